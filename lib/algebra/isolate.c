@@ -1,0 +1,364 @@
+/* With nodes z_i and Weierstrass weights W_i = p(z_i)/(lc prod (z_i - z_j)), the roots of p are
+ * those of the secular function 1 + sum W_i/(x - z_i). Only p(z_i) needs many digits: near the
+ * roots the secular form is well conditioned, so Aberth's iteration runs on it in long doubles.
+ * Each pass moves the nodes and recomputes the weights, until Rouché's theorem certifies them.
+ * A pass costs O(n^2). */
+#include "algebra/isolate.h"
+
+#include "algebra/horner.h"
+#include "algebra/point.h"
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+static point point_from_ball(const acb_t z)
+{
+    return (point){float_to_long_double(arb_midref(acb_realref(z))),
+                   float_to_long_double(arb_midref(acb_imagref(z)))};
+}
+
+static void ball_from_point(acb_t z, point a)
+{
+    acb_zero(z);
+    float_from_long_double(arb_midref(acb_realref(z)), a.re);
+    float_from_long_double(arb_midref(acb_imagref(z)), a.im);
+}
+
+typedef struct {
+    acb_t z, value;  /* the node, and p there */
+    point high, low; /* z to twice the working precision */
+    point weight, offset;
+    long double weight_bound, crowding;
+    bool stale, moving;
+} node;
+
+typedef struct {
+    const fmpz_poly_struct *p;
+    slong n, precision;
+    node *nodes;
+    uint64_t random;
+} solver;
+
+/* Bounds the relative error of a weight. */
+static long double weight_error(const solver *s)
+{
+    return 16 * (long double)(s->n + 4) * LDBL_EPSILON + 0x1p-60L;
+}
+
+static void node_move(node *a, point step)
+{
+    acb_t work;
+    acb_init(work);
+    ball_from_point(work, step);
+    acb_add(a->z, a->z, work, ARF_PREC_EXACT);
+    a->high = point_from_ball(a->z);
+    ball_from_point(work, a->high);
+    acb_sub(work, a->z, work, 128);
+    a->low = point_from_ball(work);
+    a->stale = true;
+    acb_clear(work);
+}
+
+static point close_difference(const node *a, const node *b)
+{
+    acb_t exact;
+    acb_init(exact);
+    acb_sub(exact, a->z, b->z, 128);
+    point d = point_from_ball(exact);
+    acb_clear(exact);
+    return d;
+}
+
+/* a - b, right to a few units in the last place however close they are. */
+static inline point difference(const node *a, const node *b)
+{
+    point d = plus(minus(a->high, b->high), minus(a->low, b->low));
+    return larger_part(d) > 0x1p-40L * larger_part(a->high) ? d : close_difference(a, b);
+}
+
+static void evaluate_stale_nodes(solver *s)
+{
+    for (slong i = 0; i < s->n; i++) {
+        node *a = &s->nodes[i];
+        if (!a->stale)
+            continue;
+        a->stale = false;
+        /* LAPACK lists conjugates side by side. */
+        if (i > 0) {
+            acb_conj(a->value, a[-1].z);
+            if (acb_equal(a->value, a->z)) {
+                acb_conj(a->value, a[-1].value);
+                continue;
+            }
+        }
+        s->precision -= s->precision / 32;
+        horner_accurately(a->value, s->p, a->z, 64, &s->precision);
+    }
+}
+
+/* False if node i coincides with another. */
+static bool compute_weight(solver *s, slong i)
+{
+    node *a = &s->nodes[i];
+    point product = {1, 0};
+    slong exponent = 0;
+    for (slong j = 0; j < s->n; j++) {
+        if (j == i)
+            continue;
+        product = times(product, difference(a, &s->nodes[j]));
+        long double size = larger_part(product);
+        if (size > 0x1p200L || size < 0x1p-200L) {
+            if (!(size > 0 && size < HUGE_VALL))
+                return false;
+            int shift = ilogbl(size);
+            product = (point){scalbnl(product.re, -shift), scalbnl(product.im, -shift)};
+            exponent += shift;
+        }
+    }
+    acb_t weight;
+    acb_init(weight);
+    ball_from_point(weight, product);
+    acb_mul_2exp_si(weight, weight, exponent);
+    acb_mul_fmpz(weight, weight, fmpz_poly_lead(s->p), 128);
+    acb_div(weight, a->value, weight, 128);
+    a->weight = point_from_ball(weight);
+    a->weight_bound = hypotl(a->weight.re, a->weight.im) * (1 + weight_error(s));
+    if (!acb_is_zero(weight))
+        a->weight_bound += LDBL_MIN / LDBL_EPSILON;
+    acb_clear(weight);
+    return true;
+}
+
+/* Sets crowding = sum |W_j|/(|z_i - z_j| - 2|W_i|). Below 1/2 it proves that the disc of radius
+ * 2|W_i| round z_i holds one root, within 2|W_i| crowding of z_i - W_i. */
+static bool certify(solver *s, slong i, long double goal)
+{
+    node *a = &s->nodes[i];
+    long double nearest = larger_part(a->high), sum = 0;
+    for (slong j = 0; j < s->n; j++) {
+        if (j == i)
+            continue;
+        long double distance = larger_part(difference(a, &s->nodes[j])) * (1 - 0x1p-30L);
+        long double room = distance - 2 * a->weight_bound;
+        sum += room > distance / 2 ? s->nodes[j].weight_bound / room : HUGE_VALL;
+        nearest = distance < nearest ? distance : nearest;
+    }
+    a->crowding = sum * (1 + 0x1p-30L);
+    a->moving = !(a->weight_bound <= goal * nearest);
+    return !a->moving && a->crowding < 0.25L;
+}
+
+/* One step for node i; false once rounding hides any further progress. */
+static bool aberth_step(solver *s, slong i)
+{
+    node *a = &s->nodes[i];
+    point rest = {1, 0}, slope = {0, 0}, repulsion = {0, 0};
+    long double noise = 1;
+    for (slong j = 0; j < s->n; j++) {
+        const node *b = &s->nodes[j];
+        if (j == i)
+            continue;
+        point gap = plus(difference(a, b), a->offset), inverse = reciprocal(gap);
+        point term = times(b->weight, inverse);
+        rest = plus(rest, term);
+        slope = minus(slope, times(term, inverse));
+        noise += larger_part(term);
+        if (b->offset.re != 0 || b->offset.im != 0)
+            repulsion = plus(repulsion, minus(inverse, reciprocal(minus(gap, b->offset))));
+    }
+    /* The secular function times x - z_i, which removes its pole at the node. */
+    point f = plus(times(a->offset, rest), a->weight);
+    point derivative = plus(rest, times(a->offset, slope));
+    point step = times(f, reciprocal(plus(derivative, times(f, repulsion))));
+    noise = weight_error(s) * (noise * larger_part(a->offset) + a->weight_bound);
+    if (larger_part(f) <= noise || !isfinite(step.re) || !isfinite(step.im))
+        return false;
+    a->offset = minus(a->offset, step);
+    return larger_part(step) > 0x1p-50L * larger_part(a->offset);
+}
+
+static point random_direction(solver *s, long double length)
+{
+    double angle = 2 * PI * random_uniform(&s->random);
+    return (point){length * cos(angle), length * sin(angle)};
+}
+
+static void iterate(solver *s)
+{
+    enum { MOST_SWEEPS = 40 };
+    bool *active = NEW(bool, s->n), any = true;
+    for (slong i = 0; i < s->n; i++) {
+        node *a = &s->nodes[i];
+        active[i] = a->moving;
+        a->offset = (point){0, 0};
+        /* Without a nudge, real nodes could never become a complex pair, nor the reverse. */
+        if (a->moving)
+            a->offset = random_direction(s, 0x1p-20L * fminl(a->weight_bound, modulus(a->high)));
+    }
+    for (int sweep = 0; sweep < MOST_SWEEPS && any; sweep++) {
+        any = false;
+        for (slong i = 0; i < s->n; i++)
+            if (active[i])
+                any |= active[i] = aberth_step(s, i);
+    }
+    for (slong i = 0; i < s->n; i++)
+        if (s->nodes[i].moving)
+            node_move(&s->nodes[i], s->nodes[i].offset);
+    memory_free(active);
+}
+
+static double log_coefficient(const fmpz_poly_t p, slong k)
+{
+    slong exponent;
+    double fraction = fabs(fmpz_get_d_2exp(&exponent, p->coeffs + k));
+    return fraction ? log2(fraction) + (double)exponent : -INFINITY;
+}
+
+/* Circles whose radii are the slopes of the Newton polygon, where the roots' moduli cluster. */
+static void place_on_circles(point *start, const fmpz_poly_t p)
+{
+    const slong n = fmpz_poly_degree(p);
+    for (slong low = 0, high; low < n; low = high) {
+        double best = -INFINITY;
+        high = n;
+        for (slong k = low + 1; k <= n; k++) {
+            double slope = (log_coefficient(p, k) - log_coefficient(p, low)) / (double)(k - low);
+            if (slope >= best) {
+                best = slope;
+                high = k;
+            }
+        }
+        for (slong k = low; k < high; k++) {
+            double angle =
+                2 * PI * (double)(k - low) / (double)(high - low) + 2.4 * (double)low + 0.7;
+            start[k] = (point){exp2l(-best) * cos(angle), exp2l(-best) * sin(angle)};
+        }
+    }
+}
+
+typedef struct {
+    point at;
+    double miss;
+} ranked_seed;
+
+static int by_miss(const void *left, const void *right)
+{
+    const ranked_seed *a = left, *b = right;
+    return (a->miss > b->miss) - (a->miss < b->miss);
+}
+
+/* Sorts by the relative length of a Newton step, so that seeds of other factors come last, and
+ * puts repeats of a seed behind them. */
+static void rank_seeds(ranked_seed *ranked, slong count, solver *s)
+{
+    fmpz_poly_t derivative;
+    acb_t z, value, slope;
+    fmpz_poly_init(derivative);
+    acb_init(z);
+    acb_init(value);
+    acb_init(slope);
+    fmpz_poly_derivative(derivative, s->p);
+    for (slong i = 0; i < count; i++) {
+        ball_from_point(z, ranked[i].at);
+        horner_accurately(value, s->p, z, 8, &s->precision);
+        horner_accurately(slope, derivative, z, 8, &s->precision);
+        acb_mul(slope, slope, z, 64);
+        acb_div(value, value, slope, 64);
+        ranked[i].miss = acb_is_finite(value) ? (double)modulus(point_from_ball(value)) : INFINITY;
+    }
+    qsort(ranked, (size_t)count, sizeof *ranked, by_miss);
+    for (slong i = 0; i < count; i++)
+        for (slong j = 0; j < i; j++)
+            if (larger_part(minus(ranked[i].at, ranked[j].at)) <=
+                8 * fmin(ranked[i].miss, 1e-6) * larger_part(ranked[i].at))
+                ranked[i].miss += 1e-3;
+    qsort(ranked, (size_t)count, sizeof *ranked, by_miss);
+    fmpz_poly_clear(derivative);
+    acb_clear(z);
+    acb_clear(value);
+    acb_clear(slope);
+}
+
+static void place_nodes(solver *s, const seeds *guesses)
+{
+    point *start = NEW(point, s->n);
+    ranked_seed *ranked = NULL;
+    slong count = 0;
+    for (slong i = 0; guesses && i < guesses->count; i++) {
+        double complex z = guesses->points[i];
+        if (isnormal(cabs(z)))
+            APPEND(ranked, count)->at = (point){creal(z), cimag(z)};
+    }
+    if (count > s->n)
+        rank_seeds(ranked, count, s);
+    if (count < s->n)
+        place_on_circles(start, s->p);
+    for (slong i = 0; i < s->n; i++)
+        node_move(&s->nodes[i], i < count ? ranked[i].at : start[i]);
+    memory_free(start);
+    memory_free(ranked);
+}
+
+static void magnitude_from_long_double(mag_t m, long double x)
+{
+    arf_t exact;
+    arf_init(exact);
+    float_from_long_double(exact, x * (1 + 0x1p-30L));
+    arf_get_mag(m, exact);
+    arf_clear(exact);
+}
+
+static void export_root(acb_t value, disc *home, const solver *s, const node *a)
+{
+    mag_t radius;
+    mag_init(radius);
+    ball_from_point(value, a->weight);
+    acb_sub(value, a->z, value, ARF_PREC_EXACT);
+    magnitude_from_long_double(radius, a->weight_bound * (2 * a->crowding + weight_error(s)));
+    acb_add_error_mag(value, radius);
+    acb_set(home->centre, a->z);
+    magnitude_from_long_double(home->radius, 1.99L * a->weight_bound);
+    mag_clear(radius);
+}
+
+bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds *guesses,
+                   slong bits)
+{
+    enum { MOST_PASSES = 600 };
+    solver s = {.p = p, .n = fmpz_poly_degree(p), .precision = 128};
+    s.nodes = NEW(node, s.n);
+    for (slong i = 0; i < s.n; i++) {
+        acb_init(s.nodes[i].z);
+        acb_init(s.nodes[i].value);
+    }
+    place_nodes(&s, guesses);
+
+    bool certified = false;
+    for (int pass = 0; pass < MOST_PASSES && !certified; pass++) {
+        evaluate_stale_nodes(&s);
+        bool distinct = true;
+        for (slong i = 0; i < s.n; i++)
+            if (!compute_weight(&s, i)) {
+                distinct = false;
+                node_move(&s.nodes[i], random_direction(&s, 0x1p-48L * modulus(s.nodes[i].high)));
+            }
+        if (!distinct)
+            continue;
+        certified = true;
+        for (slong i = 0; i < s.n; i++)
+            certified &= certify(&s, i, ldexpl(1, (int)-bits));
+        if (!certified)
+            iterate(&s);
+    }
+    for (slong i = 0; i < s.n; i++) {
+        if (certified)
+            export_root(values + i, homes + i, &s, &s.nodes[i]);
+        acb_clear(s.nodes[i].z);
+        acb_clear(s.nodes[i].value);
+    }
+    memory_free(s.nodes);
+    return certified;
+}

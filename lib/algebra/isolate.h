@@ -1,0 +1,27 @@
+/* Encloses every root of a squarefree polynomial, each in a disc proved to hold only that one. */
+#ifndef ALGEBRA_ISOLATE_H
+#define ALGEBRA_ISOLATE_H
+
+#include "base/flint.h"
+
+#include <complex.h>
+
+typedef struct {
+    acb_t centre; /* exact */
+    mag_t radius;
+} disc;
+
+/* Guesses at roots. They only save time: there may be too many, too few, or bad ones. */
+typedef struct {
+    double complex *points;
+    slong count;
+} seeds;
+
+/* `p` has no root at zero. Fills one entry of each array per root: `homes` are disjoint and hold
+ * one root each, which also lies in the far smaller ball in `values`. Those balls are narrower
+ * than their distance to any other by 2^-`bits`. False if the roots cannot be told apart in the
+ * range of a long double. */
+bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds *guesses,
+                   slong bits);
+
+#endif

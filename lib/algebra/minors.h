@@ -1,0 +1,31 @@
+/* A determinant as a graph of minors, expanded row by row with no division.
+ *
+ * Each minor takes the first few rows and as many columns, and is a signed sum of entries times
+ * minors one row smaller. The graph is linear in the size of a banded matrix, and exponential in
+ * the bandwidth. */
+#ifndef ALGEBRA_MINORS_H
+#define ALGEBRA_MINORS_H
+
+#include "algebra/sparse.h"
+
+/* minor[to] += sign * entry * minor[from] */
+typedef struct {
+    slong from, to, entry;
+    int sign;
+} minor_step;
+
+/* Minor 0 is 1 and the last is the determinant. Steps come row by row, and each of them
+ * contributes; with none, the determinant is zero. */
+typedef struct {
+    minor_step *steps;
+    slong step_count, minor_count;
+} minor_graph;
+
+/* False, with nothing to clear, if it would take more than `most_steps`. */
+bool minor_graph_init(minor_graph *g, const sparse *m, slong most_steps);
+void minor_graph_clear(minor_graph *g);
+
+void minors_expand_dense(fmpz_poly_t det, const minor_graph *g, const fmpz_poly_struct *entries);
+msd_status minors_expand(fmpz_mpoly_t det, const minor_graph *g, const sparse *m, msd_error *error);
+
+#endif

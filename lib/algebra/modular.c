@@ -1,0 +1,156 @@
+#include "algebra/modular.h"
+
+#include "algebra/coprime.h"
+#include "base/memory.h"
+#include "base/number.h"
+
+/* A dense array of which each row uses only the columns from `start` up to `end`. */
+typedef struct {
+    slong size;
+    ulong *cells;
+    slong *start, *end;
+    slong *waiting; /* rows not yet used as a pivot, in order */
+} workspace;
+
+static void workspace_init(workspace *w, slong n)
+{
+    *w = (workspace){n, NEW(ulong, n * n), NEW(slong, n), NEW(slong, n), NEW(slong, n)};
+}
+
+static void workspace_clear(workspace *w)
+{
+    memory_free(w->cells);
+    memory_free(w->start);
+    memory_free(w->end);
+    memory_free(w->waiting);
+}
+
+static void workspace_fill(workspace *w, const sparse *m, const nmod_poly_struct *entries, ulong s)
+{
+    for (slong row = 0; row < w->size; row++) {
+        ulong *cells = w->cells + row * w->size;
+        memset(cells + w->start[row], 0, (size_t)(w->end[row] - w->start[row]) * sizeof *cells);
+        w->start[row] = w->end[row] = 0;
+        for (slong e = m->first[row]; e < m->first[row + 1]; e++) {
+            slong column = m->entries[e].column;
+            cells[column] = nmod_poly_evaluate_nmod(entries + e, s);
+            if (e == m->first[row])
+                w->start[row] = column;
+            w->end[row] = column + 1;
+        }
+        w->waiting[row] = row;
+    }
+}
+
+/* Returns the determinant; if that is zero, `*stuck` is the column with no pivot. */
+static ulong eliminate(workspace *w, nmod_t mod, slong *stuck)
+{
+    const slong n = w->size;
+    ulong det = 1;
+    for (slong column = 0; column < n; column++) {
+        slong pivot = -1;
+        ulong inverse = 0;
+        for (slong k = column; k < n; k++) {
+            slong row = w->waiting[k];
+            ulong *cells = w->cells + row * n;
+            if (w->start[row] > column || cells[column] == 0)
+                continue;
+            if (pivot < 0) {
+                pivot = row;
+                w->waiting[k] = w->waiting[column];
+                det =
+                    nmod_mul(det, k == column ? cells[column] : nmod_neg(cells[column], mod), mod);
+                continue;
+            }
+            const ulong *above = w->cells + pivot * n;
+            if (!inverse)
+                inverse = n_invmod(above[column], mod.n);
+            ulong factor = nmod_neg(nmod_mul(cells[column], inverse, mod), mod);
+            _nmod_vec_scalar_addmul_nmod(cells + column, above + column, w->end[pivot] - column,
+                                         factor, mod);
+            w->end[row] = FLINT_MAX(w->end[row], w->end[pivot]);
+        }
+        if (pivot < 0) {
+            *stuck = column;
+            return 0;
+        }
+    }
+    return det;
+}
+
+static nmod_poly_struct *images_new(slong count, ulong prime)
+{
+    nmod_poly_struct *images = NEW(nmod_poly_struct, count);
+    nmod_t mod;
+    nmod_init(&mod, prime);
+    for (slong e = 0; e < count; e++)
+        nmod_poly_init_preinv(images + e, mod.n, mod.ninv);
+    return images;
+}
+
+static void images_free(nmod_poly_struct *images, slong count)
+{
+    for (slong e = 0; e < count; e++)
+        nmod_poly_clear(images + e);
+    memory_free(images);
+}
+
+void modular_determinant(fmpz_poly_t det, const sparse *m, const fmpz_poly_struct *entries,
+                         slong degree, slong bits)
+{
+    workspace w;
+    workspace_init(&w, m->size);
+    ulong *points = NEW(ulong, degree + 1), *values = NEW(ulong, degree + 1);
+    fmpz_t modulus;
+    fmpz_init_set_ui(modulus, 1);
+    fmpz_poly_zero(det);
+    for (ulong prime = PROBE_PRIME; (slong)fmpz_bits(modulus) <= bits + 1;
+         prime = n_nextprime(prime, 1)) {
+        nmod_poly_t image;
+        nmod_poly_init(image, prime);
+        nmod_poly_struct *images = images_new(m->count, prime);
+        for (slong e = 0; e < m->count; e++)
+            fmpz_poly_get_nmod_poly(images + e, entries + e);
+        for (slong i = 0, stuck; i <= degree; i++) {
+            points[i] = (ulong)i;
+            workspace_fill(&w, m, images, points[i]);
+            values[i] = eliminate(&w, image->mod, &stuck);
+        }
+        nmod_poly_interpolate_nmod_vec(image, points, values, degree + 1);
+        if (fmpz_is_one(modulus))
+            fmpz_poly_set_nmod_poly(det, image);
+        else
+            fmpz_poly_CRT_ui(det, det, modulus, image, 1);
+        fmpz_mul_ui(modulus, modulus, prime);
+        images_free(images, m->count);
+        nmod_poly_clear(image);
+    }
+    fmpz_poly_scalar_mul_si(det, det, m->sign);
+    fmpz_clear(modulus);
+    memory_free(points);
+    memory_free(values);
+    workspace_clear(&w);
+}
+
+slong modular_dependent_column(const sparse *m)
+{
+    workspace w;
+    workspace_init(&w, m->size);
+    slong stuck = -1;
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        nmod_t mod;
+        nmod_init(&mod, seed ? n_nextprime(PROBE_PRIME, 1) : PROBE_PRIME);
+        nmod_poly_struct *images = images_new(m->count, mod.n);
+        for (slong e = 0; e < m->count; e++)
+            poly_random_image(images + e, m->entries[e].value, seed, m->ring);
+        uint64_t state = seed;
+        workspace_fill(&w, m, images, random_next(&state) >> 3);
+        images_free(images, m->count);
+        if (eliminate(&w, mod, &stuck)) {
+            stuck = -1;
+            break;
+        }
+    }
+    workspace_clear(&w);
+    return stuck < 0 ? -1 : m->original_column[stuck];
+}

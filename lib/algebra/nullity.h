@@ -1,0 +1,10 @@
+/* The nullity of a polynomial matrix at an algebraic number, exactly. */
+#ifndef ALGEBRA_NULLITY_H
+#define ALGEBRA_NULLITY_H
+
+#include "algebra/sparse.h"
+
+/* The dimension of the kernel of a matrix with no symbols, at any root of `irreducible`. */
+slong nullity_at_root(const sparse *m, const fmpz_poly_t irreducible);
+
+#endif

@@ -1,0 +1,208 @@
+#include "algebra/partial.h"
+
+#include "algebra/horner.h"
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Multiplies `series` by (gap + x)^power, to `length` terms. */
+static void multiply_by_factor(acb_poly_t series, const acb_t gap, slong power, slong length,
+                               slong precision)
+{
+    acb_poly_t factor;
+    acb_poly_init(factor);
+    acb_poly_set_coeff_acb(factor, 0, gap);
+    acb_poly_set_coeff_si(factor, 1, 1);
+    acb_poly_pow_ui_trunc_binexp(factor, factor, (ulong)power, length, precision);
+    acb_poly_mullow(series, series, factor, length, precision);
+    acb_poly_clear(factor);
+}
+
+/* The Taylor series of den/(s - pole)^multiplicity at the pole, as a product over the other poles
+ * so that nothing cancels. */
+static void cofactor_series(acb_poly_t series, const partial_fractions *f, slong index,
+                            slong precision)
+{
+    const root *pole = &f->poles.roots[index];
+    acb_t gap, scale;
+    acb_init(gap);
+    acb_init(scale);
+    acb_set_fmpz(scale, fmpz_poly_lead(f->den));
+    acb_poly_one(series);
+    for (slong j = 0; j < f->poles.count; j++) {
+        const root *other = &f->poles.roots[j];
+        for (int mirrored = j == index; mirrored <= !root_is_real(other); mirrored++) {
+            (mirrored ? acb_conj : acb_set)(gap, other->value);
+            acb_sub(gap, pole->value, gap, precision);
+            if (pole->multiplicity == 1 && other->multiplicity == 1)
+                acb_mul(scale, scale, gap, precision);
+            else
+                multiply_by_factor(series, gap, other->multiplicity, pole->multiplicity, precision);
+        }
+    }
+    acb_poly_scalar_mul(series, series, scale, precision);
+    acb_clear(gap);
+    acb_clear(scale);
+}
+
+static void numerator_series(acb_poly_t series, const partial_fractions *f, const root *pole,
+                             slong precision)
+{
+    fmpz_poly_t derivative;
+    acb_t value;
+    fmpz_poly_init(derivative);
+    acb_init(value);
+    horner(value, f->num, pole->value, precision);
+    acb_poly_set_acb(series, value);
+    for (slong k = 1; k < FLINT_MIN(pole->multiplicity, f->num->length); k++) {
+        fmpz_poly_derivative(derivative, k == 1 ? f->num : derivative);
+        fmpz_poly_scalar_divexact_si(derivative, derivative, k);
+        horner(value, derivative, pole->value, precision);
+        acb_poly_set_coeff_acb(series, k, value);
+    }
+    fmpz_poly_clear(derivative);
+    acb_clear(value);
+}
+
+/* Returns the accuracy of the least accurate residue. A residue that may be zero is measured
+ * against that of the highest power, which never is. */
+static slong compute_residues(partial_fractions *f, slong index, slong precision)
+{
+    const root *pole = &f->poles.roots[index];
+    const slong m = pole->multiplicity;
+    acb_ptr residues = f->residues[index];
+    acb_poly_t above, below;
+    acb_t measure;
+    acb_poly_init(above);
+    acb_poly_init(below);
+    acb_init(measure);
+    numerator_series(above, f, pole, precision);
+    cofactor_series(below, f, index, precision);
+    acb_poly_div_series(above, above, below, m, precision);
+    slong accuracy = WORD_MAX / 4;
+    for (slong k = 0; k < m; k++) {
+        acb_ptr residue = residues + m - 1 - k;
+        acb_poly_get_coeff_acb(residue, above, k);
+        if (root_is_real(pole))
+            arb_zero(acb_imagref(residue));
+        acb_set(measure, residue);
+        if (acb_contains_zero(residue))
+            acb_add(measure, measure, residues + m - 1, precision);
+        accuracy = FLINT_MIN(accuracy, acb_rel_accuracy_bits(measure));
+    }
+    acb_poly_clear(above);
+    acb_poly_clear(below);
+    acb_clear(measure);
+    return accuracy;
+}
+
+void partial_refine(partial_fractions *f, slong bits)
+{
+    while (f->bits < bits) {
+        slong precision = bits + f->lost_bits, accuracy = bits;
+        for (slong i = 0; i < f->poles.count; i++)
+            root_refine(&f->poles, i, precision);
+        for (slong i = 0; i < f->poles.count; i++)
+            accuracy = FLINT_MIN(accuracy, compute_residues(f, i, precision + 32));
+        if (accuracy >= bits)
+            f->bits = bits;
+        else
+            f->lost_bits += accuracy > 2 ? bits - accuracy + 16 : precision;
+    }
+}
+
+msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_poly_t den,
+                        const root_set *known, msd_error *error)
+{
+    /* Evaluating the numerator near a pole cancels a few bits for each degree. */
+    *f = (partial_fractions){.lost_bits = 16 + 2 * den->length};
+    fmpz_poly_init(f->num);
+    fmpz_poly_init(f->den);
+    fmpq_poly_init(f->quotient);
+    fmpq_init(f->start);
+    fmpz_poly_set(f->num, num);
+    fmpz_poly_set(f->den, den);
+
+    /* The constant term of the quotient of s num/den is the initial value. */
+    fmpq_poly_t divisor;
+    fmpq_poly_init(divisor);
+    fmpq_poly_set_fmpz_poly(divisor, den);
+    fmpq_poly_set_fmpz_poly(f->quotient, num);
+    fmpq_poly_shift_left(f->quotient, f->quotient, 1);
+    fmpq_poly_div(f->quotient, f->quotient, divisor);
+    fmpq_poly_get_coeff_fmpq(f->start, f->quotient, 0);
+    fmpq_poly_shift_right(f->quotient, f->quotient, 1);
+    fmpq_poly_clear(divisor);
+
+    TRY(roots_find(&f->poles, den, known, NULL, error));
+    f->residues = NEW(acb_ptr, f->poles.count);
+    bool repeated = false;
+    for (slong i = 0; i < f->poles.count; i++) {
+        f->residues[i] = _acb_vec_init(f->poles.roots[i].multiplicity);
+        repeated |= f->poles.roots[i].multiplicity > 1;
+    }
+    /* Only a repeated pole can have a zero residue, and it takes more bits to believe in one. */
+    slong height = FLINT_ABS(fmpz_poly_max_bits(num)) + FLINT_ABS(fmpz_poly_max_bits(den));
+    partial_refine(f, repeated ? 256 + FLINT_MIN(2 * height, 2048) : 96);
+    return MSD_OK;
+}
+
+void partial_clear(partial_fractions *f)
+{
+    for (slong i = 0; i < f->poles.count; i++)
+        _acb_vec_clear(f->residues[i], f->poles.roots[i].multiplicity);
+    memory_free(f->residues);
+    roots_clear(&f->poles);
+    fmpz_poly_clear(f->num);
+    fmpz_poly_clear(f->den);
+    fmpq_poly_clear(f->quotient);
+    fmpq_clear(f->start);
+}
+
+static void sum_terms(arb_t sum, const partial_fractions *f, double time, slong precision)
+{
+    acb_t weight, growth;
+    arb_t t;
+    acb_init(weight);
+    acb_init(growth);
+    arb_init(t);
+    arb_set_d(t, time);
+    arb_zero(sum);
+    for (slong i = 0; i < f->poles.count; i++) {
+        const root *pole = &f->poles.roots[i];
+        acb_set(weight, f->residues[i] + pole->multiplicity - 1);
+        for (slong k = pole->multiplicity - 1; k > 0; k--) {
+            acb_mul_arb(weight, weight, t, precision);
+            acb_div_si(weight, weight, k, precision);
+            acb_add(weight, weight, f->residues[i] + k - 1, precision);
+        }
+        acb_mul_arb(growth, pole->value, t, precision);
+        acb_exp(growth, growth, precision);
+        acb_mul(weight, weight, growth, precision);
+        arb_addmul_si(sum, acb_realref(weight), root_is_real(pole) ? 1 : 2, precision);
+    }
+    acb_clear(weight);
+    acb_clear(growth);
+    arb_clear(t);
+}
+
+double partial_value(partial_fractions *f, double t, double negligible)
+{
+    if (t == 0)
+        return rational_to_double(f->start);
+    const slong floor_exponent = ilogb(fmax(negligible, DBL_TRUE_MIN)) - 1;
+    arb_t sum;
+    arb_init(sum);
+    for (slong bits = 96;; bits *= 2) {
+        partial_refine(f, bits);
+        sum_terms(sum, f, t, bits + 16);
+        if (arb_rel_accuracy_bits(sum) >= 56 ||
+            mag_cmp_2exp_si(arb_radref(sum), floor_exponent) < 0)
+            break;
+    }
+    double value = arb_contains_zero(sum) ? 0 : ball_to_double(sum);
+    arb_clear(sum);
+    return value;
+}

@@ -1,0 +1,30 @@
+/* Partial fractions in ball arithmetic, and their inverse Laplace transform. */
+#ifndef ALGEBRA_PARTIAL_H
+#define ALGEBRA_PARTIAL_H
+
+#include "algebra/roots.h"
+
+/* num/den = quotient + sum of residue/(s - pole)^power, and the conjugates of complex terms. */
+typedef struct {
+    fmpz_poly_t num, den;
+    fmpq_poly_t quotient;
+    fmpq_t start; /* the inverse transform just after t = 0 */
+    root_set poles;
+    acb_ptr *residues; /* residues[i][power - 1] for pole i */
+    slong bits;        /* how accurate each residue is, beside the largest of its pole */
+    slong lost_bits;   /* how much more accurate the poles have to be for that */
+} partial_fractions;
+
+/* `num` and `den` are coprime. `known` is as for roots_find. Clear it even after a failure. */
+msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_poly_t den,
+                        const root_set *known, msd_error *error);
+void partial_clear(partial_fractions *f);
+
+/* Raises `f->bits` to at least `bits`. */
+void partial_refine(partial_fractions *f, slong bits);
+
+/* The inverse transform at t >= 0, without impulses: the nearest double or its neighbour, unless
+ * the value is below `negligible`, when it is within that. */
+double partial_value(partial_fractions *f, double t, double negligible);
+
+#endif

@@ -1,0 +1,364 @@
+#include "algebra/ratfn.h"
+
+#include "algebra/coprime.h"
+#include "base/memory.h"
+#include "base/number.h"
+
+void ring_init(ring *r, const char *const *symbols, slong symbol_count)
+{
+    r->count = symbol_count + 1;
+    r->names = NEW(char *, r->count);
+    r->names[0] = string_copy("s");
+    for (slong i = 0; i < symbol_count; i++)
+        r->names[i + 1] = string_copy(symbols[i]);
+    fmpz_mpoly_ctx_init(r->ctx, r->count, ORD_LEX);
+}
+
+void ring_clear(ring *r)
+{
+    if (!r->names)
+        return;
+    for (slong i = 0; i < r->count; i++)
+        memory_free(r->names[i]);
+    memory_free(r->names);
+    fmpz_mpoly_ctx_clear(r->ctx);
+}
+
+void ratfn_init(ratfn *f, const ring *r)
+{
+    f->ring = r;
+    fmpz_mpoly_init(f->num, r->ctx);
+    fmpz_mpoly_init(f->den, r->ctx);
+    fmpz_mpoly_one(f->den, r->ctx);
+}
+
+void ratfn_init_copy(ratfn *f, const ratfn *g)
+{
+    ratfn_init(f, g->ring);
+    ratfn_set(f, g);
+}
+
+void ratfn_clear(ratfn *f)
+{
+    if (!f->ring)
+        return;
+    fmpz_mpoly_clear(f->num, f->ring->ctx);
+    fmpz_mpoly_clear(f->den, f->ring->ctx);
+    f->ring = NULL;
+}
+
+ratfn *ratfn_vec_new(slong count, const ring *r)
+{
+    ratfn *vec = NEW(ratfn, count);
+    for (slong i = 0; i < count; i++)
+        ratfn_init(&vec[i], r);
+    return vec;
+}
+
+void ratfn_vec_free(ratfn *vec, slong count)
+{
+    for (slong i = 0; vec && i < count; i++)
+        ratfn_clear(&vec[i]);
+    memory_free(vec);
+}
+
+void ratfn_set(ratfn *f, const ratfn *g)
+{
+    fmpz_mpoly_set(f->num, g->num, f->ring->ctx);
+    fmpz_mpoly_set(f->den, g->den, f->ring->ctx);
+}
+
+void ratfn_swap(ratfn *f, ratfn *g)
+{
+    ratfn held = *f;
+    *f = *g;
+    *g = held;
+}
+
+void ratfn_set_si(ratfn *f, slong value)
+{
+    fmpz_mpoly_set_si(f->num, value, f->ring->ctx);
+    fmpz_mpoly_one(f->den, f->ring->ctx);
+}
+
+void ratfn_set_fmpq(ratfn *f, const fmpq_t value)
+{
+    fmpz_mpoly_set_fmpz(f->num, fmpq_numref(value), f->ring->ctx);
+    fmpz_mpoly_set_fmpz(f->den, fmpq_denref(value), f->ring->ctx);
+}
+
+void ratfn_set_poly(ratfn *f, const fmpz_mpoly_t p)
+{
+    fmpz_mpoly_set(f->num, p, f->ring->ctx);
+    fmpz_mpoly_one(f->den, f->ring->ctx);
+}
+
+void ratfn_set_power(ratfn *f, slong variable, slong exponent)
+{
+    fmpz_mpoly_gen(f->num, variable, f->ring->ctx);
+    fmpz_mpoly_one(f->den, f->ring->ctx);
+    if (exponent != 1)
+        ratfn_pow(f, f, exponent);
+}
+
+static void make_denominator_positive(ratfn *f)
+{
+    if (fmpz_sgn(f->den->coeffs) < 0) {
+        fmpz_mpoly_neg(f->num, f->num, f->ring->ctx);
+        fmpz_mpoly_neg(f->den, f->den, f->ring->ctx);
+    }
+}
+
+static void cancel_content(fmpz_mpoly_t a, fmpz_mpoly_t b)
+{
+    fmpz_t content;
+    fmpz_init(content);
+    for (slong i = 0; i < b->length + a->length && !fmpz_is_one(content); i++)
+        fmpz_gcd(content, content, i < b->length ? b->coeffs + i : a->coeffs + i - b->length);
+    if (!fmpz_is_one(content)) {
+        _fmpz_vec_scalar_divexact_fmpz(a->coeffs, a->coeffs, a->length, content);
+        _fmpz_vec_scalar_divexact_fmpz(b->coeffs, b->coeffs, b->length, content);
+    }
+    fmpz_clear(content);
+}
+
+/* Divides two nonzero polynomials by their greatest common divisor. */
+static void cancel(fmpz_mpoly_t a, fmpz_mpoly_t b, const ring *r)
+{
+    enum { WORTH_A_TEST = 64 };
+    if (fmpz_mpoly_is_fmpz(a, r->ctx) || fmpz_mpoly_is_fmpz(b, r->ctx) ||
+        (a->length + b->length > WORTH_A_TEST && polys_surely_coprime(a, b, r))) {
+        cancel_content(a, b);
+        return;
+    }
+    fmpz_mpoly_t common;
+    fmpz_mpoly_init(common, r->ctx);
+    poly_gcd(common, a, b, r);
+    if (!fmpz_mpoly_is_one(common, r->ctx)) {
+        fmpz_mpoly_divides(a, a, common, r->ctx);
+        fmpz_mpoly_divides(b, b, common, r->ctx);
+    }
+    fmpz_mpoly_clear(common, r->ctx);
+}
+
+void ratfn_reduce(ratfn *f)
+{
+    if (ratfn_is_zero(f))
+        fmpz_mpoly_one(f->den, f->ring->ctx);
+    else
+        cancel(f->num, f->den, f->ring);
+    make_denominator_positive(f);
+}
+
+bool ratfn_is_zero(const ratfn *f)
+{
+    return f->num->length == 0;
+}
+
+bool ratfn_is_one(const ratfn *f)
+{
+    return fmpz_mpoly_is_one(f->num, f->ring->ctx) && fmpz_mpoly_is_one(f->den, f->ring->ctx);
+}
+
+bool ratfn_is_constant(const ratfn *f)
+{
+    return fmpz_mpoly_is_fmpz(f->num, f->ring->ctx) && fmpz_mpoly_is_fmpz(f->den, f->ring->ctx);
+}
+
+bool ratfn_has_s(const ratfn *f)
+{
+    return poly_degree(f->num, f->ring) > 0 || poly_degree(f->den, f->ring) > 0;
+}
+
+int ratfn_sign(const ratfn *f)
+{
+    return ratfn_is_zero(f) ? 0 : fmpz_sgn(f->num->coeffs);
+}
+
+void ratfn_get_fmpq(fmpq_t value, const ratfn *f)
+{
+    fmpz_mpoly_get_fmpz(fmpq_numref(value), f->num, f->ring->ctx);
+    fmpz_mpoly_get_fmpz(fmpq_denref(value), f->den, f->ring->ctx);
+}
+
+double ratfn_get_double(const ratfn *f)
+{
+    return ratfn_is_zero(f) ? 0 : ratio_to_double(f->num->coeffs, f->den->coeffs);
+}
+
+void ratfn_neg(ratfn *f, const ratfn *g)
+{
+    ratfn_set(f, g);
+    fmpz_mpoly_neg(f->num, f->num, f->ring->ctx);
+}
+
+void ratfn_inv(ratfn *f, const ratfn *g)
+{
+    ratfn_set(f, g);
+    fmpz_mpoly_swap(f->num, f->den, f->ring->ctx);
+    make_denominator_positive(f);
+}
+
+void ratfn_add(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    const fmpz_mpoly_ctx_struct *ctx = f->ring->ctx;
+    if (ratfn_is_zero(g) || ratfn_is_zero(h)) {
+        ratfn_set(f, ratfn_is_zero(g) ? h : g);
+        return;
+    }
+    if (fmpz_mpoly_equal(g->den, h->den, ctx)) {
+        fmpz_mpoly_add(f->num, g->num, h->num, ctx);
+        fmpz_mpoly_set(f->den, g->den, ctx);
+    } else {
+        fmpz_mpoly_t cross;
+        fmpz_mpoly_init(cross, ctx);
+        fmpz_mpoly_mul(cross, h->num, g->den, ctx);
+        fmpz_mpoly_mul(f->num, g->num, h->den, ctx);
+        fmpz_mpoly_add(f->num, f->num, cross, ctx);
+        fmpz_mpoly_mul(f->den, g->den, h->den, ctx);
+        fmpz_mpoly_clear(cross, ctx);
+    }
+    ratfn_reduce(f);
+}
+
+void ratfn_mul(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    fmpz_mpoly_mul(f->num, g->num, h->num, f->ring->ctx);
+    fmpz_mpoly_mul(f->den, g->den, h->den, f->ring->ctx);
+    ratfn_reduce(f);
+}
+
+void ratfn_sub(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    ratfn negated;
+    ratfn_init(&negated, f->ring);
+    ratfn_neg(&negated, h);
+    ratfn_add(f, g, &negated);
+    ratfn_clear(&negated);
+}
+
+void ratfn_div(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    ratfn inverse;
+    ratfn_init(&inverse, f->ring);
+    ratfn_inv(&inverse, h);
+    ratfn_mul(f, g, &inverse);
+    ratfn_clear(&inverse);
+}
+
+static void accumulate(ratfn *f, const ratfn *g, const ratfn *h, bool subtract)
+{
+    ratfn product;
+    ratfn_init(&product, f->ring);
+    ratfn_mul(&product, g, h);
+    if (subtract)
+        ratfn_neg(&product, &product);
+    ratfn_add(f, f, &product);
+    ratfn_clear(&product);
+}
+
+void ratfn_addmul(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    accumulate(f, g, h, false);
+}
+
+void ratfn_submul(ratfn *f, const ratfn *g, const ratfn *h)
+{
+    accumulate(f, g, h, true);
+}
+
+void ratfn_pow(ratfn *f, const ratfn *g, slong exponent)
+{
+    /* FLINT fails here only when exponents outgrow a word, which the degree limit rules out. */
+    fmpz_mpoly_pow_ui(f->num, g->num, (ulong)FLINT_ABS(exponent), f->ring->ctx);
+    fmpz_mpoly_pow_ui(f->den, g->den, (ulong)FLINT_ABS(exponent), f->ring->ctx);
+    if (exponent < 0)
+        ratfn_inv(f, f);
+}
+
+void ratfn_mul_s_power(ratfn *f, const ratfn *g, slong exponent)
+{
+    if (exponent == 0) {
+        ratfn_set(f, g);
+        return;
+    }
+    ratfn power;
+    ratfn_init(&power, f->ring);
+    ratfn_set_power(&power, 0, exponent);
+    ratfn_mul(f, g, &power);
+    ratfn_clear(&power);
+}
+
+void ratfn_coefficient(ratfn *c, const ratfn *f, slong power)
+{
+    poly_coefficient(c->num, f->num, power, f->ring);
+    fmpz_mpoly_set(c->den, f->den, f->ring->ctx);
+    ratfn_reduce(c);
+}
+
+bool ratfn_at_zero(ratfn *value, const ratfn *f)
+{
+    poly_coefficient(value->num, f->num, 0, f->ring);
+    poly_coefficient(value->den, f->den, 0, f->ring);
+    bool finite = value->den->length > 0;
+    if (finite)
+        ratfn_reduce(value);
+    else
+        ratfn_set_si(value, 0);
+    return finite;
+}
+
+slong ratfn_term_count(const ratfn *f)
+{
+    return f->num->length + f->den->length;
+}
+
+slong poly_degree(const fmpz_mpoly_t p, const ring *r)
+{
+    return p->length ? fmpz_mpoly_get_term_var_exp_si(p, 0, 0, r->ctx) : -1;
+}
+
+void poly_coefficient(fmpz_mpoly_t c, const fmpz_mpoly_t p, slong power, const ring *r)
+{
+    const slong variable = 0;
+    const ulong exponent = (ulong)power;
+    fmpz_mpoly_get_coeff_vars_ui(c, p, &variable, &exponent, 1, r->ctx);
+}
+
+void poly_gcd(fmpz_mpoly_t g, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r)
+{
+    /* FLINT gives up only on exponents far past the degree limit; 1 is a common divisor even so. */
+    if (!fmpz_mpoly_gcd(g, a, b, r->ctx))
+        fmpz_mpoly_one(g, r->ctx);
+}
+
+void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r)
+{
+    ratfn quotient;
+    ratfn_init(&quotient, r);
+    fmpz_mpoly_set(quotient.num, b, r->ctx);
+    fmpz_mpoly_set(quotient.den, a, r->ctx);
+    ratfn_reduce(&quotient);
+    fmpz_mpoly_mul(m, a, quotient.num, r->ctx);
+    ratfn_clear(&quotient);
+}
+
+void poly_to_dense(fmpz_poly_t dense, const fmpz_mpoly_t p, slong variable, const ring *r)
+{
+    fmpz_poly_zero(dense);
+    for (slong i = 0; i < p->length; i++)
+        fmpz_poly_set_coeff_fmpz(dense, fmpz_mpoly_get_term_var_exp_si(p, i, variable, r->ctx),
+                                 p->coeffs + i);
+}
+
+void poly_from_dense(fmpz_mpoly_t p, const fmpz_poly_t dense, const ring *r)
+{
+    ulong *exponents = NEW(ulong, r->count);
+    fmpz_mpoly_zero(p, r->ctx);
+    for (slong i = fmpz_poly_degree(dense); i >= 0; i--) {
+        exponents[0] = (ulong)i;
+        if (!fmpz_is_zero(dense->coeffs + i))
+            fmpz_mpoly_push_term_fmpz_ui(p, dense->coeffs + i, exponents, r->ctx);
+    }
+    memory_free(exponents);
+}

@@ -1,0 +1,81 @@
+/* Rational functions of s and the symbols, with whole coefficients, in lowest terms. */
+#ifndef ALGEBRA_RATFN_H
+#define ALGEBRA_RATFN_H
+
+#include "base/error.h"
+#include "base/flint.h"
+
+/* Variable 0 is s. The order is lexical, so a polynomial's terms come in falling powers of s. */
+typedef struct {
+    fmpz_mpoly_ctx_t ctx;
+    slong count;
+    char **names;
+} ring;
+
+void ring_init(ring *r, const char *const *symbols, slong symbol_count);
+void ring_clear(ring *r);
+
+/* The denominator's first term is positive. Results may alias arguments. */
+typedef struct {
+    fmpz_mpoly_t num, den;
+    const ring *ring;
+} ratfn;
+
+void ratfn_init(ratfn *f, const ring *r);
+void ratfn_init_copy(ratfn *f, const ratfn *g);
+void ratfn_clear(ratfn *f);
+ratfn *ratfn_vec_new(slong count, const ring *r);
+void ratfn_vec_free(ratfn *vec, slong count);
+
+void ratfn_set(ratfn *f, const ratfn *g);
+void ratfn_swap(ratfn *f, ratfn *g);
+void ratfn_set_si(ratfn *f, slong value);
+void ratfn_set_fmpq(ratfn *f, const fmpq_t value);
+void ratfn_set_poly(ratfn *f, const fmpz_mpoly_t p);
+void ratfn_set_power(ratfn *f, slong variable, slong exponent);
+
+/* Restores lowest terms after `num` and `den` were written directly. */
+void ratfn_reduce(ratfn *f);
+
+bool ratfn_is_zero(const ratfn *f);
+bool ratfn_is_one(const ratfn *f);
+bool ratfn_is_constant(const ratfn *f);
+bool ratfn_has_s(const ratfn *f);
+
+/* The sign of the first term; for a constant, its sign. */
+int ratfn_sign(const ratfn *f);
+
+/* For constants only. */
+void ratfn_get_fmpq(fmpq_t value, const ratfn *f);
+double ratfn_get_double(const ratfn *f);
+
+void ratfn_neg(ratfn *f, const ratfn *g);
+void ratfn_inv(ratfn *f, const ratfn *g);
+void ratfn_add(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_sub(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_mul(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_div(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_addmul(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_submul(ratfn *f, const ratfn *g, const ratfn *h);
+void ratfn_pow(ratfn *f, const ratfn *g, slong exponent);
+void ratfn_mul_s_power(ratfn *f, const ratfn *g, slong exponent);
+
+/* The numerator's coefficient of s^power over the denominator. */
+void ratfn_coefficient(ratfn *c, const ratfn *f, slong power);
+
+/* The value at s = 0; false if that is a pole. */
+bool ratfn_at_zero(ratfn *value, const ratfn *f);
+
+slong ratfn_term_count(const ratfn *f);
+
+/* Polynomials of a ring. The degree in s of zero is -1. */
+slong poly_degree(const fmpz_mpoly_t p, const ring *r);
+void poly_coefficient(fmpz_mpoly_t c, const fmpz_mpoly_t p, slong power, const ring *r);
+void poly_gcd(fmpz_mpoly_t g, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r);
+void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r);
+
+/* Between a polynomial in one variable alone and its dense form. */
+void poly_to_dense(fmpz_poly_t dense, const fmpz_mpoly_t p, slong variable, const ring *r);
+void poly_from_dense(fmpz_mpoly_t p, const fmpz_poly_t dense, const ring *r);
+
+#endif

@@ -1,0 +1,40 @@
+/* Filling in an msd_error. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include "base/text.h"
+
+#include <msd/base.h>
+
+/* `error` may be NULL in all of these. */
+void error_set(msd_error *error, msd_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+void error_vset(msd_error *error, msd_status status, const char *format, va_list arguments);
+void error_place(msd_error *error, const char *file, slong line);
+
+/* "cannot ACTION 'PATH': " and the reason in errno. A NULL path is left out. */
+msd_status fail_io(msd_error *error, const char *action, const char *path);
+
+/* A macro, so that static analysis sees which status comes back. */
+#define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), (status))
+
+/* Returns a failure to the caller. Only for places with nothing to release. */
+#define TRY(call)                  \
+    do {                           \
+        msd_status tried = (call); \
+        if (tried != MSD_OK)       \
+            return tried;          \
+    } while (0)
+
+/* Tracks the candidate most like a misspelt word. Start from {.word = ...}. */
+typedef struct {
+    const char *word, *best;
+    slong distance;
+    char phrase[128];
+} suggestion;
+
+void suggestion_offer(suggestion *s, const char *candidate);
+
+/* "; did you mean 'x'?", or "" if nothing offered was close. */
+const char *suggestion_phrase(suggestion *s);
+
+#endif

@@ -1,0 +1,41 @@
+/* Allocation. It goes through FLINT, so that a program handles exhaustion in one place. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include "base/flint.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+/* Zeroed, and never NULL. */
+void *memory_new(size_t count, size_t size);
+void *memory_copy(const void *items, size_t count, size_t size);
+void memory_free(void *memory);
+char *string_copy(const char *string);
+
+/* Returns `items` with room for a zeroed one at index `count`. The array must have been grown by
+ * this function alone, which lets the capacity follow from the count. */
+void *memory_extend(void *items, size_t count, size_t size);
+
+#define NEW(type, count) ((type *)memory_new((size_t)(count), sizeof(type)))
+#define COUNT_OF(array) ((slong)(sizeof(array) / sizeof((array)[0])))
+
+/* Appends a zeroed item and gives its address. */
+#define APPEND(items, count) \
+    ((items) = memory_extend((items), (size_t)(count), sizeof *(items)), &(items)[(count)++])
+
+/* Objects that others keep count their extra owners, so a zeroed object has one owner. */
+typedef atomic_long owner_count;
+
+static inline void owners_add(const owner_count *owners)
+{
+    atomic_fetch_add((owner_count *)owners, 1);
+}
+
+/* True when the last owner has gone. */
+static inline bool owners_drop(owner_count *owners)
+{
+    return atomic_fetch_sub(owners, 1) == 0;
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "base/table.h"
+
+#include "base/memory.h"
+
+table_column *table_add_column(msd_table *table, const char *name, column_role role)
+{
+    text unique = {0};
+    text_add(&unique, name);
+    for (slong i = 0; i < table->column_count; i++)
+        if (!strcmp(table->columns[i].name, unique.data)) {
+            text_add(&unique, "_");
+            i = -1;
+        }
+    table_column *column = APPEND(table->columns, table->column_count);
+    column->name = text_release(&unique);
+    column->role = role;
+    return column;
+}
+
+void msd_table_free(msd_table *table)
+{
+    if (!table)
+        return;
+    table->release(table->state);
+    for (slong i = 0; i < table->column_count; i++)
+        memory_free(table->columns[i].name);
+    memory_free(table->columns);
+    memory_free(table->observers);
+    memory_free(table);
+}
+
+size_t msd_table_column_count(const msd_table *table)
+{
+    return (size_t)table->column_count;
+}
+
+const char *msd_table_column_name(const msd_table *table, size_t column)
+{
+    return column < msd_table_column_count(table) ? table->columns[column].name : NULL;
+}
+
+size_t msd_table_row_count(const msd_table *table)
+{
+    return table->row_count;
+}
+
+msd_status msd_table_next(const double **row, msd_table *table, msd_error *error)
+{
+    *row = NULL;
+    if (table->next_row == table->row_count)
+        return MSD_OK;
+    size_t index = table->next_row++;
+    msd_status status = table->produce(row, table->state, index, error);
+    if (status) {
+        *row = NULL;
+        table->next_row = table->row_count;
+    }
+    for (slong i = 0; i < table->observer_count && !status; i++)
+        table->observers[i].handler(*row, index, table->observers[i].data);
+    return status;
+}
+
+void msd_table_on_row(msd_table *table, msd_row_handler *handler, void *data)
+{
+    *APPEND(table->observers, table->observer_count) = (row_observer){handler, data};
+}

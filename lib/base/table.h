@@ -1,0 +1,50 @@
+/* What a producer of rows fills in. */
+#ifndef BASE_TABLE_H
+#define BASE_TABLE_H
+
+#include "base/error.h"
+
+#include <msd/table.h>
+
+/* What a column holds, which decides how it is written and drawn. */
+typedef enum {
+    COLUMN_TIME,
+    COLUMN_PARAMETER,
+    COLUMN_VALUE,
+    COLUMN_VERDICT,
+    COLUMN_INPUT,
+    COLUMN_ENERGY
+} column_role;
+
+typedef struct {
+    char *name;
+    column_role role;
+    size_t steps; /* of a swept parameter */
+    bool logarithmic;
+} table_column;
+
+typedef struct {
+    msd_row_handler *handler;
+    void *data;
+} row_observer;
+
+struct msd_table {
+    table_column *columns;
+    slong column_count;
+    slong traced_poles; /* that many [re, im] pairs follow the columns of each row */
+    size_t row_count, next_row;
+    bool exact;
+
+    /* Rows are asked for in order. */
+    msd_status (*produce)(const double **row, void *state, size_t index, msd_error *error);
+    void (*release)(void *state);
+    void *state;
+
+    row_observer *observers;
+    slong observer_count;
+};
+
+/* A name already in use gets an underscore. */
+table_column *table_add_column(msd_table *table, const char *name, column_role role);
+
+#endif
