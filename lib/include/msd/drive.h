@@ -1,0 +1,42 @@
+/* What drives the inputs: expressions in t, or measured logs. */
+#ifndef MSD_DRIVE_H
+#define MSD_DRIVE_H
+
+#include <msd/base.h>
+
+/* A table of readings. It never changes once read. */
+typedef struct msd_log msd_log;
+
+/* Reads a table split by commas, semicolons, tabs or spaces, with or without a header. Cells are
+ * checked when their column is used. */
+MSD_API msd_status msd_log_read(msd_log **log, const char *path, msd_error *error);
+
+/* The same from memory. `name` stands for the file in messages. */
+MSD_API msd_status msd_log_parse(msd_log **log, const char *contents, const char *name,
+                                 msd_error *error);
+MSD_API void msd_log_free(msd_log *log);
+
+/* A signal for each of some inputs; the others stay at zero. `input` is a name, or NULL for the
+ * first input. Names are looked up when the drive is used with a system. */
+typedef struct msd_drive msd_drive;
+
+MSD_API msd_drive *msd_drive_new(void);
+MSD_API void msd_drive_free(msd_drive *drive);
+
+/* An expression in t and the model's parameters, such as "A*sin(2*t)". */
+MSD_API msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char *signal,
+                                        msd_error *error);
+
+/* A column of a log, by header or by number from 1; NULL means the input's own name. The log's
+ * first row is t = 0. Only simulations and fits can use it. */
+MSD_API void msd_drive_add_log(msd_drive *drive, const char *input, const msd_log *log,
+                               const char *column);
+
+/* Clamps an input to within `limit` of zero. Only simulations and fits can use it. */
+MSD_API msd_status msd_drive_add_limit(msd_drive *drive, const char *input, double limit,
+                                       msd_error *error);
+
+/* Whether logged values last until the next row, instead of being joined by straight lines. */
+MSD_API void msd_drive_set_hold(msd_drive *drive, bool hold);
+
+#endif

@@ -1,0 +1,44 @@
+/* A model as written, with any values that replace those in its text. */
+#ifndef MSD_MODEL_H
+#define MSD_MODEL_H
+
+#include <msd/base.h>
+#include <stdio.h>
+
+typedef struct msd_model msd_model;
+
+/* Parses and checks a model. `name` stands for the file in messages. */
+MSD_API msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
+                                   msd_error *error);
+
+/* The same for the file at `path`. */
+MSD_API msd_status msd_model_read(msd_model **model, const char *path, msd_error *error);
+
+/* The same for the rest of `stream`, which stays open. */
+MSD_API msd_status msd_model_read_stream(msd_model **model, FILE *stream, const char *name,
+                                         msd_error *error);
+
+MSD_API void msd_model_free(msd_model *model);
+
+/* Replaces definitions of parameters by constants, given as in "k = 80, b = 2*sqrt(5)".
+ * Parameters defined from them follow. Objects already made from the model do not change. */
+MSD_API msd_status msd_model_set(msd_model *model, const char *assignments, msd_error *error);
+
+/* The same for one finite value. One that 15 digits can spell means that decimal exactly. */
+MSD_API msd_status msd_model_set_value(msd_model *model, const char *parameter, double value,
+                                       msd_error *error);
+
+/* Replaces or adds values before t = 0, given as in "x = 0.5, x' = -2". */
+MSD_API msd_status msd_model_set_init(msd_model *model, const char *assignments, msd_error *error);
+
+/* Whether every parameter that the equations and outputs use has a value. */
+MSD_API bool msd_model_has_values(const msd_model *model);
+
+/* Called on the thread that caused the warning. `warning` lasts only for the call. */
+typedef void msd_warning_handler(const msd_error *warning, void *data);
+
+/* Receives the warnings of every object made from the model from now on. NULL, the default,
+ * drops them. */
+MSD_API void msd_model_on_warning(msd_model *model, msd_warning_handler *handler, void *data);
+
+#endif

@@ -1,0 +1,67 @@
+#include "model/definition.h"
+
+#include "model/lexer.h"
+
+const char *statement_keyword(statement_kind kind)
+{
+    static const char *const words[] = {"mass",  "inertia", "spring",   "damper", "inerter",
+                                        "force", "gravity", "equation", "init",   "expression"};
+    return words[kind];
+}
+
+const char *name_kind_phrase(name_kind kind)
+{
+    static const char *const phrases[] = {"unknown", "a parameter", "an input", "a node",
+                                          "a var",   "an output",   "a label"};
+    return phrases[kind];
+}
+
+symbol *definition_symbol(definition *d, int name)
+{
+    while (d->symbol_count < d->src.name_count)
+        (void)APPEND(d->symbols, d->symbol_count);
+    return &d->symbols[name];
+}
+
+void definition_offer(const definition *d, suggestion *s, unsigned kinds)
+{
+    for (int name = 0; name < d->symbol_count; name++)
+        if (kinds >> d->symbols[name].kind & 1)
+            suggestion_offer(s, name_of(d, name));
+}
+
+const char *listed_name(const definition *d, const name_list *list, size_t index)
+{
+    return index < (size_t)list->count ? name_of(d, list->names[index]) : NULL;
+}
+
+msd_status find_listed(size_t *index, const definition *d, const name_list *list, const char *typed,
+                       const char *what, msd_error *error)
+{
+    text name = {0};
+    name_normalise(&name, typed, strlen(typed));
+    suggestion near = {.word = typed};
+    size_t i = 0;
+    for (; i < (size_t)list->count && strcmp(listed_name(d, list, i), name.data) != 0; i++)
+        suggestion_offer(&near, listed_name(d, list, i));
+    text_clear(&name);
+    if (i == (size_t)list->count)
+        return FAIL(error, MSD_INVALID, "the model has no %s '%s'%s", what, typed,
+                    suggestion_phrase(&near));
+    *index = i;
+    return MSD_OK;
+}
+
+void definition_release(definition *d)
+{
+    if (!d || !owners_drop(&d->owners))
+        return;
+    source_clear(&d->src);
+    memory_free(d->symbols);
+    memory_free(d->statements);
+    memory_free(d->inputs.names);
+    memory_free(d->unknowns.names);
+    memory_free(d->outputs.names);
+    memory_free(d->defined.names);
+    memory_free(d);
+}

@@ -1,0 +1,99 @@
+/* What a model's text says: its names and statements. It never changes once it is checked. */
+#ifndef MODEL_DEFINITION_H
+#define MODEL_DEFINITION_H
+
+#include "base/memory.h"
+#include "model/source.h"
+
+typedef enum {
+    NAME_UNUSED, /* such as the name of a function */
+    NAME_PARAMETER,
+    NAME_INPUT,
+    NAME_NODE,
+    NAME_VAR,
+    NAME_OUTPUT,
+    NAME_LABEL
+} name_kind;
+
+/* One for each of the source's names. */
+typedef struct {
+    name_kind kind;
+    bool declared;
+    bool in_coefficient; /* it occurs somewhere other than in a constant term */
+    bool listed;         /* an `output` statement names it */
+    int offset;
+    slong index;      /* among the inputs or the unknowns; for a label, its statement */
+    expr *expression; /* of a parameter or a named output; may be NULL */
+} symbol;
+
+typedef enum {
+    STATEMENT_MASS,
+    STATEMENT_INERTIA,
+    STATEMENT_SPRING,
+    STATEMENT_DAMPER,
+    STATEMENT_INERTER,
+    STATEMENT_FORCE,
+    STATEMENT_GRAVITY,
+    STATEMENT_EQUATION,
+    STATEMENT_INIT,
+    STATEMENT_BARE /* becomes an equation when the model is checked */
+} statement_kind;
+
+/* `value` of an equation is its left side minus its right. An `init` has its name in `from`. */
+typedef struct {
+    statement_kind kind;
+    int offset, order;
+    expr *value, *from, *to;
+} statement;
+
+typedef struct {
+    int *names;
+    slong count;
+} name_list;
+
+typedef struct {
+    owner_count owners;
+    source src;
+    symbol *symbols;
+    slong symbol_count;
+    statement *statements;
+    slong statement_count;
+    name_list inputs, unknowns, outputs;
+    name_list defined; /* names with an expression, each after those that it uses */
+    const statement *gravity, *bare;
+} definition;
+
+static inline bool statement_is_element(const statement *s)
+{
+    return s->kind <= STATEMENT_INERTER;
+}
+
+static inline const char *name_of(const definition *d, int name)
+{
+    return d->src.names[name];
+}
+
+const char *statement_keyword(statement_kind kind);
+const char *name_kind_phrase(name_kind kind);
+
+/* Makes sure that every name of the source has its symbol. */
+symbol *definition_symbol(definition *d, int name);
+
+/* Offers every name whose kind has its bit in `kinds`. */
+void definition_offer(const definition *d, suggestion *s, unsigned kinds);
+
+/* NULL past the end. */
+const char *listed_name(const definition *d, const name_list *list, size_t index);
+
+/* Finds a name in a list of `what`, such as "input". */
+msd_status find_listed(size_t *index, const definition *d, const name_list *list, const char *typed,
+                       const char *what, msd_error *error);
+
+/* The three stages from text to a checked definition: statements.c, resolve.c and check.c. */
+msd_status definition_parse(definition *d, msd_error *error);
+msd_status definition_resolve(definition *d, msd_error *error);
+msd_status definition_check(definition *d, msd_error *error);
+
+void definition_release(definition *d);
+
+#endif

@@ -1,0 +1,153 @@
+#include "model/model.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "model/lexer.h"
+
+static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
+                                   const char *name, msd_error *error)
+{
+    *model = NULL;
+    definition *d = NEW(definition, 1);
+    msd_status status = source_init(&d->src, bytes, length, name ? name : "<model>", error);
+    if (!status)
+        status = definition_parse(d, error);
+    if (!status)
+        status = definition_resolve(d, error);
+    if (!status)
+        status = definition_check(d, error);
+    if (status) {
+        definition_release(d);
+        return status;
+    }
+    *model = NEW(msd_model, 1);
+    (*model)->definition = d;
+    return MSD_OK;
+}
+
+msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
+                           msd_error *error)
+{
+    return model_from_bytes(model, contents, strlen(contents), name, error);
+}
+
+msd_status msd_model_read_stream(msd_model **model, FILE *stream, const char *name,
+                                 msd_error *error)
+{
+    *model = NULL;
+    text contents = {0};
+    msd_status status = stream_read(&contents, stream, name, LIMIT_MODEL_BYTES, error);
+    if (!status)
+        status = model_from_bytes(model, contents.data, contents.length, name, error);
+    text_clear(&contents);
+    return status;
+}
+
+msd_status msd_model_read(msd_model **model, const char *path, msd_error *error)
+{
+    *model = NULL;
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return fail_io(error, "open", path);
+    msd_status status = msd_model_read_stream(model, stream, path, error);
+    (void)fclose(stream);
+    return status;
+}
+
+void msd_model_free(msd_model *model)
+{
+    if (!model)
+        return;
+    for (slong i = 0; i < model->override_count; i++)
+        fmpq_clear(model->overrides[i].value);
+    memory_free(model->overrides);
+    definition_release(model->definition);
+    memory_free(model);
+}
+
+msd_model *model_copy(const msd_model *model, bool quiet)
+{
+    msd_model *copy = NEW(msd_model, 1);
+    copy->definition = model->definition;
+    owners_add(&model->definition->owners);
+    for (slong i = 0; i < model->override_count; i++) {
+        const override *o = &model->overrides[i];
+        model_override(copy, o->name, o->order, o->value, o->rounded);
+    }
+    if (!quiet)
+        msd_model_on_warning(copy, model->handler, model->handler_data);
+    return copy;
+}
+
+const override *model_find_override(const msd_model *model, int name, int order)
+{
+    for (slong i = 0; i < model->override_count; i++)
+        if (model->overrides[i].name == name && model->overrides[i].order == order)
+            return &model->overrides[i];
+    return NULL;
+}
+
+void model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded)
+{
+    override *o = (override *)model_find_override(model, name, order);
+    if (!o) {
+        o = APPEND(model->overrides, model->override_count);
+        o->name = name;
+        o->order = order;
+        fmpq_init(o->value);
+    }
+    fmpq_set(o->value, value);
+    o->rounded = rounded;
+}
+
+msd_status model_find_parameter(int *name, const msd_model *model, const char *typed,
+                                msd_error *error)
+{
+    const definition *d = model->definition;
+    *name = source_find_typed(&d->src, typed);
+    name_kind kind = *name < 0 ? NAME_UNUSED : d->symbols[*name].kind;
+    if (kind == NAME_PARAMETER)
+        return MSD_OK;
+    if (kind != NAME_UNUSED)
+        return FAIL(error, MSD_INVALID, "'%s' is %s, not a parameter", typed,
+                    name_kind_phrase(kind));
+    suggestion near = {.word = typed};
+    definition_offer(d, &near, 1 << NAME_PARAMETER);
+    return FAIL(error, MSD_INVALID, "the model has no parameter '%s'%s", typed,
+                suggestion_phrase(&near));
+}
+
+msd_status model_find_parameters(name_list *list, const msd_model *model, const char *typed,
+                                 msd_error *error)
+{
+    text word = {0};
+    msd_status status = MSD_OK;
+    for (typed += strspn(typed, ", "); *typed && !status; typed += strspn(typed, ", ")) {
+        text_truncate(&word, 0);
+        text_add_bytes(&word, typed, strcspn(typed, ", "));
+        typed += word.length;
+        status = model_find_parameter(APPEND(list->names, list->count), model, word.data, error);
+    }
+    text_clear(&word);
+    return status;
+}
+
+void msd_model_on_warning(msd_model *model, msd_warning_handler *handler, void *data)
+{
+    model->handler = handler;
+    model->handler_data = data;
+}
+
+void model_warn(const msd_model *model, int offset, const char *format, ...)
+{
+    if (!model->handler)
+        return;
+    msd_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(&warning, MSD_OK, format, arguments);
+    va_end(arguments);
+    if (offset != NOWHERE)
+        source_locate(&model->definition->src, offset, &warning);
+    model->handler(&warning, model->handler_data);
+}

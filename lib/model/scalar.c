@@ -1,0 +1,303 @@
+#include "model/scalar.h"
+
+#include "algebra/print.h"
+#include "algebra/roots.h"
+#include "algebra/size.h"
+#include "base/limits.h"
+#include "base/number.h"
+
+#define REFUSE(ev, e, ...) FAIL_AT((ev)->src, (e)->offset, (ev)->error, __VA_ARGS__)
+
+static msd_status located(msd_status status, const evaluator *ev, int offset)
+{
+    if (status)
+        source_locate(ev->src, offset, ev->error);
+    return status;
+}
+
+/* With symbols, only the signs of the terms are there to go by. */
+static bool may_be_unstable(const fmpz_mpoly_t p, const ring *r)
+{
+    bool unstable = fmpz_mpoly_get_term_var_exp_si(p, p->length - 1, 0, r->ctx) > 0;
+    for (slong i = 1; i < p->length; i++)
+        unstable |= fmpz_sgn(p->coeffs + i) != fmpz_sgn(p->coeffs);
+    if (unstable || !fmpz_mpoly_is_fmpz_poly(p, 0, r->ctx))
+        return unstable;
+    fmpz_poly_t dense;
+    root_set roots = {0};
+    fmpz_poly_init(dense);
+    poly_to_dense(dense, p, 0, r);
+    unstable = roots_find(&roots, dense, NULL, NULL, NULL) ||
+               roots_on_side(&roots, 0) + roots_on_side(&roots, 1) > 0;
+    roots_clear(&roots);
+    fmpz_poly_clear(dense);
+    return unstable;
+}
+
+static void warn_of_cancellation(const evaluator *ev, const fmpz_mpoly_t num,
+                                 const fmpz_mpoly_t den, int offset)
+{
+    const ring *r = ev->ring;
+    if (poly_degree(num, r) < 1 || poly_degree(den, r) < 1)
+        return;
+    ratfn common;
+    ratfn_init(&common, r);
+    poly_gcd(common.num, num, den, r);
+    if (ratfn_has_s(&common) && may_be_unstable(common.num, r)) {
+        char *factor = ratfn_string(&common);
+        model_warn(ev->model, offset,
+                   "the unstable factor %s cancels here, so its mode is left out of the model",
+                   factor);
+        memory_free(factor);
+    }
+    ratfn_clear(&common);
+}
+
+msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset)
+{
+    TRY(located(size_check_product(f->num, g->num, ev->ring, ev->error), ev, offset));
+    TRY(located(size_check_product(f->den, g->den, ev->ring, ev->error), ev, offset));
+    if (ev->model && ev->model->handler) {
+        warn_of_cancellation(ev, f->num, g->den, offset);
+        warn_of_cancellation(ev, g->num, f->den, offset);
+    }
+    ratfn_mul(f, f, g);
+    return located(size_check_ratfn(f, ev->error), ev, offset);
+}
+
+msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset)
+{
+    if (!fmpz_mpoly_equal(f->den, g->den, ev->ring->ctx)) {
+        TRY(located(size_check_product(f->den, g->den, ev->ring, ev->error), ev, offset));
+        TRY(located(size_check_product(f->num, g->den, ev->ring, ev->error), ev, offset));
+        TRY(located(size_check_product(g->num, f->den, ev->ring, ev->error), ev, offset));
+    }
+    ratfn_add(f, f, g);
+    return located(size_check_ratfn(f, ev->error), ev, offset);
+}
+
+static msd_status invert(ratfn *f, const evaluator *ev, const expr *e)
+{
+    if (ratfn_is_zero(f))
+        return REFUSE(ev, e, "division by zero");
+    if (ev->divisors && ev->ring->count > 1 && !fmpz_mpoly_is_fmpz(f->num, ev->ring->ctx))
+        ratfn_init_copy(APPEND(ev->divisors->items, ev->divisors->count), f);
+    ratfn_inv(f, f);
+    return MSD_OK;
+}
+
+msd_status evaluate_factors(ratfn *f, evaluator *ev, const expr *product)
+{
+    ratfn factor;
+    ratfn_init(&factor, ev->ring);
+    msd_status status = MSD_OK;
+    for (const expr *e = product->first; e && !status; e = e->next) {
+        if (e->has_signal)
+            continue;
+        status = evaluate_scalar(&factor, ev, e);
+        if (!status && e->inverted)
+            status = invert(&factor, ev, e);
+        if (!status && ratfn_is_one(f))
+            ratfn_swap(f, &factor);
+        else if (!status)
+            status = evaluator_mul(f, ev, &factor, e->offset);
+    }
+    ratfn_clear(&factor);
+    return status;
+}
+
+/* Sums `count` operands by halves, so that a long sum of symbols is not quadratic. */
+static msd_status sum_operands(ratfn *result, evaluator *ev, const expr **next, slong count)
+{
+    const expr *e = *next;
+    if (count == 1) {
+        *next = e->next;
+        TRY(evaluate_scalar(result, ev, e));
+        if (e->inverted)
+            ratfn_neg(result, result);
+        return MSD_OK;
+    }
+    TRY(sum_operands(result, ev, next, count / 2));
+    ratfn rest;
+    ratfn_init(&rest, ev->ring);
+    msd_status status = sum_operands(&rest, ev, next, count - count / 2);
+    if (!status)
+        status = evaluator_add(result, ev, &rest, e->offset);
+    ratfn_clear(&rest);
+    return status;
+}
+
+static msd_status evaluate_sum(ratfn *result, evaluator *ev, const expr *sum)
+{
+    const expr *next = sum->first;
+    slong count = 1;
+    for (const expr *e = next->next; e; e = e->next)
+        count++;
+    return sum_operands(result, ev, &next, count);
+}
+
+/* Exponents and the arguments of sqrt need numbers even where parameters are symbols. */
+static msd_status evaluate_with_numbers(fmpq_t value, evaluator *ev, const expr *e)
+{
+    const expr *s = expr_find(e, EXPR_S);
+    if (s)
+        return REFUSE(ev, s, "s cannot stand here; this must be a number");
+    ratfn f;
+    ratfn_init(&f, ev->ring);
+    bool before = ev->numbers_only;
+    ev->numbers_only = true;
+    msd_status status = evaluate_scalar(&f, ev, e);
+    ev->numbers_only = before;
+    if (!status)
+        ratfn_get_fmpq(value, &f);
+    ratfn_clear(&f);
+    return status;
+}
+
+static msd_status evaluate_power(ratfn *result, fmpq_t exponent, evaluator *ev, const expr *e)
+{
+    const expr *above = e->first->next;
+    TRY(evaluate_with_numbers(exponent, ev, above));
+    if (!fmpz_is_one(fmpq_denref(exponent)))
+        return REFUSE(ev, above,
+                      "a power must be a whole number; for a root, use sqrt() in a param");
+    if (fmpz_cmp_si(fmpq_numref(exponent), LIMIT_DEGREE) > 0 ||
+        fmpz_cmp_si(fmpq_numref(exponent), -LIMIT_DEGREE) < 0)
+        return located(
+            FAIL(ev->error, MSD_LIMIT, "this power is past the limit of %d", LIMIT_DEGREE), ev,
+            above->offset);
+    slong n = fmpz_get_si(fmpq_numref(exponent));
+    TRY(evaluate_scalar(result, ev, e->first));
+    if (n < 0)
+        TRY(invert(result, ev, e->first));
+    n = FLINT_ABS(n);
+    TRY(located(size_check_power(result->num, n, ev->ring, ev->error), ev, e->offset));
+    TRY(located(size_check_power(result->den, n, ev->ring, ev->error), ev, e->offset));
+    ratfn_pow(result, result, n);
+    return MSD_OK;
+}
+
+/* sqrt(value), or pi if `e` is that, to the evaluator's digits unless it is rational. */
+static msd_status evaluate_irrational(fmpq_t value, evaluator *ev, const expr *e)
+{
+    slong bits = 4 * FLINT_MAX(ev->digits, 2 * ROUNDED_DIGITS);
+    if (e->kind == EXPR_CALL) {
+        if (e->value != CALL_SQRT)
+            return REFUSE(ev, e, "only sqrt() can stand in a constant");
+        TRY(evaluate_with_numbers(value, ev, e->first));
+        if (fmpq_sgn(value) < 0)
+            return REFUSE(ev, e, "the square root of a negative number");
+        if (fmpz_is_square(fmpq_numref(value)) && fmpz_is_square(fmpq_denref(value))) {
+            fmpz_sqrt(fmpq_numref(value), fmpq_numref(value));
+            fmpz_sqrt(fmpq_denref(value), fmpq_denref(value));
+            return MSD_OK;
+        }
+        bits += FLINT_MIN((slong)fmpq_height_bits(value), 4096);
+    }
+    arb_t ball;
+    arb_init(ball);
+    if (e->kind == EXPR_CALL) {
+        arb_set_fmpq(ball, value, bits);
+        arb_sqrt(ball, ball, bits);
+    } else {
+        arb_const_pi(ball, bits);
+    }
+    arf_get_fmpq(value, arb_midref(ball));
+    arb_clear(ball);
+    if (ev->digits == 0)
+        rational_round(value, ROUNDED_DIGITS);
+    ev->rounded = true;
+    return MSD_OK;
+}
+
+static msd_status evaluate_name(ratfn *result, evaluator *ev, const expr *e)
+{
+    const char *typed = ev->src->names[e->value];
+    if (!ev->values)
+        return REFUSE(ev, e, "'%s' is not a number; give a finite constant", typed);
+    int name = e->value;
+    if (ev->src != &ev->model->definition->src)
+        TRY(located(model_find_parameter(&name, ev->model, typed, ev->error), ev, e->offset));
+    const parameter_value *value = &ev->values[name];
+    if (value->formula.ring && !ev->numbers_only) {
+        ratfn_set(result, &value->formula);
+        ev->rounded |= value->formula_rounded;
+    } else if (value->known) {
+        ratfn_set_fmpq(result, value->number);
+        ev->rounded |= value->rounded;
+    } else {
+        return REFUSE(ev, e, "'%s' needs a value here; give it one with param or --set", typed);
+    }
+    return MSD_OK;
+}
+
+static msd_status evaluate_leaf(fmpq_t value, evaluator *ev, const expr *e)
+{
+    if (e->kind == EXPR_PI || e->kind == EXPR_CALL)
+        return evaluate_irrational(value, ev, e);
+    if (e->kind != EXPR_NUMBER)
+        return REFUSE(ev, e, "this must be a constant");
+    if (!rational_from_decimal(value, ev->src->text + e->offset, (size_t)e->value))
+        return located(
+            FAIL(ev->error, MSD_LIMIT, "this number is past the limit of %d digits", LIMIT_DIGITS),
+            ev, e->offset);
+    return MSD_OK;
+}
+
+msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
+{
+    if (e->kind == EXPR_NAME)
+        return evaluate_name(result, ev, e);
+    if (e->kind == EXPR_SUM)
+        return evaluate_sum(result, ev, e);
+    if (e->kind == EXPR_PRODUCT) {
+        ratfn_set_si(result, 1);
+        return evaluate_factors(result, ev, e);
+    }
+    if (e->kind == EXPR_S) {
+        ratfn_set_power(result, 0, 1);
+        return MSD_OK;
+    }
+    fmpq_t value;
+    fmpq_init(value);
+    msd_status status =
+        e->kind == EXPR_POWER ? evaluate_power(result, value, ev, e) : evaluate_leaf(value, ev, e);
+    if (!status && e->kind != EXPR_POWER)
+        ratfn_set_fmpq(result, value);
+    fmpq_clear(value);
+    return status;
+}
+
+msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e)
+{
+    enum { MOST_DIGITS = 1500 };
+    if (!expr_find(e, EXPR_PI) && !expr_find(e, EXPR_CALL))
+        return evaluate_with_numbers(result, ev, e);
+    /* Raise the digits until they no longer matter. A value that never settles is zero. */
+    fmpq_t previous;
+    fmpq_init(previous);
+    evaluator trial = *ev;
+    trial.rounded = false;
+    msd_status status = MSD_OK;
+    bool settled = false;
+    for (trial.digits = 90; trial.digits <= MOST_DIGITS && !settled; trial.digits *= 2) {
+        fmpq_swap(previous, result);
+        status = evaluate_with_numbers(result, &trial, e);
+        if (!status && trial.rounded)
+            rational_round(result, ROUNDED_DIGITS);
+        settled = status || !trial.rounded || (trial.digits > 90 && fmpq_equal(previous, result));
+    }
+    if (!settled)
+        fmpq_zero(result);
+    ev->rounded |= trial.rounded;
+    fmpq_clear(previous);
+    return status;
+}
+
+const expr *find_numberless(const parameter_value *values, const expr *e)
+{
+    const expr *found = e->kind == EXPR_NAME && !values[e->value].known ? e : NULL;
+    for (const expr *operand = e->first; operand && !found; operand = operand->next)
+        found = find_numberless(values, operand);
+    return found;
+}

@@ -1,0 +1,54 @@
+/* Evaluates expressions that hold no signal, to exact rational functions. */
+#ifndef MODEL_SCALAR_H
+#define MODEL_SCALAR_H
+
+#include "algebra/ratfn.h"
+#include "model/model.h"
+
+/* What a parameter stands for. */
+typedef struct {
+    fmpq_t number;
+    bool known;    /* `number` is its value */
+    bool rounded;  /* that value was rounded */
+    ratfn formula; /* used instead of the number, unless its ring is NULL */
+    bool formula_rounded;
+} parameter_value;
+
+/* Polynomials that were divided by, and so must not vanish. */
+typedef struct {
+    ratfn *items;
+    slong count;
+} divisor_list;
+
+typedef struct {
+    const source *src; /* of the expression, which need not be the model's */
+    const ring *ring;
+    const msd_model *model;        /* with `values`; both NULL if no name is allowed */
+    const parameter_value *values; /* by the model's name index */
+    divisor_list *divisors;        /* may be NULL */
+    msd_error *error;
+    bool numbers_only;
+    slong digits; /* to which sqrt and pi are taken */
+    bool rounded; /* set when a rounded value is used */
+} evaluator;
+
+msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e);
+
+/* With numbers for all parameters. A result that involves sqrt or pi is rounded once, at the end.
+ */
+msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e);
+
+/* The first name in an expression of the model that has no number, or NULL. */
+const expr *find_numberless(const parameter_value *values, const expr *e);
+
+/* These check the limits, and `offset` is the place to blame. A product warns if it cancels an
+ * unstable factor. */
+msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset);
+msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset);
+
+/* Multiplies `f` by the operands of a product that hold no signal. */
+msd_status evaluate_factors(ratfn *f, evaluator *ev, const expr *product);
+
+enum { ROUNDED_DIGITS = 45 };
+
+#endif

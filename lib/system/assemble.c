@@ -1,0 +1,228 @@
+/* Turns statements into equations of motion. Elements and forces act through virtual work: what
+ * acts on a position acts on each node in it, weighted by that node's coefficient. */
+#include "base/limits.h"
+#include "system/linear.h"
+#include "system/system.h"
+
+typedef struct {
+    msd_system *system;
+    const definition *d;
+    evaluator ev;
+    form *named;
+} assembler;
+
+static bool is_node(const assembler *a, slong signal)
+{
+    return signal >= 0 && a->d->symbols[a->d->unknowns.names[signal]].kind == NAME_NODE;
+}
+
+/* A complete expression of one statement. */
+static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offset)
+{
+    TRY(evaluate_linear(f, &a->ev, a->named, e));
+    TRY(linear_collect(f, &a->ev, offset));
+    const ratfn *load = form_find(f, SIGNAL_LOAD, 0);
+    if (load && ratfn_has_s(load))
+        return FAIL_AT(&a->d->src, offset, a->ev.error,
+                       "a constant term cannot hold s: a constant is already a load that acts from "
+                       "t = 0, so write m*g rather than m*g/s, or make a set point an input");
+    return MSD_OK;
+}
+
+/* Adds `resistance` to the balance of each node in `position`. */
+static msd_status resist(assembler *a, const form *position, const form *resistance, int offset)
+{
+    for (slong i = 0; i < position->count; i++) {
+        const term *t = &position->terms[i];
+        for (slong k = 0; k < resistance->count && is_node(a, t->signal); k++) {
+            const term *part = &resistance->terms[k];
+            form *balance = &a->system->equations[t->signal].written;
+            form_push(balance, part->signal, part->order, &part->coefficient);
+            TRY(evaluator_mul(&balance->terms[balance->count - 1].coefficient, &a->ev,
+                              &t->coefficient, offset));
+        }
+    }
+    return MSD_OK;
+}
+
+/* Where symbols have numbers behind them, those are held to the rule too. */
+static msd_status refuse_negative(const assembler *a, const element *el)
+{
+    const expr *e = el->statement->value;
+    if (find_numberless(a->ev.values, e))
+        return MSD_OK;
+    ratfn number;
+    ratfn_init_copy(&number, &el->value);
+    evaluator ev = a->ev;
+    ev.numbers_only = true;
+    msd_status status = ratfn_is_constant(&number) ? MSD_OK : evaluate_scalar(&number, &ev, e);
+    if (!status && ratfn_sign(&number) < 0)
+        status = FAIL_AT(&a->d->src, e->offset, ev.error, "this %s is negative (%g)%s",
+                         statement_keyword(el->statement->kind), ratfn_get_double(&number),
+                         el->order < 2 ? "; write negative stiffness or damping as a force" : "");
+    ratfn_clear(&number);
+    return status;
+}
+
+static msd_status add_element(assembler *a, const statement *s, form *force)
+{
+    element *el = APPEND(a->system->elements, a->system->element_count);
+    el->statement = s;
+    el->order = s->kind == STATEMENT_SPRING ? 0 : s->kind == STATEMENT_DAMPER ? 1 : 2;
+    ratfn_init(&el->value, a->ev.ring);
+    TRY(evaluate_scalar(&el->value, &a->ev, s->value));
+    TRY(refuse_negative(a, el));
+    if (s->to) {
+        TRY(evaluate_linear(&el->stretch, &a->ev, a->named, s->to));
+        form_negate(&el->stretch);
+    }
+    TRY(evaluate_whole(&el->stretch, a, s->from, s->offset));
+    form_append(force, &el->stretch, &el->value, el->order);
+    return resist(a, &el->stretch, force, s->offset);
+}
+
+static applied_force *new_force(assembler *a, int offset)
+{
+    applied_force *force = APPEND(a->system->forces, a->system->force_count);
+    force->offset = offset;
+    return force;
+}
+
+static msd_status apply(assembler *a, const applied_force *force)
+{
+    form opposite = {0};
+    form_append(&opposite, &force->value, NULL, 0);
+    form_negate(&opposite);
+    msd_status status = resist(a, &force->position, &opposite, force->offset);
+    form_clear(&opposite);
+    return status;
+}
+
+static msd_status add_gravity(assembler *a, const statement *s)
+{
+    ratfn g;
+    ratfn_init(&g, a->ev.ring);
+    msd_status status = evaluate_scalar(&g, &a->ev, s->value);
+    for (slong i = 0; i < a->system->element_count && !status; i++) {
+        const element *el = &a->system->elements[i];
+        if (el->statement->kind != STATEMENT_MASS)
+            continue;
+        applied_force *weight = new_force(a, s->offset);
+        form_push(&weight->value, SIGNAL_LOAD, 0, &el->value);
+        form_scale(&weight->value, &g);
+        form_append(&weight->position, &el->stretch, NULL, 0);
+        status = apply(a, weight);
+    }
+    ratfn_clear(&g);
+    return status;
+}
+
+/* A force with s in a denominator becomes an unknown of its own, so that its states are counted
+ * once however many nodes it acts on. */
+static msd_status give_own_states(assembler *a, applied_force *force)
+{
+    msd_system *system = a->system;
+    if (system->size >= 2L * LIMIT_UNKNOWNS)
+        return FAIL(a->ev.error, MSD_LIMIT,
+                    "unknowns and forces with states are past the limit of %d", 2 * LIMIT_UNKNOWNS);
+    relation *own = APPEND(system->equations, system->size);
+    own->offset = force->offset;
+    own->written = force->value;
+    form_negate(&own->written);
+    force->value = (form){0};
+    form_push_si(&own->written, system->size - 1, 0, 1, a->ev.ring);
+    form_push_si(&force->value, system->size - 1, 0, 1, a->ev.ring);
+    return MSD_OK;
+}
+
+static msd_status add_force(assembler *a, const statement *s)
+{
+    applied_force *force = new_force(a, s->offset);
+    TRY(evaluate_whole(&force->value, a, s->value, s->offset));
+    TRY(evaluate_whole(&force->position, a, s->from, s->offset));
+    bool has_states = false, moves_a_node = false;
+    for (slong i = 0; i < force->value.count; i++)
+        has_states |= poly_degree(force->value.terms[i].coefficient.den, a->ev.ring) > 0;
+    for (slong i = 0; i < force->position.count; i++)
+        moves_a_node |= is_node(a, force->position.terms[i].signal);
+    if (!moves_a_node && force->position.count + (s->from->kind == EXPR_GROUND) > 0)
+        model_warn(a->system->model, s->from->offset,
+                   "this force has no effect: only a node has a force balance");
+    if (has_states)
+        TRY(give_own_states(a, force));
+    return apply(a, force);
+}
+
+static msd_status add_elements(assembler *a)
+{
+    const definition *d = a->d;
+    int *label = NEW(int, d->statement_count);
+    for (int name = 0; name < d->symbol_count; name++)
+        if (d->symbols[name].kind == NAME_LABEL)
+            label[d->symbols[name].index] = name + 1;
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < d->statement_count && !status; i++) {
+        form unnamed = {0};
+        if (statement_is_element(&d->statements[i]))
+            status =
+                add_element(a, &d->statements[i], label[i] ? &a->named[label[i] - 1] : &unnamed);
+        form_clear(&unnamed);
+    }
+    memory_free(label);
+    return status;
+}
+
+static msd_status add_forces_and_equations(assembler *a)
+{
+    const definition *d = a->d;
+    for (slong i = 0, row = 0; i < d->statement_count; i++) {
+        const statement *s = &d->statements[i];
+        if (s->kind == STATEMENT_FORCE)
+            TRY(add_force(a, s));
+        if (s->kind == STATEMENT_GRAVITY)
+            TRY(add_gravity(a, s));
+        if (s->kind != STATEMENT_EQUATION)
+            continue;
+        while (is_node(a, row))
+            row++;
+        relation *equation = &a->system->equations[row++];
+        equation->offset = s->offset;
+        TRY(evaluate_whole(&equation->written, a, s->value, s->offset));
+    }
+    return MSD_OK;
+}
+
+static msd_status assemble(assembler *a)
+{
+    msd_system *system = a->system;
+    const definition *d = a->d;
+    for (slong i = 0; i < d->unknowns.count; i++)
+        APPEND(system->equations, system->size)->offset = d->symbols[d->unknowns.names[i]].offset;
+    TRY(add_elements(a));
+    for (slong i = 0; i < d->defined.count; i++) {
+        const symbol *s = &d->symbols[d->defined.names[i]];
+        if (s->kind == NAME_OUTPUT)
+            TRY(evaluate_whole(&a->named[d->defined.names[i]], a, s->expression, s->offset));
+    }
+    TRY(add_forces_and_equations(a));
+    for (slong i = 0; i < system->size; i++)
+        TRY(linear_collect(&system->equations[i].written, &a->ev, system->equations[i].offset));
+    for (slong i = 0; i < d->outputs.count; i++) {
+        const expr name = {.kind = EXPR_NAME, .value = d->outputs.names[i], .has_signal = true};
+        relation *output = APPEND(system->outputs, system->output_count);
+        output->offset = d->symbols[name.value].offset;
+        TRY(evaluate_linear(&output->written, &a->ev, a->named, &name));
+    }
+    return MSD_OK;
+}
+
+msd_status system_assemble(msd_system *system, msd_error *error)
+{
+    const definition *d = system_definition(system);
+    assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
+                   NEW(form, d->symbol_count)};
+    msd_status status = assemble(&a);
+    system->rounded = a.ev.rounded;
+    form_vec_free(a.named, d->symbol_count);
+    return status;
+}

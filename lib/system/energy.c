@@ -1,0 +1,57 @@
+/* Expresses the energy balance of a model of elements as products of hidden outputs. */
+#include "system/system.h"
+
+/* Adds the output `factor` times derivative `order` of `f`, and returns its number. */
+static slong add_output(msd_system *system, const form *f, const ratfn *factor, slong order)
+{
+    form *written = &APPEND(system->outputs, system->output_count)->written;
+    form_append(written, f, factor, order);
+    form_tidy(written);
+    return system->output_count - 1;
+}
+
+static void add_product(msd_system *system, energy_kind kind, slong left, slong right)
+{
+    *APPEND(system->energy, system->energy_count) = (energy_product){kind, left, right};
+}
+
+/* The work of a force acting through the nodes of `position`, or through its moved points. */
+static void add_work(msd_system *system, const form *force, const form *position, bool nodes)
+{
+    const definition *d = system_definition(system);
+    form part = {0};
+    for (slong i = 0; i < position->count; i++) {
+        const term *t = &position->terms[i];
+        bool node = t->signal >= 0 && d->symbols[d->unknowns.names[t->signal]].kind == NAME_NODE;
+        if (node == nodes)
+            form_push(&part, t->signal, 0, &t->coefficient);
+    }
+    if (part.count) {
+        slong left = add_output(system, force, NULL, 0);
+        add_product(system, ENERGY_WORK, left, add_output(system, &part, NULL, 1));
+    }
+    form_clear(&part);
+}
+
+void system_add_energy_outputs(msd_system *system)
+{
+    static const energy_kind kinds[] = {ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_KINETIC};
+    ratfn weight;
+    ratfn_init(&weight, system_ring(system));
+    for (slong i = 0; i < system->element_count; i++) {
+        const element *el = &system->elements[i];
+        slong order = FLINT_MIN(el->order, 1);
+        ratfn_set_si(&weight, el->order == 1 ? 1 : 2);
+        ratfn_div(&weight, &el->value, &weight);
+        slong left = add_output(system, &el->stretch, &weight, order);
+        add_product(system, kinds[el->order], left, add_output(system, &el->stretch, NULL, order));
+
+        form resistance = {0};
+        form_append(&resistance, &el->stretch, &el->value, el->order);
+        add_work(system, &resistance, &el->stretch, false);
+        form_clear(&resistance);
+    }
+    for (slong i = 0; i < system->force_count; i++)
+        add_work(system, &system->forces[i].value, &system->forces[i].position, true);
+    ratfn_clear(&weight);
+}

@@ -1,0 +1,57 @@
+/* A linear form: a sum of coefficients times derivatives of signals. */
+#ifndef SYSTEM_FORM_H
+#define SYSTEM_FORM_H
+
+#include "algebra/ratfn.h"
+
+/* Unknowns count up from 0. What drives them counts down. */
+enum {
+    SIGNAL_LOAD = -1,   /* the unit step, which carries constant terms */
+    SIGNAL_INITIAL = -2 /* the unit impulse, which carries initial values */
+};
+
+static inline slong input_signal(slong input)
+{
+    return -3 - input;
+}
+
+/* The inverse; negative for any signal that is not an input. */
+static inline slong signal_input(slong signal)
+{
+    return -3 - signal;
+}
+
+typedef struct {
+    slong signal, order;
+    ratfn coefficient;
+} term;
+
+/* Start from {0}. A tidy form is sorted by signal and order, with no repeats and no zeros. */
+typedef struct {
+    term *terms;
+    slong count;
+} form;
+
+void form_clear(form *f);
+void form_vec_free(form *vec, slong count);
+
+/* These append, and leave `f` untidy. `factor` may be NULL for 1; `raise` adds to each order. */
+void form_push(form *f, slong signal, slong order, const ratfn *coefficient);
+void form_push_si(form *f, slong signal, slong order, slong coefficient, const ring *r);
+void form_append(form *f, const form *g, const ratfn *factor, slong raise);
+
+void form_sort(form *f);
+void form_tidy(form *f);
+void form_negate(form *f);
+void form_scale(form *f, const ratfn *factor);
+
+/* f -= factor * g, with the orders of g raised, and tidies. `factor` may be part of `f`. */
+void form_subtract(form *f, const form *g, const ratfn *factor, slong raise);
+
+/* In a tidy form; NULL if there is no such term. */
+const ratfn *form_find(const form *f, slong signal, slong order);
+
+/* Appends `f` with each power of s in a polynomial coefficient turned into a derivative. */
+void form_append_in_time(form *f, const form *g);
+
+#endif

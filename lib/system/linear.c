@@ -1,0 +1,116 @@
+#include "system/linear.h"
+
+#include "algebra/size.h"
+
+/* A block is at rest, so a derivative of its output is a factor s and brings no initial value. */
+static void differentiate(form *f, slong times)
+{
+    for (slong i = 0; i < f->count; i++) {
+        term *t = &f->terms[i];
+        if (ratfn_has_s(&t->coefficient))
+            ratfn_mul_s_power(&t->coefficient, &t->coefficient, times);
+        else if (t->signal == SIGNAL_LOAD)
+            ratfn_set_si(&t->coefficient, 0);
+        else
+            t->order += times;
+    }
+}
+
+static msd_status evaluate_product(form *f, evaluator *ev, const form *named, const expr *e)
+{
+    ratfn factor;
+    ratfn_init(&factor, ev->ring);
+    ratfn_set_si(&factor, 1);
+    const expr *signal = e->first;
+    while (!signal->has_signal)
+        signal = signal->next;
+    msd_status status = evaluate_factors(&factor, ev, e);
+    if (!status)
+        status = evaluate_linear(f, ev, named, signal);
+    for (slong i = 0; i < f->count && !status; i++)
+        status = evaluator_mul(&f->terms[i].coefficient, ev, &factor, e->offset);
+    ratfn_clear(&factor);
+    return status;
+}
+
+/* Moves the terms of `g` to the end of `f`. */
+static void form_take(form *f, form *g)
+{
+    for (slong i = 0; i < g->count; i++)
+        *APPEND(f->terms, f->count) = g->terms[i];
+    g->count = 0;
+    form_clear(g);
+}
+
+static msd_status evaluate_sum(form *f, evaluator *ev, const form *named, const expr *e)
+{
+    enum { LONG_SUM = 20000 };
+    msd_status status = MSD_OK;
+    slong next_collection = LONG_SUM;
+    for (const expr *operand = e->first; operand && !status; operand = operand->next) {
+        form part = {0};
+        status = evaluate_linear(&part, ev, named, operand);
+        if (operand->inverted)
+            form_negate(&part);
+        form_take(f, &part);
+        if (!status && f->count > next_collection) {
+            status = linear_collect(f, ev, operand->offset);
+            next_collection = 2 * f->count + LONG_SUM;
+        }
+    }
+    return status;
+}
+
+static void push_name(form *f, const evaluator *ev, const form *named, int name)
+{
+    const symbol *s = &ev->model->definition->symbols[name];
+    if (s->kind == NAME_OUTPUT || s->kind == NAME_LABEL)
+        form_append(f, &named[name], NULL, 0);
+    else
+        form_push_si(f, s->kind == NAME_INPUT ? input_signal(s->index) : s->index, 0, 1, ev->ring);
+}
+
+msd_status evaluate_linear(form *f, evaluator *ev, const form *named, const expr *e)
+{
+    form own = {0};
+    msd_status status = MSD_OK;
+    if (!e->has_signal) {
+        form_push_si(&own, SIGNAL_LOAD, 0, 0, ev->ring);
+        status = evaluate_scalar(&own.terms[0].coefficient, ev, e);
+    } else if (e->kind == EXPR_NAME || e->kind == EXPR_CALL) {
+        push_name(&own, ev, named, e->kind == EXPR_CALL ? e->first->value : e->value);
+    } else if (e->kind == EXPR_SUM) {
+        status = evaluate_sum(&own, ev, named, e);
+    } else if (e->kind == EXPR_PRODUCT) {
+        status = evaluate_product(&own, ev, named, e);
+    } else if (e->kind == EXPR_PRIME) {
+        status = evaluate_linear(&own, ev, named, e->first);
+        differentiate(&own, e->value);
+    }
+    form_take(f, &own);
+    return status;
+}
+
+msd_status linear_collect(form *f, evaluator *ev, int offset)
+{
+    form_sort(f);
+    /* Neighbours are added pairwise, so that a long sum of symbols is not quadratic. */
+    for (slong start = 0, end; start < f->count; start = end) {
+        term *run = &f->terms[start];
+        for (end = start + 1; end < f->count && f->terms[end].signal == run->signal &&
+                              f->terms[end].order == run->order;)
+            end++;
+        for (slong gap = 1; gap < end - start; gap *= 2)
+            for (slong i = 0; i + gap < end - start; i += 2 * gap) {
+                TRY(evaluator_add(&run[i].coefficient, ev, &run[i + gap].coefficient, offset));
+                ratfn_set_si(&run[i + gap].coefficient, 0);
+            }
+        slong degree = run->order + poly_degree(run->coefficient.num, ev->ring);
+        if (size_check((double)degree, 0, 0, ev->ring, ev->error)) {
+            source_locate(ev->src, offset, ev->error);
+            return MSD_LIMIT;
+        }
+    }
+    form_tidy(f);
+    return MSD_OK;
+}

@@ -1,0 +1,91 @@
+#include "system/reduction.h"
+
+#include "base/memory.h"
+
+/* Each unknown's top derivative ranks the same, so that a massless point is eliminated in favour
+ * of a mass and the states stay physical. */
+static slong rank(const reduction *red, const term *t)
+{
+    return (t->order - red->top_order[t->signal]) * red->size + t->signal;
+}
+
+/* The highest term of an unknown; with `reducible`, the highest that another row eliminates. */
+static const term *highest(const form *f, const reduction *red, bool reducible)
+{
+    const term *best = NULL;
+    for (slong i = 0; i < f->count; i++) {
+        const term *t = &f->terms[i];
+        if (t->signal < 0)
+            continue;
+        if (reducible && (t->order < red->order[t->signal] ||
+                          (f == &red->rows[t->signal] && t->order == red->order[t->signal])))
+            continue;
+        if (!best || rank(red, t) > rank(red, best))
+            best = t;
+    }
+    return best;
+}
+
+static void eliminate(form *f, const term *t, const reduction *red)
+{
+    form_subtract(f, &red->rows[t->signal], &t->coefficient, t->order - red->order[t->signal]);
+}
+
+/* Mulders and Storjohann: of two rows that lead with one unknown, the lower reduces the higher. */
+static void insert(reduction *red, form row)
+{
+    for (const term *lead; (lead = highest(&row, red, false));) {
+        slong j = lead->signal;
+        if (red->rows[j].count && lead->order >= red->order[j]) {
+            eliminate(&row, lead, red);
+            continue;
+        }
+        ratfn inverse;
+        ratfn_init(&inverse, lead->coefficient.ring);
+        ratfn_inv(&inverse, &lead->coefficient);
+        form_scale(&row, &inverse);
+        ratfn_clear(&inverse);
+        red->order[j] = lead->order;
+        form displaced = red->rows[j];
+        red->rows[j] = row;
+        row = displaced;
+    }
+    form_clear(&row);
+}
+
+void reduction_apply(form *f, const reduction *red)
+{
+    form_tidy(f);
+    for (const term *t; (t = highest(f, red, true));)
+        eliminate(f, t, red);
+}
+
+void reduction_init(reduction *red, form *rows, slong size)
+{
+    *red =
+        (reduction){size, 0, NEW(form, size), NEW(slong, size), NEW(slong, size), NEW(slong, size)};
+    for (slong i = 0; i < size; i++) {
+        form_tidy(&rows[i]);
+        for (slong k = 0; k < rows[i].count; k++) {
+            const term *t = &rows[i].terms[k];
+            if (t->signal >= 0)
+                red->top_order[t->signal] = FLINT_MAX(red->top_order[t->signal], t->order);
+        }
+    }
+    for (slong i = 0; i < size; i++)
+        insert(red, rows[i]);
+    memory_free(rows);
+    for (slong j = 0; j < size; j++) {
+        reduction_apply(&red->rows[j], red);
+        red->first_state[j] = red->state_count;
+        red->state_count += red->order[j];
+    }
+}
+
+void reduction_clear(reduction *red)
+{
+    form_vec_free(red->rows, red->size);
+    memory_free(red->order);
+    memory_free(red->first_state);
+    memory_free(red->top_order);
+}

@@ -1,0 +1,26 @@
+/* The system as first-order equations, exactly, with no determinant and no root involved.
+ *
+ *     x' = A x + B w        y = C x + D0 w + D1 w' + ...
+ *
+ * w holds the inputs, the load and the initial impulse. The states are shifted so that no
+ * derivative of w drives them; they do not jump when an input does. */
+#ifndef SYSTEM_STATESPACE_H
+#define SYSTEM_STATESPACE_H
+
+#include "system/system.h"
+
+/* In these forms, signals from 0 up are states. */
+typedef struct {
+    form *rates, *outputs;
+    slong state_count, output_count;
+} state_space;
+
+/* Without `driven` it holds A alone. For numeric systems; clear it even after a failure. */
+msd_status state_space_init(state_space *ss, const msd_system *system, bool driven,
+                            msd_error *error);
+void state_space_clear(state_space *ss);
+
+/* Appends the eigenvalues of A. */
+void state_space_eigenvalues(seeds *s, const state_space *ss);
+
+#endif

@@ -1,0 +1,219 @@
+#include "system/system.h"
+
+#include "algebra/modular.h"
+#include "system/characteristic.h"
+
+static void warn_of_likely_slips(const msd_model *model)
+{
+    enum { MOST_WARNINGS = 20 };
+    const definition *d = model->definition;
+    if (d->bare && !expr_find(d->bare->value, EXPR_S))
+        model_warn(model, d->bare->offset,
+                   "this transfer function has no s, so it is a plain gain from u to y");
+    for (int name = 0, warned = 0; name < d->symbol_count && warned < MOST_WARNINGS; name++) {
+        const symbol *s = &d->symbols[name];
+        if (s->kind != NAME_PARAMETER || s->declared || s->in_coefficient ||
+            model_find_override(model, name, OVERRIDE_PARAMETER))
+            continue;
+        suggestion near = {.word = name_of(d, name)};
+        definition_offer(d, &near, 1 << NAME_NODE | 1 << NAME_VAR | 1 << NAME_INPUT);
+        model_warn(model, s->offset,
+                   "'%s' is not declared and occurs only in constant terms, so it is read as a "
+                   "constant; declare it with input or param%s",
+                   near.word, suggestion_phrase(&near));
+        warned++;
+    }
+}
+
+static msd_status require_regular(const msd_system *system, msd_error *error)
+{
+    sparse p;
+    system_matrix(&p, system, 0);
+    sparse_arrange(&p);
+    slong column = modular_dependent_column(&p);
+    sparse_clear(&p);
+    if (column < 0)
+        return MSD_OK;
+    const definition *d = system_definition(system);
+    text name = {0};
+    system_print_signal(&name, system, column);
+    int offset = column < d->unknowns.count ? d->symbols[d->unknowns.names[column]].offset
+                                            : system->equations[column].offset;
+    msd_status status = FAIL_AT(&d->src, offset, error,
+                                "the equations are singular: they do not determine '%s'; tie it to "
+                                "something, or replace an equation that is not independent",
+                                name.data);
+    text_clear(&name);
+    return status;
+}
+
+static msd_status run_stages(msd_system *system, const system_request *request, msd_error *error)
+{
+    if (system->model->handler)
+        warn_of_likely_slips(system->model);
+    TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
+                     error));
+    TRY(system_assemble(system, error));
+    if (request->with_energy)
+        system_add_energy_outputs(system);
+    TRY(system_transform(system, error));
+    TRY(require_regular(system, error));
+    if (request->without_init)
+        return MSD_OK;
+    return system_add_initial_terms(system, request->initial_symbol_counts, error);
+}
+
+msd_status system_build(msd_system **system, const msd_model *model, const system_request *request,
+                        msd_error *error)
+{
+    const name_list *kept = &request->binding.kept;
+    msd_system *s = NEW(msd_system, 1);
+    pthread_mutex_init(&s->lock, NULL);
+    s->model = model_copy(model, request->quiet);
+    s->mode = request->binding.mode;
+    s->kept = (name_list){memory_copy(kept->names, (size_t)kept->count, sizeof(int)), kept->count};
+    msd_status status = run_stages(s, request, error);
+    if (status)
+        msd_system_free(s);
+    *system = status ? NULL : s;
+    return status;
+}
+
+msd_status msd_system_new(msd_system **system, const msd_model *model, msd_error *error)
+{
+    return system_build(system, model, &(system_request){.binding.mode = BIND_NUMBERS}, error);
+}
+
+msd_status msd_system_new_symbolic(msd_system **system, const msd_model *model, const char *keep,
+                                   msd_error *error)
+{
+    *system = NULL;
+    system_request request = {.binding.mode = keep ? BIND_KEPT : BIND_SYMBOLS};
+    msd_status status = keep ? model_find_parameters(&request.binding.kept, model, keep, error) : 0;
+    if (!status)
+        status = system_build(system, model, &request, error);
+    memory_free(request.binding.kept.names);
+    return status;
+}
+
+msd_system *system_share(const msd_system *system)
+{
+    owners_add(&system->owners);
+    return (msd_system *)system;
+}
+
+static void relations_free(relation *relations, slong count)
+{
+    for (slong i = 0; i < count; i++) {
+        form_clear(&relations[i].written);
+        form_clear(&relations[i].laplace);
+        ratfn_clear(&relations[i].multiplier);
+        ratfn_clear(&relations[i].before);
+    }
+    memory_free(relations);
+}
+
+void msd_system_free(msd_system *system)
+{
+    if (!system || !owners_drop(&system->owners))
+        return;
+    relations_free(system->equations, system->size);
+    relations_free(system->outputs, system->output_count);
+    for (slong i = 0; i < system->element_count; i++) {
+        ratfn_clear(&system->elements[i].value);
+        form_clear(&system->elements[i].stretch);
+    }
+    for (slong i = 0; i < system->force_count; i++) {
+        form_clear(&system->forces[i].value);
+        form_clear(&system->forces[i].position);
+    }
+    memory_free(system->elements);
+    memory_free(system->forces);
+    memory_free(system->energy);
+    memory_free(system->kept.names);
+    ratfn_clear(&system->determinant);
+    roots_clear(&system->poles);
+    binding_clear(&system->binding);
+    msd_model_free(system->model);
+    pthread_mutex_destroy(&system->lock);
+    memory_free(system);
+}
+
+bool msd_system_is_exact(const msd_system *system)
+{
+    return !system->rounded;
+}
+
+size_t msd_system_input_count(const msd_system *system)
+{
+    return (size_t)system_definition(system)->inputs.count;
+}
+
+size_t msd_system_output_count(const msd_system *system)
+{
+    return (size_t)system_definition(system)->outputs.count;
+}
+
+const char *msd_system_input_name(const msd_system *system, size_t input)
+{
+    return listed_name(system_definition(system), &system_definition(system)->inputs, input);
+}
+
+const char *msd_system_output_name(const msd_system *system, size_t output)
+{
+    return listed_name(system_definition(system), &system_definition(system)->outputs, output);
+}
+
+msd_status msd_system_find_input(size_t *input, const msd_system *system, const char *name,
+                                 msd_error *error)
+{
+    const definition *d = system_definition(system);
+    return find_listed(input, d, &d->inputs, name, "input", error);
+}
+
+msd_status msd_system_find_output(size_t *output, const msd_system *system, const char *name,
+                                  msd_error *error)
+{
+    const definition *d = system_definition(system);
+    return find_listed(output, d, &d->outputs, name, "output", error);
+}
+
+void system_print_signal(text *out, const msd_system *system, slong signal)
+{
+    const definition *d = system_definition(system);
+    if (signal >= d->unknowns.count)
+        text_printf(out, "force#%ld", signal - d->unknowns.count + 1);
+    else if (signal >= 0)
+        text_add(out, name_of(d, d->unknowns.names[signal]));
+    else if (signal_input(signal) >= 0)
+        text_add(out, name_of(d, d->inputs.names[signal_input(signal)]));
+}
+
+msd_status system_require_numbers(const msd_system *system, msd_error *error)
+{
+    if (system_ring(system)->count > 1)
+        return FAIL(error, MSD_INVALID, "this needs a numeric system, and '%s' is a symbol",
+                    system_ring(system)->names[1]);
+    return MSD_OK;
+}
+
+msd_status system_require_init(const msd_system *system, msd_error *error)
+{
+    return system->init_pending ? model_require_values(system->model, NULL, true, error) : MSD_OK;
+}
+
+msd_status system_require_input(const msd_system *system, size_t input, msd_error *error)
+{
+    if (msd_system_input_count(system) == 0)
+        return FAIL(error, MSD_INVALID, "the model has no input; declare one with 'input'");
+    if (input >= msd_system_input_count(system))
+        return FAIL(error, MSD_INVALID, "the model has no input number %zu", input);
+    return MSD_OK;
+}
+
+msd_status system_require_output(const msd_system *system, size_t output, msd_error *error)
+{
+    if (output >= msd_system_output_count(system))
+        return FAIL(error, MSD_INVALID, "the model has no output number %zu", output);
+    return MSD_OK;
+}

@@ -1,0 +1,119 @@
+/* The exact linear system P(s) X + Q(s) U + L(s)/s + I(s) = 0, with outputs of the same shape. */
+#ifndef SYSTEM_SYSTEM_H
+#define SYSTEM_SYSTEM_H
+
+#include "algebra/roots.h"
+#include "model/binding.h"
+#include "system/form.h"
+
+#include <msd/system.h>
+#include <pthread.h>
+
+/* An equation says `written` = 0, and an output is equal to `written`. */
+typedef struct {
+    form written;     /* with primes, and rational coefficients */
+    ratfn multiplier; /* the least common denominator of those */
+    form laplace;     /* transformed, times the multiplier: all of order 0, polynomial in s */
+    ratfn before;     /* an output's value just before t = 0 */
+    int offset;
+} relation;
+
+/* Resists a change of `stretch` with a force of `value` times its derivative of that `order`. */
+typedef struct {
+    const statement *statement;
+    ratfn value;
+    form stretch;
+    slong order;
+} element;
+
+typedef struct {
+    form value, position;
+    int offset;
+} applied_force;
+
+typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_WORK } energy_kind;
+
+/* One share of an energy, or for the last two kinds of its rate: a product of two outputs. */
+typedef struct {
+    energy_kind kind;
+    slong left, right;
+} energy_product;
+
+typedef struct {
+    binding_request binding;
+    /* If not NULL, initial values are the ring's extra symbols: these many for each unknown. */
+    const slong *initial_symbol_counts;
+    bool with_energy;  /* add hidden outputs for the energy products */
+    bool without_init; /* for questions that initial values do not touch */
+    bool quiet;
+} system_request;
+
+struct msd_system {
+    owner_count owners;
+    msd_model *model;
+    binding binding;
+    binding_mode mode;
+    name_list kept;
+    bool rounded;
+
+    /* One for each of the model's unknowns, then one for each force that has states. */
+    relation *equations;
+    slong size;
+    relation *outputs;
+    slong output_count; /* hidden ones included */
+    element *elements;
+    slong element_count;
+    applied_force *forces; /* gravity's included */
+    slong force_count;
+    energy_product *energy;
+    slong energy_count;
+
+    bool init_pending;  /* an init lacks a value, so there are no initial terms */
+    bool init_unproven; /* an init agrees with the equations only for some values of the symbols */
+
+    /* Filled when first asked for: see characteristic.h. */
+    pthread_mutex_t lock;
+    ratfn determinant;
+    root_set poles;
+    bool has_poles;
+};
+
+msd_status system_build(msd_system **system, const msd_model *model, const system_request *request,
+                        msd_error *error);
+
+/* Adds an owner, who calls msd_system_free. */
+msd_system *system_share(const msd_system *system);
+
+static inline const ring *system_ring(const msd_system *system)
+{
+    return &system->binding.ring;
+}
+
+static inline const definition *system_definition(const msd_system *system)
+{
+    return system->model->definition;
+}
+
+/* Appends the name of an unknown or an input. */
+void system_print_signal(text *out, const msd_system *system, slong signal);
+
+msd_status system_require_numbers(const msd_system *system, msd_error *error);
+msd_status system_require_init(const msd_system *system, msd_error *error);
+msd_status system_require_input(const msd_system *system, size_t input, msd_error *error);
+msd_status system_require_output(const msd_system *system, size_t output, msd_error *error);
+
+/* The stages of system_build, in order: assemble.c, energy.c, laplace.c and initial.c. */
+msd_status system_assemble(msd_system *system, msd_error *error);
+void system_add_energy_outputs(msd_system *system);
+msd_status system_transform(msd_system *system, msd_error *error);
+msd_status system_add_initial_terms(msd_system *system, const slong *symbol_counts,
+                                    msd_error *error);
+
+/* New copies of the equations with derivatives for powers of s, and with or without what drives
+ * them. */
+form *system_rows(const msd_system *system, bool driven);
+
+/* For each unknown, the most primes it has in an equation. The caller frees the array. */
+slong *system_prime_orders(const msd_system *system);
+
+#endif
