@@ -1,0 +1,48 @@
+/* Frequency response. Frequencies are in rad/s, angles in degrees and gains are ratios. */
+#ifndef MSD_FREQUENCY_H
+#define MSD_FREQUENCY_H
+
+#include <msd/poles.h>
+
+/* These are solved for, not sampled. */
+typedef struct {
+    double dc_gain;    /* signed; infinite with a pole at 0 */
+    double peak_gain;  /* the least upper bound of the gain; may be infinite */
+    double peak_omega; /* infinite if the peak is only approached */
+    double bandwidth;  /* NaN if there is none */
+} msd_gains;
+
+typedef struct {
+    double omega, margin;
+} msd_margin;
+
+typedef enum { MSD_GAIN_MARGIN, MSD_PHASE_MARGIN } msd_margin_kind;
+
+typedef struct msd_frequency msd_frequency;
+
+/* With `margins`, it also takes the numeric transfer function as a loop gain under unit negative
+ * feedback. */
+MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *transfer,
+                                     bool margins, msd_error *error);
+MSD_API void msd_frequency_free(msd_frequency *frequency);
+
+MSD_API const msd_gains *msd_frequency_gains(const msd_frequency *frequency);
+
+/* The value at `omega` >= 0, right to rounding at any order. The phase is continuous from 0+.
+ * At a pole, `re` and `im` are NaN and `gain` is infinite. Any of the results may be NULL. */
+MSD_API void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, double *im,
+                              double *gain, double *phase);
+
+/* Rising frequencies that take in every resonance and antiresonance, however sharp. */
+MSD_API size_t msd_frequency_grid_count(const msd_frequency *frequency);
+MSD_API const double *msd_frequency_grid(const msd_frequency *frequency);
+
+/* Every margin at 0 < omega < infinity, by rising omega; none unless they were asked for. */
+MSD_API size_t msd_frequency_margin_count(const msd_frequency *frequency, msd_margin_kind kind);
+MSD_API const msd_margin *msd_frequency_margin(const msd_frequency *frequency, msd_margin_kind kind,
+                                               size_t index);
+
+/* The exact verdict on the closed loop; MSD_UNSTABLE unless margins were asked for. */
+MSD_API msd_verdict msd_frequency_closed_loop(const msd_frequency *frequency);
+
+#endif
