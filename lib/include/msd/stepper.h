@@ -1,0 +1,28 @@
+/* A system that a program advances itself, as in a control loop or a test rig. */
+#ifndef MSD_STEPPER_H
+#define MSD_STEPPER_H
+
+#include <msd/system.h>
+
+typedef struct msd_stepper msd_stepper;
+
+/* Starts a numeric system at t = 0, from its `init`, with every input at zero. */
+MSD_API msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system,
+                                   msd_error *error);
+MSD_API void msd_stepper_free(msd_stepper *stepper);
+
+/* The input holds this finite value until it is set again. */
+MSD_API msd_status msd_stepper_set_input(msd_stepper *stepper, size_t input, double value,
+                                         msd_error *error);
+
+/* Advances by dt >= 0 with no truncation error. Only a call with a longer dt than any before, or
+ * the first with a different one, may allocate memory. */
+MSD_API msd_status msd_stepper_advance(msd_stepper *stepper, double dt, msd_error *error);
+
+MSD_API double msd_stepper_output(const msd_stepper *stepper, size_t output);
+MSD_API double msd_stepper_time(const msd_stepper *stepper);
+
+/* Goes back to how msd_stepper_new left it. */
+MSD_API void msd_stepper_reset(msd_stepper *stepper);
+
+#endif

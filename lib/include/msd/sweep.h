@@ -1,0 +1,48 @@
+/* Measures over a grid of parameter values. */
+#ifndef MSD_SWEEP_H
+#define MSD_SWEEP_H
+
+#include <msd/response.h>
+#include <msd/table.h>
+
+/* The settings of a sweep. */
+typedef struct msd_sweep msd_sweep;
+
+typedef enum { MSD_LINEAR, MSD_LOGARITHMIC } msd_spacing;
+
+MSD_API msd_sweep *msd_sweep_new(const msd_model *model);
+MSD_API void msd_sweep_free(msd_sweep *sweep);
+
+/* Adds an axis, which varies faster than those before it. The ends are constant expressions, so
+ * that linear points are exact; logarithmic ones are rounded to 15 digits. */
+MSD_API msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *from,
+                                  const char *to, size_t count, msd_spacing spacing,
+                                  msd_error *error);
+
+/* Adds a column: "verdict", "max_real", "min_zeta", "dc_gain", "peak_gain", or a member of
+ * msd_metrics for a unit step. With none added, the first two are measured. */
+MSD_API msd_status msd_sweep_measure(msd_sweep *sweep, const char *measure, msd_error *error);
+
+/* Gains and metrics are from this input to this output, by name. They start as the first. */
+MSD_API msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error);
+MSD_API msd_status msd_sweep_set_output(msd_sweep *sweep, const char *output, msd_error *error);
+
+/* As for msd_response_new and msd_response_metrics. They start as MSD_FROM_INIT and 2. */
+MSD_API void msd_sweep_set_start(msd_sweep *sweep, msd_start start);
+MSD_API msd_status msd_sweep_set_band(msd_sweep *sweep, double band, msd_error *error);
+
+/* Threads to use; 0, the default, means one for each core. The rows do not depend on it. */
+MSD_API void msd_sweep_set_jobs(msd_sweep *sweep, size_t jobs);
+
+/* Does only share `index` of `count` contiguous shares, which join up to the whole. */
+MSD_API msd_status msd_sweep_set_shard(msd_sweep *sweep, size_t index, size_t count,
+                                       msd_error *error);
+
+/* Keeps the 40 slowest poles of each point, so that a plot of the table is their locus. */
+MSD_API void msd_sweep_trace_poles(msd_sweep *sweep);
+
+/* Columns are the parameters, then the measures. A point that fails gets empty cells, and one
+ * warning at the end counts such points. */
+MSD_API msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* A system joined to generators of its inputs, so that the whole obeys z' = M z exactly. */
+#ifndef SIM_AUTONOMOUS_H
+#define SIM_AUTONOMOUS_H
+
+#include "signal/waveform.h"
+
+/* In these forms, a signal is an index into z. */
+typedef struct {
+    slong size;
+    form *rates;
+    form start;    /* z just after t = 0 */
+    form output;   /* for t > 0 */
+    form impulses; /* the output's impulses; here the signal is the order of the derivative */
+} autonomous;
+
+/* `inputs` has a waveform for each input. Without `from_init`, initial values and loads are left
+ * out. Clear it even after a failure. */
+msd_status autonomous_init(autonomous *a, const msd_system *system, const waveform *inputs,
+                           size_t output, bool from_init, msd_error *error);
+void autonomous_clear(autonomous *a);
+
+#endif

@@ -1,0 +1,157 @@
+#include "sim/exponential.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "sim/dense.h"
+
+#include <math.h>
+
+enum { LARGEST_PRECISE = 64, WIDE_TERMS = 12 };
+
+msd_status rates_to_doubles(double **matrix, const form *rates, slong n, msd_error *error)
+{
+    *matrix = NEW(double, n *n);
+    for (slong i = 0; i < n; i++)
+        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++) {
+            double entry = (*matrix)[i * n + t->signal] = ratfn_get_double(&t->coefficient);
+            if (!(fabs(entry) <= 1e300)) {
+                memory_free(*matrix);
+                *matrix = NULL;
+                return FAIL(error, MSD_LIMIT,
+                            "a coefficient is past the limit of 1e300 for time stepping");
+            }
+        }
+    return MSD_OK;
+}
+
+static void scaled_entry(arb_t entry, const term *t, double factor, slong precision)
+{
+    arb_set_d(entry, factor);
+    arb_mul_fmpz(entry, entry, t->coefficient.num->coeffs, precision);
+    arb_div_fmpz(entry, entry, t->coefficient.den->coeffs, precision);
+}
+
+/* result = (a b + weight a)/divisor, on midpoints. */
+static void precise_multiply_add(arb_mat_t result, const arb_mat_t a, const arb_mat_t b,
+                                 slong weight, slong divisor, slong precision)
+{
+    arb_mat_t product;
+    arb_mat_init(product, arb_mat_nrows(a), arb_mat_nrows(a));
+    arb_mat_approx_mul(product, a, b, precision);
+    arb_mat_scalar_addmul_si(product, a, weight, precision);
+    arb_mat_scalar_div_si(product, product, divisor, precision);
+    arb_mat_get_mid(result, product);
+    arb_mat_clear(product);
+}
+
+/* Horner's rule: S = X (I + S)/k, for k falling to 1. */
+static void start_precise(exponential *e, const form *rates)
+{
+    arb_mat_t x;
+    arb_mat_init(x, e->n, e->n);
+    arb_mat_init(e->precise, e->n, e->n);
+    for (slong i = 0; i < e->n; i++)
+        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++)
+            scaled_entry(arb_mat_entry(x, i, t->signal), t, e->step, e->precision);
+    /* A chain of n integrators needs n terms before its far end moves at all. */
+    for (slong k = e->n + e->precision / 7; k >= 1; k--)
+        precise_multiply_add(e->precise, x, e->precise, 1, k, e->precision);
+    arb_mat_clear(x);
+}
+
+static void start_wide(exponential *e, const form *rates)
+{
+    wide_matrix x;
+    arb_t entry, high;
+    wide_init(&x, e->n);
+    wide_init(&e->wide, e->n);
+    arb_init(entry);
+    arb_init(high);
+    for (slong i = 0; i < e->n; i++)
+        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++) {
+            scaled_entry(entry, t, e->step * (e->scale[t->signal] / e->scale[i]), 128);
+            arb_set_d(high, x.high[i * e->n + t->signal] = ball_to_double(entry));
+            arb_sub(entry, entry, high, 128);
+            x.low[i * e->n + t->signal] = ball_to_double(entry);
+        }
+    for (int k = WIDE_TERMS; k >= 1; k--)
+        wide_multiply_add(&e->wide, &x, &e->wide, 1, k);
+    wide_clear(&x);
+    arb_clear(entry);
+    arb_clear(high);
+}
+
+msd_status exponential_init(exponential *e, const form *rates, slong n, double last_step,
+                            msd_error *error)
+{
+    double *m;
+    TRY(rates_to_doubles(&m, rates, n, error));
+    *e = (exponential){n, .step = last_step, .scale = NEW(double, n)};
+    double norm = matrix_balanced_norm(e->scale, m, n, n);
+    memory_free(m);
+    for (; norm * e->step > 1. / 16; e->doublings_left++)
+        e->step /= 2;
+    if (n <= LARGEST_PRECISE) {
+        e->precision = 112 + e->doublings_left + 3 * n;
+        start_precise(e, rates);
+    } else {
+        start_wide(e, rates);
+    }
+    return MSD_OK;
+}
+
+void exponential_clear(exponential *e)
+{
+    if (e->precision)
+        arb_mat_clear(e->precise);
+    wide_clear(&e->wide);
+    memory_free(e->scale);
+}
+
+void exponential_double(exponential *e)
+{
+    if (e->precision)
+        precise_multiply_add(e->precise, e->precise, e->precise, 2, 1, e->precision);
+    else
+        wide_multiply_add(&e->wide, &e->wide, &e->wide, 2, 1);
+    e->step *= 2;
+    e->doublings_left--;
+}
+
+static void apply_wide(arb_ptr state, const exponential *e)
+{
+    const slong n = e->n;
+    long double *x = NEW(long double, n);
+    for (slong i = 0; i < n; i++)
+        x[i] = float_to_long_double(arb_midref(state + i)) / e->scale[i];
+    for (slong i = 0; i < n; i++) {
+        long double sum = 0;
+        for (slong j = 0; j < n; j++)
+            sum += ((long double)e->wide.high[i * n + j] + e->wide.low[i * n + j]) * x[j];
+        float_from_long_double(arb_midref(state + i), (x[i] + sum) * e->scale[i]);
+    }
+    memory_free(x);
+}
+
+void exponential_apply(arb_ptr state, const exponential *e)
+{
+    if (!e->precision) {
+        apply_wide(state, e);
+        return;
+    }
+    arb_ptr next = _arb_vec_init(e->n);
+    for (slong i = 0; i < e->n; i++)
+        arb_approx_dot(next + i, state + i, 0, arb_mat_entry(e->precise, i, 0), 1, state, 1, e->n,
+                       e->precision);
+    _arb_vec_set(state, next, e->n);
+    _arb_vec_clear(next, e->n);
+}
+
+void exponential_get(double *matrix, const exponential *e)
+{
+    for (slong i = 0; i < e->n; i++)
+        for (slong j = 0; j < e->n; j++)
+            matrix[i * e->n + j] = e->precision
+                                       ? ball_to_double(arb_mat_entry(e->precise, i, j))
+                                       : e->wide.high[i * e->n + j] * (e->scale[i] / e->scale[j]);
+}

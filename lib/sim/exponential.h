@@ -1,0 +1,35 @@
+/* exp(M h) - I for an exact matrix, by Taylor's series and repeated doubling of h.
+ *
+ * Doubles alone lose the slow modes of a stiff or long-ringing system. Small matrices use as many
+ * digits as they need, and large ones about 22. */
+#ifndef SIM_EXPONENTIAL_H
+#define SIM_EXPONENTIAL_H
+
+#include "sim/wide.h"
+#include "system/form.h"
+
+typedef struct {
+    slong n, doublings_left;
+    double step;
+    slong precision; /* of `precise`; 0 if `wide` is used */
+    arb_mat_t precise;
+    wide_matrix wide; /* of the balanced matrix */
+    double *scale;
+} exponential;
+
+/* `rates` are the rows of M. Starts from a step that doubles up to `last_step`. */
+msd_status exponential_init(exponential *e, const form *rates, slong n, double last_step,
+                            msd_error *error);
+void exponential_clear(exponential *e);
+void exponential_double(exponential *e);
+
+/* Advances a state by one step. */
+void exponential_apply(arb_ptr state, const exponential *e);
+
+/* Writes the matrix, rounded, by rows. */
+void exponential_get(double *matrix, const exponential *e);
+
+/* A new array that holds the rows in doubles. Fails if an entry is too large for one. */
+msd_status rates_to_doubles(double **matrix, const form *rates, slong n, msd_error *error);
+
+#endif
