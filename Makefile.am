@@ -1,0 +1,13 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Tools and examples see only the installed headers. The error bounds assume that a product and a
+# sum are rounded separately.
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(top_srcdir)/lib/include
+AM_CFLAGS = -std=c11 -ffp-contract=off -pthread \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+
+EXTRA_DIST = README.md bootstrap .clang-format
+CLEANFILES =
+
+include lib/local.mk
+include tools/local.mk

@@ -1,0 +1,37 @@
+AC_PREREQ([2.69])
+AC_INIT([msd], [1.0.0])
+AC_CONFIG_SRCDIR([lib/include/msd/msd.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+PKG_INSTALLDIR
+
+AC_SEARCH_LIBS([cos], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+MSD_FLINT
+MSD_LAPACKE
+MSD_MODULE([JANSSON], [jansson >= 2.10], [libjansson-dev])
+MSD_MODULE([UTF8PROC], [libutf8proc], [libutf8proc-dev])
+MSD_MODULE([CMINPACK], [cminpack], [libcminpack-dev])
+MSD_MODULE([MATIO], [matio], [libmatio-dev])
+MSD_LIBRARY([CSV], [csv.h], [csv_init], [csv], [libcsv-dev])
+AC_CHECK_HEADER([stb/stb_sprintf.h], [], [MSD_MISSING([stb_sprintf.h], [libstb-dev])])
+MSD_TARGET_CLONES
+
+# Only the tests and the man pages need these.
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+AC_PATH_PROG([SCDOC], [scdoc])
+AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
+AS_IF([test -z "$SCDOC"], [AC_MSG_WARN([no man pages will be built: install scdoc])])
+
+AC_CONFIG_FILES([Makefile lib/msd.pc])
+AC_OUTPUT

@@ -1,0 +1,24 @@
+/* msd: exact analysis and simulation of mass-spring-damper systems. Start with msd/base.h. */
+#ifndef MSD_MSD_H
+#define MSD_MSD_H
+
+#include <msd/base.h>
+#include <msd/drive.h>
+#include <msd/fit.h>
+#include <msd/frequency.h>
+#include <msd/model.h>
+#include <msd/modes.h>
+#include <msd/plant.h>
+#include <msd/plot.h>
+#include <msd/poles.h>
+#include <msd/report.h>
+#include <msd/response.h>
+#include <msd/simulation.h>
+#include <msd/stability.h>
+#include <msd/stepper.h>
+#include <msd/sweep.h>
+#include <msd/system.h>
+#include <msd/table.h>
+#include <msd/transfer.h>
+
+#endif

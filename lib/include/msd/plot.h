@@ -1,0 +1,53 @@
+/* Figures as self-contained gnuplot scripts. Each call adds panels to one figure. */
+#ifndef MSD_PLOT_H
+#define MSD_PLOT_H
+
+#include <msd/fit.h>
+#include <msd/frequency.h>
+#include <msd/modes.h>
+#include <msd/response.h>
+#include <msd/table.h>
+
+typedef enum {
+    MSD_ANY_TERMINAL, /* whichever gnuplot is set to */
+    MSD_PNG,
+    MSD_SVG,
+    MSD_PDF,
+    MSD_CHARACTERS
+} msd_terminal;
+
+typedef struct msd_plot msd_plot;
+
+MSD_API msd_plot *msd_plot_new(void);
+MSD_API void msd_plot_free(msd_plot *plot);
+
+/* The script names no file: gnuplot writes the picture to its standard output. Fails if there is
+ * nothing to draw, or there are more than 24 panels. */
+MSD_API msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal terminal,
+                                   msd_error *error);
+
+/* Poles, and any zeros, in the complex plane. */
+MSD_API void msd_plot_poles(msd_plot *plot, const msd_poles *poles);
+
+/* The response up to `until`, marked with its metrics for a band in percent. `check`, if it is not
+ * NULL, adds the simulated points. */
+MSD_API msd_status msd_plot_response(msd_plot *plot, msd_response *response, double until,
+                                     double band, const msd_check *check, msd_error *error);
+
+/* These draw between two frequencies, on the response's own grid and more. */
+MSD_API msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double from,
+                                 double to, msd_error *error);
+MSD_API msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, double from,
+                                    double to, msd_error *error);
+
+/* The shapes of the six slowest modes. */
+MSD_API void msd_plot_modes(msd_plot *plot, const msd_modes *modes);
+
+/* Data, fit and residual of a solved fit. */
+MSD_API void msd_plot_fit(msd_plot *plot, const msd_fit *fit);
+
+/* Draws the rows that are read from the table from now on: curves, a heat map of a sweep over two
+ * parameters, or a locus of traced poles. Read no row once the plot is freed. */
+MSD_API msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error);
+
+#endif

@@ -1,0 +1,80 @@
+/* Results as the tools write them. A report collects some, and writes them as one document. */
+#ifndef MSD_REPORT_H
+#define MSD_REPORT_H
+
+#include <msd/fit.h>
+#include <msd/frequency.h>
+#include <msd/modes.h>
+#include <msd/response.h>
+#include <msd/stability.h>
+#include <msd/table.h>
+
+/* Every result has text and JSON. Each call below names any other format that it has, and fails
+ * for the rest. */
+typedef enum { MSD_TEXT, MSD_JSON, MSD_CSV, MSD_LATEX, MSD_OCTAVE, MSD_PYTHON } msd_format;
+
+/* Looks up a format by its name in lower case. */
+MSD_API msd_status msd_format_find(msd_format *format, const char *name, msd_error *error);
+
+typedef struct msd_report msd_report;
+
+MSD_API msd_report *msd_report_new(msd_format format);
+MSD_API void msd_report_free(msd_report *report);
+
+/* Writes the document and flushes the stream. */
+MSD_API msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error);
+
+/* Also LaTeX, Octave and Python. */
+MSD_API msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer,
+                                       msd_error *error);
+
+/* An output's responses to initial values and to loads, and its equilibrium. Also LaTeX, Octave
+ * and Python. */
+MSD_API msd_status msd_report_unforced(msd_report *report, const msd_system *system, size_t output,
+                                       msd_error *error);
+
+/* The natural frequency, period and damping ratio as formulas, if the system is of second order;
+ * otherwise nothing. Also LaTeX, Octave and Python. */
+MSD_API msd_status msd_report_second_order(msd_report *report, const msd_system *system,
+                                           msd_error *error);
+
+/* The equations of motion, their transforms, and the elimination step by step. */
+MSD_API msd_status msd_report_working(msd_report *report, const msd_system *system,
+                                      msd_error *error);
+
+/* A transfer function, not expanded and not reduced, as a list of short definitions. */
+MSD_API msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,
+                                     size_t output, msd_error *error);
+
+/* Also CSV. */
+MSD_API msd_status msd_report_poles(msd_report *report, const msd_poles *poles, msd_error *error);
+
+MSD_API msd_status msd_report_routh(msd_report *report, const msd_system *system, msd_error *error);
+MSD_API msd_status msd_report_conditions(msd_report *report, const msd_conditions *conditions,
+                                         msd_error *error);
+MSD_API msd_status msd_report_range(msd_report *report, const msd_range *range, msd_error *error);
+
+/* The closed form, and the metrics for a band in percent. */
+MSD_API msd_status msd_report_response(msd_report *report, msd_response *response, double band,
+                                       msd_error *error);
+
+/* These two add to the response reported last. The table must come from that response alone. */
+MSD_API msd_status msd_report_samples(msd_report *report, msd_table *samples, msd_error *error);
+MSD_API msd_status msd_report_check(msd_report *report, const msd_check *check, double tolerance,
+                                    msd_error *error);
+
+/* With samples at `count` frequencies, which may be none. Also CSV, of the samples alone. */
+MSD_API msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequency,
+                                        const double *omega, size_t count, msd_error *error);
+
+/* Also CSV. */
+MSD_API msd_status msd_report_modes(msd_report *report, const msd_modes *modes, msd_error *error);
+
+MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *error);
+
+/* Writes the rest of a table as text, CSV or JSON. Text and CSV stream; JSON goes by columns, so
+ * it passes through a temporary file. */
+MSD_API msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format,
+                                   msd_error *error);
+
+#endif

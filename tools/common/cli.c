@@ -1,0 +1,148 @@
+#include "common/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static msd_format choose_format(const tool *t, const char *asked)
+{
+    const char *name;
+    for (const char *rest = t->formats; rest;) {
+        rest = split_at(&name, rest, '|');
+        msd_format format;
+        if ((!asked || !strcmp(asked, name)) && msd_format_find(&format, name, NULL) == MSD_OK)
+            return format;
+    }
+    fail_usage("--format takes %s, not '%s'", t->formats, asked);
+}
+
+static msd_model *read_model(const word_list *inline_text, const char *path)
+{
+    msd_model *model;
+    if (inline_text->count) {
+        check(msd_model_parse(&model, join_words(inline_text, "\n"), "<inline>", &failure));
+    } else if (!strcmp(path, "-")) {
+        claim_input("/dev/stdin");
+        check(msd_model_read_stream(&model, stdin, "<stdin>", &failure));
+    } else {
+        claim_input(path);
+        check(msd_model_read(&model, path, &failure));
+    }
+    msd_model_on_warning(model, on_warning, NULL);
+    return own_model(model);
+}
+
+request cli_start(const tool *t, int argc, char **argv)
+{
+    diagnostics_start(t->name);
+    memory_start();
+    files_start();
+    request r = {0};
+    word_list inline_text = {0}, sets = {0}, inits = {0};
+    const char *format = NULL;
+    const struct {
+        unsigned needs;
+        option option;
+    } all[] = {
+        {0,
+         {"expression", "TEXT", "give the model here instead of in a file", .list = &inline_text}},
+        {0, {"set", "NAME=VALUE[,...]", "replace parameters' values", .list = &sets}},
+        {TAKES_INIT, {"init", "NAME=VALUE[,...]", "replace values before t = 0", .list = &inits}},
+        {TAKES_INPUT, {"input", "NAME", "keep to this input", .list = &r.inputs}},
+        {TAKES_OUTPUT, {"output", "NAME", "keep to this output", .list = &r.outputs}},
+        {0, {"format", "FORMAT", t->formats, .word = &format}},
+        {TAKES_PLOT,
+         {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
+    };
+    option shared[sizeof all / sizeof *all + 1] = {{0}};
+    for (size_t i = 0, count = 0; i < sizeof all / sizeof *all; i++)
+        if ((all[i].needs & t->takes) == all[i].needs)
+            shared[count++] = all[i].option;
+    word_list operands = parse_options(t, shared, argc, argv);
+
+    size_t wanted = !inline_text.count + (t->second_operand != NULL);
+    if (operands.count > wanted)
+        fail_usage("'%s' is one argument too many", operands.items[wanted]);
+    if (operands.count < wanted)
+        fail_usage("%s is missing", operands.count + 1 == wanted && t->second_operand
+                                        ? t->second_operand
+                                        : "MODEL (a file, -, or -e TEXT)");
+    r.second_operand = t->second_operand ? operands.items[wanted - 1] : NULL;
+    r.inputs = split_commas(&r.inputs);
+    r.outputs = split_commas(&r.outputs);
+    r.format = choose_format(t, format);
+    r.format_given = format != NULL;
+    r.model = read_model(&inline_text, operands.items[0]);
+    for (size_t i = 0; i < sets.count; i++)
+        check(msd_model_set(r.model, sets.items[i], &failure));
+    for (size_t i = 0; i < inits.count; i++)
+        check(msd_model_set_init(r.model, inits.items[i], &failure));
+    if (r.plot_path) {
+        plot_check_path(r.plot_path);
+        r.plot = own_plot(msd_plot_new());
+    }
+    return r;
+}
+
+typedef msd_status name_finder(size_t *, const msd_system *, const char *, msd_error *);
+
+static index_list choose(const word_list *names, const msd_system *system, size_t total,
+                         name_finder *find)
+{
+    bool *wanted = allocate(total, sizeof *wanted);
+    for (size_t i = 0, index; i < names->count; i++) {
+        check(find(&index, system, names->items[i], &failure));
+        wanted[index] = true;
+    }
+    index_list list = {allocate(total, sizeof *list.items), 0};
+    for (size_t i = 0; i < total; i++)
+        if (wanted[i] || names->count == 0)
+            list.items[list.count++] = i;
+    return list;
+}
+
+index_list chosen_inputs(const request *r, const msd_system *system)
+{
+    return choose(&r->inputs, system, msd_system_input_count(system), msd_system_find_input);
+}
+
+index_list chosen_outputs(const request *r, const msd_system *system)
+{
+    return choose(&r->outputs, system, msd_system_output_count(system), msd_system_find_output);
+}
+
+msd_system *numeric_system(const request *r)
+{
+    msd_system *system;
+    check(msd_system_new(&system, r->model, &failure));
+    return own_system(system);
+}
+
+msd_system *symbolic_system(const request *r, const word_list *kept)
+{
+    msd_system *system;
+    check(msd_system_new_symbolic(&system, r->model, kept->count ? join_words(kept, ",") : NULL,
+                                  &failure));
+    return own_system(system);
+}
+
+void cli_write_table(const request *r, msd_table *table)
+{
+    show_progress(table);
+    /* Rows would scroll a picture in the terminal out of sight. */
+    if (r->plot && !strcmp(r->plot_path, "-") && !r->format_given) {
+        const double *row;
+        do
+            check(msd_table_next(&row, table, &failure));
+        while (row);
+    } else {
+        check(msd_table_write(table, stdout, r->format, &failure));
+    }
+}
+
+void cli_finish(const request *r, const msd_report *report)
+{
+    if (report)
+        check(msd_report_write(report, stdout, &failure));
+    if (r->plot)
+        plot_write(r->plot, r->plot_path);
+}

@@ -1,0 +1,148 @@
+/* What every tool does alike: options, messages, the model, and writing results.
+ *
+ * A failure ends the program with its message. Objects that are handed to `own` are freed then,
+ * or at the normal end. */
+#ifndef TOOLS_CLI_H
+#define TOOLS_CLI_H
+
+#include <msd/msd.h>
+
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_LIMIT = 3 };
+
+/* Every value given for an option, in order. */
+typedef struct {
+    const char **items;
+    size_t count;
+} word_list;
+
+/* Exactly one of `flag`, `word` and `list` is set. */
+typedef struct {
+    const char *name, *argument, *help;
+    bool *flag;
+    const char **word;
+    word_list *list;
+} option;
+
+/* Shared options that a tool may take, besides -e, --set and --format. */
+enum { TAKES_INIT = 1, TAKES_INPUT = 2, TAKES_OUTPUT = 4, TAKES_PLOT = 8, TAKES_PAIRS = 6 };
+
+typedef struct {
+    const char *name, *summary;
+    const char *second_operand; /* such as "LOG"; NULL if there is only the model */
+    const char *formats;        /* split by '|'; the first is the default */
+    unsigned takes;
+    const option *options; /* ends with an empty one */
+    const char *examples;
+} tool;
+
+typedef struct {
+    msd_model *model;
+    const char *second_operand;
+    msd_format format;
+    bool format_given;
+    word_list inputs, outputs;
+    const char *plot_path;
+    msd_plot *plot; /* NULL unless one is asked for */
+} request;
+
+/* cli.c: parses the command line and reads the model. */
+request cli_start(const tool *t, int argc, char **argv);
+
+/* The numbers of the inputs or outputs asked for, or of all, in the order declared. */
+typedef struct {
+    size_t *items, count;
+} index_list;
+
+index_list chosen_inputs(const request *r, const msd_system *system);
+index_list chosen_outputs(const request *r, const msd_system *system);
+msd_system *numeric_system(const request *r);
+msd_system *symbolic_system(const request *r, const word_list *kept);
+
+/* Writes the rows to standard output, showing progress. */
+void cli_write_table(const request *r, msd_table *table);
+
+/* Writes the report, if there is one, then any plot. */
+void cli_finish(const request *r, const msd_report *report);
+
+/* options.c: fills in the options, handles --help and --version, and returns the operands. */
+word_list parse_options(const tool *t, const option *shared, int argc, char **argv);
+
+/* values.c: the values of options. `name` is the option's, for messages. */
+double parse_number(const char *name, const char *text);
+size_t parse_count(const char *name, const char *text);
+double *parse_numbers(size_t *count, const char *name, const word_list *lists);
+
+word_list split_commas(const word_list *words);
+const char *join_words(const word_list *words, const char *separator);
+
+/* Splits at the first `separator`. Returns what follows it, or NULL with `*before` all of it. */
+const char *split_at(const char **before, const char *text, char separator);
+
+/* `first_input` gets what names no input. It and `limits` may be NULL. */
+msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
+                       const char *first_input);
+
+/* diagnostics.c */
+extern msd_error failure;
+void diagnostics_start(const char *program);
+void check(msd_status status); /* of a call that was given &failure */
+void on_warning(const msd_error *warning, void *data);
+_Noreturn void fail(int exit_status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void fail_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Shows how far the table has been read, if that takes long and standard error is a terminal. */
+void show_progress(msd_table *table);
+
+/* memory.c */
+void memory_start(void);
+void *allocate(size_t count, size_t size); /* zeroed, and already owned */
+void *own(void *object, void (*release)(void *));
+
+/* Defines own_TYPE, which takes a TYPE * and returns it. */
+#define OWNABLE(type)                                        \
+    static inline void release_##type(void *object)          \
+    {                                                        \
+        msd_##type##_free(object);                           \
+    }                                                        \
+    static inline msd_##type *own_##type(msd_##type *object) \
+    {                                                        \
+        return own(object, release_##type);                  \
+    }
+
+OWNABLE(model)
+OWNABLE(system)
+OWNABLE(transfer)
+OWNABLE(poles)
+OWNABLE(range)
+OWNABLE(conditions)
+OWNABLE(log)
+OWNABLE(drive)
+OWNABLE(response)
+OWNABLE(check)
+OWNABLE(frequency)
+OWNABLE(modes)
+OWNABLE(simulation)
+OWNABLE(sweep)
+OWNABLE(fit)
+OWNABLE(table)
+OWNABLE(report)
+OWNABLE(plot)
+
+/* files.c: an output is refused if it is also an input or another output, or cannot be written. */
+void claim_input(const char *path);
+void claim_output(const char *path);
+
+/* A new file beside `path`, which replaces it only in file_commit. Until then it is removed if the
+ * program ends. One at a time. */
+const char *file_begin(const char *path);
+void file_commit(const char *path);
+void file_write(const char *path, const char *bytes, size_t length);
+void file_abandon(void); /* safe in a signal handler */
+void files_start(void);
+
+/* gnuplot.c */
+void plot_check_path(const char *path);
+void plot_write(const msd_plot *plot, const char *path);
+
+#endif

@@ -1,0 +1,124 @@
+/* Errors, warnings and progress, all on standard error. */
+#include "common/cli.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+msd_error failure;
+static const char *program_name;
+static bool progress_shown;
+
+void diagnostics_start(const char *program)
+{
+    program_name = program;
+}
+
+static void clear_progress(void)
+{
+    if (progress_shown)
+        (void)fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
+static void show(const char *severity, const msd_error *e)
+{
+    clear_progress();
+    if (e->line && e->column)
+        (void)fprintf(stderr, "%s:%d:%d: ", e->file, e->line, e->column);
+    else if (e->line)
+        (void)fprintf(stderr, "%s:%d: ", e->file, e->line);
+    else
+        (void)fprintf(stderr, "%s: ", program_name);
+    (void)fprintf(stderr, "%s: %s\n", severity, e->message);
+    if (*e->excerpt)
+        (void)fprintf(stderr, "  %s\n  %*s^\n", e->excerpt, e->caret, "");
+}
+
+void check(msd_status status)
+{
+    if (status == MSD_OK)
+        return;
+    show("error", &failure);
+    exit(status == MSD_LIMIT ? EXIT_LIMIT : EXIT_BAD_INPUT);
+}
+
+/* A tool may build several systems from one model, and each would warn again. */
+void on_warning(const msd_error *warning, void *data)
+{
+    enum { MOST_SHOWN = 40 };
+    static msd_error shown[MOST_SHOWN];
+    static size_t count;
+    (void)data;
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++)
+        if (shown[i].line == warning->line && !strcmp(shown[i].message, warning->message))
+            return;
+    if (count < MOST_SHOWN) {
+        shown[count] = *warning;
+        show("warning", warning);
+    } else if (count == MOST_SHOWN) {
+        notify("there are more warnings, which are not shown");
+    }
+    count++;
+}
+
+static void say(const char *severity, const char *format, va_list arguments)
+{
+    clear_progress();
+    (void)fprintf(stderr, "%s: %s", program_name, severity);
+    (void)vfprintf(stderr, format, arguments);
+    (void)fputs("\n", stderr);
+}
+
+void notify(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments);
+    va_end(arguments);
+}
+
+void fail(int exit_status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("error: ", format, arguments);
+    va_end(arguments);
+    exit(exit_status);
+}
+
+void fail_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say("error: ", format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "Try '%s --help'.\n", program_name);
+    exit(EXIT_BAD_INPUT);
+}
+
+static void on_row(const double *row, size_t index, void *table)
+{
+    static time_t last;
+    (void)row;
+    size_t total = msd_table_row_count(table);
+    time_t now = time(NULL);
+    if (index == 0)
+        last = now + 1;
+    if (index + 1 == total) {
+        clear_progress();
+    } else if (now > last) {
+        last = now;
+        progress_shown = true;
+        (void)fprintf(stderr, "\r%s: %zu of %zu rows (%.0f%%)", program_name, index + 1, total,
+                      100. * (double)(index + 1) / (double)total);
+    }
+}
+
+void show_progress(msd_table *table)
+{
+    if (isatty(STDERR_FILENO))
+        msd_table_on_row(table, on_row, table);
+}

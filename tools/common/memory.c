@@ -1,0 +1,83 @@
+/* Ends the program cleanly when memory runs out, and frees what it owns when it ends. FLINT and
+ * GMP would abort, and only a program may replace their allocators. */
+#include "common/cli.h"
+
+#include <gmp.h>
+
+#include <flint/flint.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static void *checked(void *memory)
+{
+    static const char message[] =
+        "error: out of memory: the job is past the limit of the memory available\n";
+    if (memory)
+        return memory;
+    /* Other threads may be at work, so nothing is unwound. */
+    file_abandon();
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_LIMIT);
+}
+
+static void *checked_malloc(size_t size)
+{
+    return checked(malloc(size ? size : 1));
+}
+
+static void *checked_calloc(size_t count, size_t size)
+{
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+static void *checked_realloc(void *memory, size_t size)
+{
+    return checked(realloc(memory, size ? size : 1));
+}
+
+static void *gmp_realloc(void *memory, size_t old_size, size_t size)
+{
+    (void)old_size;
+    return checked_realloc(memory, size);
+}
+
+typedef struct owned {
+    void *object;
+    void (*release)(void *);
+    struct owned *next;
+} owned;
+
+static owned *newest;
+
+void *own(void *object, void (*release)(void *))
+{
+    owned *entry = checked_malloc(sizeof *entry);
+    *entry = (owned){object, release, newest};
+    newest = entry;
+    return object;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return own(checked_calloc(count, size), free);
+}
+
+static void release_all(void)
+{
+    file_abandon();
+    while (newest) {
+        owned *entry = newest;
+        newest = entry->next;
+        entry->release(entry->object);
+        free(entry);
+    }
+}
+
+void memory_start(void)
+{
+    __flint_set_memory_functions(checked_malloc, checked_calloc, checked_realloc, free);
+    mp_set_memory_functions(checked_malloc, gmp_realloc, NULL);
+    json_set_alloc_funcs(checked_malloc, free);
+    (void)atexit(release_all);
+}

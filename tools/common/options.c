@@ -1,0 +1,82 @@
+/* The command line, and --help, both from a tool's table of options. */
+#include "common/cli.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 32, FIRST_CODE = 256 };
+
+static void print_option(const option *o)
+{
+    enum { HELP_COLUMN = 31 };
+    int width = printf("  %s--%s%s%s", strcmp(o->name, "expression") ? "    " : "-e, ", o->name,
+                       o->argument ? " " : "", o->argument ? o->argument : "");
+    if (width + 2 > HELP_COLUMN) {
+        printf("\n");
+        width = 0;
+    }
+    printf("%*s%s\n", HELP_COLUMN - width, "", o->help);
+}
+
+static void print_help(const tool *t, const option *all, size_t count)
+{
+    printf("Usage: %s [OPTION]... MODEL%s%s\n%s\nMODEL is a file, or - for standard input.\n\n",
+           t->name, t->second_operand ? " " : "", t->second_operand ? t->second_operand : "",
+           t->summary);
+    for (size_t i = 0; i < count; i++)
+        print_option(&all[i]);
+    printf("\nExit status: 0 done; 1 a check failed; 2 bad usage, model or file; 3 a limit.\n"
+           "See %s(1), and msd(5) for the model language.\n\nExamples:\n%s",
+           t->name, t->examples);
+}
+
+static void append(word_list *list, const char *word, int argc)
+{
+    if (!list->items)
+        list->items = allocate((size_t)argc, sizeof *list->items);
+    list->items[list->count++] = word;
+}
+
+word_list parse_options(const tool *t, const option *shared, int argc, char **argv)
+{
+    bool help = false, version = false;
+    option all[MOST_OPTIONS];
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    size_t count = 0;
+    for (const option *o = t->options; o->name; o++)
+        all[count++] = *o;
+    const size_t expression = count;
+    for (const option *o = shared; o->name; o++)
+        all[count++] = *o;
+    all[count++] = (option){"help", NULL, "show this help", .flag = &help};
+    all[count++] = (option){"version", NULL, "show the version", .flag = &version};
+    for (size_t i = 0; i < count; i++)
+        longs[i] = (struct option){all[i].name, all[i].argument ? required_argument : no_argument,
+                                   NULL, FIRST_CODE + (int)i};
+
+    /* getopt_long writes its own complaints, under this name. */
+    argv[0] = (char *)t->name;
+    for (int code;
+         !help && !version && (code = getopt_long(argc, argv, "e:", longs, NULL)) != -1;) {
+        if (code == '?')
+            fail_usage("the command line is not valid");
+        const option *o = &all[code == 'e' ? expression : (size_t)(code - FIRST_CODE)];
+        if (o->flag)
+            *o->flag = true;
+        else if (o->word)
+            *o->word = optarg;
+        else
+            append(o->list, optarg, argc);
+    }
+    if (help)
+        print_help(t, all, count);
+    if (version)
+        printf("%s (msd) %s\n", t->name, msd_version());
+    if (fflush(stdout) != 0)
+        fail(EXIT_BAD_INPUT, "cannot write the result: %s", strerror(errno));
+    if (help || version)
+        exit(EXIT_SUCCESS);
+    return (word_list){(const char **)argv + optind, (size_t)(argc - optind)};
+}

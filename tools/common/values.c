@@ -1,0 +1,109 @@
+/* The values of options. Tools never call setlocale, so numbers are read as in C. */
+#include "common/cli.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+double parse_number(const char *name, const char *text)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || end[strspn(end, " ")] || !isfinite(value))
+        fail_usage("--%s needs a finite number%s, not '%s'", name,
+                   *end == ',' ? " with a decimal point" : " in SI units", text);
+    return value;
+}
+
+size_t parse_count(const char *name, const char *text)
+{
+    double value = parse_number(name, text);
+    if (value < 0 || value != floor(value))
+        fail_usage("--%s needs a whole number, not '%s'", name, text);
+    if (value > 1e15)
+        fail(EXIT_LIMIT, "--%s is past the limit of 1e15", name);
+    return (size_t)value;
+}
+
+const char *join_words(const word_list *words, const char *separator)
+{
+    size_t length = 1;
+    for (size_t i = 0; i < words->count; i++)
+        length += strlen(separator) + strlen(words->items[i]);
+    char *joined = allocate(length, 1), *end = joined;
+    for (size_t i = 0; i < words->count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), words->items[i]);
+    return joined;
+}
+
+const char *split_at(const char **before, const char *text, char separator)
+{
+    const char *found = strchr(text, separator), *end = found ? found : text + strlen(text);
+    while (*text == ' ')
+        text++;
+    while (end > text && end[-1] == ' ')
+        end--;
+    size_t length = end > text ? (size_t)(end - text) : 0;
+    *before = memcpy(allocate(length + 1, 1), text, length);
+    return found ? found + 1 : NULL;
+}
+
+word_list split_commas(const word_list *words)
+{
+    const char *rest = join_words(words, ",");
+    word_list parts = {allocate(strlen(rest) + 1, sizeof *parts.items), 0};
+    while (words->count && rest)
+        rest = split_at(&parts.items[parts.count++], rest, ',');
+    return parts;
+}
+
+double *parse_numbers(size_t *count, const char *name, const word_list *lists)
+{
+    word_list words = split_commas(lists);
+    double *values = allocate(*count = words.count, sizeof *values);
+    for (size_t i = 0; i < words.count; i++)
+        values[i] = parse_number(name, words.items[i]);
+    return values;
+}
+
+/* FILE or FILE:COLUMN. A file whose own name holds a colon is taken whole. */
+static void add_log(msd_drive *drive, const char *input, const char *text)
+{
+    const char *colon = access(text, F_OK) == 0 ? NULL : strrchr(text, ':');
+    size_t length = colon ? (size_t)(colon - text) : strlen(text);
+    const char *path = memcpy(allocate(length + 1, 1), text, length);
+    msd_log *log;
+    claim_input(path);
+    check(msd_log_read(&log, path, &failure));
+    msd_drive_add_log(drive, input, own_log(log), colon ? colon + 1 : NULL);
+}
+
+/* [INPUT=]VALUE */
+static const char *split_input(const char **input, const char *text, const char *first_input)
+{
+    const char *value = *text == '@' ? NULL : split_at(input, text, '=');
+    if (!value)
+        *input = first_input;
+    return value ? value + strspn(value, " ") : text;
+}
+
+msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
+                       const char *first_input)
+{
+    msd_drive *drive = own_drive(msd_drive_new());
+    const char *input;
+    msd_drive_set_hold(drive, hold);
+    for (size_t i = 0; i < signals->count; i++) {
+        const char *signal = split_input(&input, signals->items[i], first_input);
+        if (*signal == '@')
+            add_log(drive, input, signal + 1);
+        else
+            check(msd_drive_add_signal(drive, input, signal, &failure));
+    }
+    for (size_t i = 0; limits && i < limits->count; i++) {
+        double limit = parse_number("limit", split_input(&input, limits->items[i], first_input));
+        check(msd_drive_add_limit(drive, input, limit, &failure));
+    }
+    return drive;
+}

@@ -1,0 +1,21 @@
+bin_PROGRAMS = tools/msd-tf tools/msd-poles tools/msd-step tools/msd-sim tools/msd-freq \
+	tools/msd-modes tools/msd-sweep tools/msd-fit
+
+noinst_LIBRARIES = tools/libcommon.a
+tools_libcommon_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools $(FLINT_CFLAGS) $(JANSSON_CFLAGS)
+tools_libcommon_a_SOURCES = \
+	tools/common/cli.c \
+	tools/common/cli.h \
+	tools/common/diagnostics.c \
+	tools/common/files.c \
+	tools/common/gnuplot.c \
+	tools/common/memory.c \
+	tools/common/options.c \
+	tools/common/values.c
+
+# Each tool's source is the file of its own name. FLINT and Jansson are here for their allocators.
+LDADD = tools/libcommon.a lib/libmsd.la $(FLINT_LIBS) $(JANSSON_LIBS)
+
+tools_msd_sim_SOURCES = tools/msd-sim.c tools/matfile.c tools/matfile.h
+tools_msd_sim_CPPFLAGS = $(AM_CPPFLAGS) $(MATIO_CFLAGS)
+tools_msd_sim_LDADD = $(LDADD) $(MATIO_LIBS)

@@ -1,0 +1,98 @@
+#include "common/cli.h"
+
+#include <math.h>
+
+static bool margins, nyquist;
+static const char *from_text, *to_text, *samples_text;
+static word_list at;
+
+static const tool TOOL = {
+    "msd-freq",
+    "Give a model's frequency response, with its true peak, bandwidth and margins.",
+    .formats = "text|json|csv",
+    .takes = TAKES_PAIRS | TAKES_PLOT,
+    .options =
+        (const option[]){
+            {"at", "W[,...]", "sample at these frequencies, in rad/s", .list = &at},
+            {"from", "W", "sample and plot from this frequency", .word = &from_text},
+            {"to", "W", "sample and plot up to this frequency", .word = &to_text},
+            {"samples", "N", "take this many, evenly on a log scale", .word = &samples_text},
+            {"margins", NULL, "take it as a loop gain, and give its margins", .flag = &margins},
+            {"nyquist", NULL, "plot a Nyquist diagram, not a Bode diagram", .flag = &nyquist},
+            {0}},
+    .examples = "  msd-freq absorber.msd --plot bode.png\n"
+                "  msd-freq -e '4/(s*(s + 1)*(s + 2))' --margins --nyquist --plot loop.svg\n"
+                "  msd-freq quarter-car.msd --from 1 --to 100 --samples 200 --format csv\n"};
+
+static const double *log_spaced(size_t count, double from, double to)
+{
+    if (count < 2)
+        fail_usage("--samples needs 2 or more");
+    if (count > 2000000)
+        fail(EXIT_LIMIT, "--samples is past the limit of 2000000");
+    double *omega = allocate(count, sizeof *omega);
+    for (size_t i = 0; i < count; i++)
+        omega[i] =
+            pow(10, log10(from) + (log10(to) - log10(from)) * (double)i / (double)(count - 1));
+    omega[0] = from;
+    omega[count - 1] = to;
+    return omega;
+}
+
+/* The response's own grid between two frequencies, and those two. */
+static const double *grid_between(size_t *count, const msd_frequency *f, double from, double to)
+{
+    const double *grid = msd_frequency_grid(f);
+    double *omega = allocate(msd_frequency_grid_count(f) + 2, sizeof *omega);
+    *count = 0;
+    omega[(*count)++] = from;
+    for (size_t i = 0; i < msd_frequency_grid_count(f); i++)
+        if (grid[i] > from && grid[i] < to)
+            omega[(*count)++] = grid[i];
+    omega[(*count)++] = to;
+    return omega;
+}
+
+static void report_one(const request *r, msd_report *report, const msd_frequency *f)
+{
+    const double *grid = msd_frequency_grid(f);
+    double from = from_text ? parse_number("from", from_text) : grid[0];
+    double to = to_text ? parse_number("to", to_text)
+                        : fmax(grid[msd_frequency_grid_count(f) - 1], 10 * from);
+    from = from_text ? from : fmin(from, to / 10);
+    if (!(from > 0 && from < to))
+        fail_usage("--from and --to need positive frequencies, the lower first");
+    size_t count;
+    const double *omega = parse_numbers(&count, "at", &at);
+    if (samples_text)
+        omega = log_spaced(count = parse_count("samples", samples_text), from, to);
+    else if (!at.count && r->format != MSD_TEXT)
+        omega = grid_between(&count, f, from, to);
+    check(msd_report_frequency(report, f, omega, count, &failure));
+    if (r->plot)
+        check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, f, from, to, &failure));
+}
+
+int main(int argc, char **argv)
+{
+    request r = cli_start(&TOOL, argc, argv);
+    if (at.count && (samples_text || from_text || to_text))
+        fail_usage("give --at, or --from, --to and --samples, but not both");
+    if (nyquist && !r.plot)
+        fail_usage("--nyquist goes with --plot");
+    const msd_system *system = numeric_system(&r);
+    index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
+    if (inputs.count == 0)
+        fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
+    msd_report *report = own_report(msd_report_new(r.format));
+    for (size_t i = 0; i < inputs.count; i++)
+        for (size_t k = 0; k < outputs.count; k++) {
+            msd_transfer *transfer;
+            msd_frequency *frequency;
+            check(msd_transfer_new(&transfer, system, inputs.items[i], outputs.items[k], &failure));
+            check(msd_frequency_new(&frequency, own_transfer(transfer), margins, &failure));
+            report_one(&r, report, own_frequency(frequency));
+        }
+    cli_finish(&r, report);
+    return 0;
+}

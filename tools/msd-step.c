@@ -1,0 +1,116 @@
+#include "common/cli.h"
+
+#include <math.h>
+
+static bool deviation, cross_check;
+static const char *until_text, *samples_text, *tolerance_text, *band_text = "2";
+static word_list signals, at;
+
+static const tool TOOL = {
+    "msd-step",
+    "Give a model's response in closed form, with exact metrics.",
+    .formats = "text|json|csv",
+    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .options =
+        (const option[]){
+            {"drive", "[INPUT=]SIGNAL", "drive with this, not a unit step", .list = &signals},
+            {"deviation", NULL, "give the change from static equilibrium", .flag = &deviation},
+            {"at", "T[,...]", "sample at these times", .list = &at},
+            {"until", "T", "sample, check and plot up to this time", .word = &until_text},
+            {"samples", "N", "take this many even samples (default 501)", .word = &samples_text},
+            {"check", NULL, "compare with time-stepped simulation", .flag = &cross_check},
+            {"tolerance", "R", "fail the check above this error (default 1e-8)",
+             .word = &tolerance_text},
+            {"band", "P", "settling band in percent (default 2)", .word = &band_text},
+            {0}},
+    .examples = "  msd-step two-masses.msd --check --plot step.png\n"
+                "  msd-step one-mass.msd --drive 'f=20*sin(4*t)' --at 1,2,3\n"
+                "  msd-step quarter-car.msd --until 10 --samples 1001 --format csv\n"};
+
+typedef struct {
+    msd_response **items;
+    size_t count;
+} response_list;
+
+static response_list make_responses(const request *r, const msd_system *system)
+{
+    index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
+    const msd_start start = deviation ? MSD_FROM_EQUILIBRIUM : MSD_FROM_INIT;
+    const msd_drive *drive =
+        parse_drive(&signals, NULL, false, r->inputs.count ? r->inputs.items[0] : NULL);
+    const bool steps = signals.count == 0 && inputs.count > 0;
+    response_list list = {NULL, (steps ? inputs.count : 1) * outputs.count};
+    list.items = allocate(list.count, sizeof(msd_response *));
+    for (size_t i = 0; i < list.count; i++) {
+        size_t output = outputs.items[i % outputs.count];
+        check(steps ? msd_response_new_step(&list.items[i], system, inputs.items[i / outputs.count],
+                                            output, start, &failure)
+                    : msd_response_new(&list.items[i], system, drive, output, start, &failure));
+        own_response(list.items[i]);
+    }
+    return list;
+}
+
+/* Up to the last time asked for, or else long enough for every response. */
+static double choose_span(const response_list *responses, const double *times, size_t count)
+{
+    double span = until_text ? parse_number("until", until_text) : 0;
+    if (until_text && span <= 0)
+        fail_usage("--until needs a positive time");
+    for (size_t i = 0; i < count; i++)
+        span = fmax(span, times[i]);
+    for (size_t i = 0, open = span == 0; i < responses->count && open; i++)
+        span = fmax(span, msd_response_span(responses->items[i]));
+    return span;
+}
+
+int main(int argc, char **argv)
+{
+    request r = cli_start(&TOOL, argc, argv);
+    if (at.count && (samples_text || until_text))
+        fail_usage("give --at, or --until and --samples, but not both");
+    const double band = parse_number("band", band_text);
+    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text) : 1e-8;
+    if (tolerance < 0)
+        fail_usage("--tolerance cannot be negative");
+    size_t count;
+    const double *times = parse_numbers(&count, "at", &at);
+    response_list responses = make_responses(&r, numeric_system(&r));
+    const double until = choose_span(&responses, times, count);
+    if (count == 0) {
+        times = NULL;
+        count = samples_text ? parse_count("samples", samples_text) : 501;
+    }
+
+    msd_report *report = r.format == MSD_CSV ? NULL : own_report(msd_report_new(r.format));
+    msd_table *table;
+    double worst = 0;
+    for (size_t i = 0; i < responses.count; i++) {
+        msd_response *response = responses.items[i];
+        msd_check *compared = NULL;
+        if (report)
+            check(msd_report_response(report, response, band, &failure));
+        if (report && (r.format == MSD_JSON || times || samples_text)) {
+            check(msd_response_table(&table, &response, 1, times, count, until, &failure));
+            check(msd_report_samples(report, own_table(table), &failure));
+        }
+        if (cross_check || tolerance_text) {
+            check(msd_check_new(&compared, response, until, &failure));
+            worst = fmax(worst, msd_check_max_error(own_check(compared)));
+        }
+        if (compared && report)
+            check(msd_report_check(report, compared, tolerance, &failure));
+        if (r.plot)
+            check(msd_plot_response(r.plot, response, until, band, compared, &failure));
+    }
+    if (!report) {
+        check(msd_response_table(&table, responses.items, responses.count, times, count, until,
+                                 &failure));
+        cli_write_table(&r, own_table(table));
+    }
+    cli_finish(&r, report);
+    if (worst <= tolerance)
+        return 0;
+    notify("the cross-check failed: simulation differs by %.2g of the response's size", worst);
+    return EXIT_CHECK_FAILED;
+}
