@@ -7,44 +7,72 @@
 const notation NOTATION_MODEL = {"*", "^", "", "(", ")", NULL};
 const notation NOTATION_TEXTBOOK = {" ", "^", "", "(", ")", NULL};
 
+/* A product sign and a name, padded so that a short one is copied in a single move. */
+typedef struct {
+    char bytes[16];
+    size_t length; /* 0 if it has not been filled in, or does not fit */
+} short_factor;
+
 typedef struct {
     text *out;
     const fmpz_mpoly_struct *p;
     const ring *ring;
     const notation *notation;
     monomial_factor *factors;
+    short_factor *shorts;
     ulong *shared; /* exponents taken out of the terms being printed */
 } printer;
 
-static void add_short(text *out, const char *string)
+static printer printer_new(text *out, const fmpz_mpoly_t p, const ring *r, const notation *n)
 {
-    enum { SHORT = 16 };
-    char *to = text_reserve(out, SHORT);
-    size_t n = 0;
-    for (; n < SHORT && string[n]; n++)
-        to[n] = string[n];
-    to[n] = '\0';
-    out->length += n;
-    if (n == SHORT)
-        text_add(out, string + n);
+    return (printer){out,
+                     p,
+                     r,
+                     n,
+                     NEW(monomial_factor, r->count),
+                     NEW(short_factor, r->count),
+                     NEW(ulong, r->count)};
 }
 
-static void add_power(printer *pr, slong variable, ulong exponent, bool *started)
+static void printer_clear(printer *pr)
+{
+    memory_free(pr->factors);
+    memory_free(pr->shorts);
+    memory_free(pr->shared);
+}
+
+static void add_any_power(printer *pr, slong variable, ulong exponent, bool started)
 {
     const notation *n = pr->notation;
-    if (exponent == 0)
-        return;
-    if (*started)
-        add_short(pr->out, n->times);
-    add_short(pr->out, (n->names ? n->names : pr->ring->names)[variable]);
+    const size_t start = pr->out->length;
+    if (started)
+        text_add(pr->out, n->times);
+    text_add(pr->out, (n->names ? n->names : pr->ring->names)[variable]);
+    short_factor *remembered = &pr->shorts[variable];
+    if (started && pr->out->length - start < sizeof remembered->bytes)
+        memcpy(remembered->bytes, pr->out->data + start,
+               remembered->length = pr->out->length - start);
     if (exponent > 1)
         text_printf(pr->out, "%s%lu%s", n->power, exponent, n->power_end);
-    *started = true;
+}
+
+static inline void add_power(printer *pr, slong variable, ulong exponent, bool *started)
+{
+    const short_factor *known = &pr->shorts[variable];
+    text *out = pr->out;
+    if (exponent == 1 && *started && known->length &&
+        out->length + sizeof known->bytes < out->capacity) {
+        memcpy(out->data + out->length, known->bytes, sizeof known->bytes);
+        out->length += known->length;
+    } else if (exponent > 0) {
+        add_any_power(pr, variable, exponent, *started);
+        *started = true;
+    }
 }
 
 static void add_sign(text *out, bool negative, bool first)
 {
-    add_short(out, first ? (negative ? "-" : "") : (negative ? " - " : " + "));
+    text_add(out, first ? (negative ? "-" : "") : (negative ? " - " : " + "));
 }
 
 /* Terms `from` up to `to`, divided by `content` and by the shared powers. s goes last in each. */
@@ -53,7 +81,10 @@ static void add_terms(printer *pr, slong from, slong to, const fmpz_t content, b
     fmpz_t c;
     fmpz_init(c);
     for (slong i = from; i < to; i++) {
-        fmpz_divexact(c, pr->p->coeffs + i, content);
+        if (fmpz_is_one(content))
+            fmpz_set(c, pr->p->coeffs + i);
+        else
+            fmpz_divexact(c, pr->p->coeffs + i, content);
         add_sign(pr->out, fmpz_sgn(c) < 0, first && i == from);
         fmpz_abs(c, c);
         bool started = !fmpz_is_one(c);
@@ -140,7 +171,7 @@ static slong first_term_up_to(const fmpz_mpoly_t p, slong power, const ring *r)
 
 static void print(text *out, const fmpz_mpoly_t p, const ring *r, const notation *n, bool grouped)
 {
-    printer pr = {out, p, r, n, NEW(monomial_factor, r->count), NEW(ulong, r->count)};
+    printer pr = printer_new(out, p, r, n);
     const fmpz one = 1;
     if (p->length == 0)
         text_add(out, "0");
@@ -152,8 +183,7 @@ static void print(text *out, const fmpz_mpoly_t p, const ring *r, const notation
         else
             add_terms(&pr, from, to, &one, from == 0);
     }
-    memory_free(pr.factors);
-    memory_free(pr.shared);
+    printer_clear(&pr);
 }
 
 void print_poly(text *out, const fmpz_mpoly_t p, const ring *r, const notation *n)
@@ -169,15 +199,14 @@ void print_poly_grouped(text *out, const fmpz_mpoly_t p, const ring *r, const no
 void print_coefficient(text *out, const fmpz_mpoly_t p, slong power, const ring *r,
                        const notation *n)
 {
-    printer pr = {out, p, r, n, NEW(monomial_factor, r->count), NEW(ulong, r->count)};
+    printer pr = printer_new(out, p, r, n);
     const fmpz one = 1;
     slong from = first_term_up_to(p, power, r), to = first_term_up_to(p, power - 1, r);
     pr.shared[0] = (ulong)power;
     if (from == to)
         text_add(out, "0");
     add_terms(&pr, from, to, &one, true);
-    memory_free(pr.factors);
-    memory_free(pr.shared);
+    printer_clear(&pr);
 }
 
 /* Whether it has a sum outside all parentheses, or with `product` also a product. */

@@ -31,21 +31,32 @@ static void solve_constant(msd_metrics *m, double change)
         m->rise_time = m->overshoot = m->undershoot = 0;
 }
 
-static void solve_extremes(msd_metrics *m, searcher *s, int sign, double size)
+/* Each search gets its own allowance of work, so that one hard search does not lose the rest. */
+static double settle(searcher *s, bool *finished, double value)
+{
+    bool gave_up = searcher_gave_up(s);
+    *finished &= !gave_up;
+    s->work_left = SEARCH_ALLOWANCE;
+    return gave_up ? NAN : value;
+}
+
+static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign, double size)
 {
     double forward_time, backward_time;
-    double beyond = search_extreme(&forward_time, s, sign, false);
-    double backward = search_extreme(&backward_time, s, -sign, true);
-    if (searcher_gave_up(s))
+    double beyond = settle(s, finished, search_extreme(&forward_time, s, sign, false));
+    double backward = settle(s, finished, search_extreme(&backward_time, s, -sign, true));
+    if (size > 0) {
+        m->overshoot = 100 * beyond / size;
+        m->undershoot = 100 * backward / size;
+    }
+    if (isnan(backward) && tail_bound(s->tr, 0, -sign) - size < size + beyond)
+        backward = 0;
+    if (isnan(beyond) || isnan(backward))
         return;
     m->peak = fmax(size + beyond, backward);
     m->peak_time = backward == size + beyond  ? fmin(forward_time, backward_time)
                    : backward > size + beyond ? backward_time
                                               : forward_time;
-    if (size > 0) {
-        m->overshoot = 100 * beyond / size;
-        m->undershoot = 100 * backward / size;
-    }
 }
 
 metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double band)
@@ -62,26 +73,22 @@ metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double ba
     if (!tr->exact && size > 0 && noise > 1e-11 * size)
         return METRICS_DOUBTFUL;
 
-    /* Each kind gets its own allowance of work, so that one hard search does not lose the rest. */
     searcher s;
+    bool finished = true;
     searcher_init(&s, tr);
-    const double allowance = s.work_left;
-    solve_extremes(m, &s, sign, size);
-    bool finished = !searcher_gave_up(&s);
+    solve_extremes(m, &s, &finished, sign, size);
     if (!tr->exact && finished && (s.doubtful || noise > 1e-11 * m->peak))
         return METRICS_DOUBTFUL;
-    s.work_left = allowance;
     if (size > 0)
-        m->rise_time = search_first(&s, sign, -0.1 * size) - search_first(&s, sign, -0.9 * size);
-    finished &= !searcher_gave_up(&s);
-    s.work_left = allowance;
-    if (size > 0 || m->peak > 0) {
-        double time = search_last(&s, band / 100 * (size > 0 ? size : m->peak));
-        m->settling_time = searcher_gave_up(&s) ? NAN : time;
-    }
+        m->rise_time =
+            settle(&s, &finished,
+                   search_first(&s, sign, -0.1 * size) - search_first(&s, sign, -0.9 * size));
+    if (size > 0 || m->peak > 0)
+        m->settling_time =
+            settle(&s, &finished, search_last(&s, band / 100 * (size > 0 ? size : m->peak)));
     if (s.doubtful && !tr->exact)
         return METRICS_DOUBTFUL;
-    return finished && !searcher_gave_up(&s) ? METRICS_SOLVED : METRICS_UNFINISHED;
+    return finished ? METRICS_SOLVED : METRICS_UNFINISHED;
 }
 
 /* False if the response has no final value. */

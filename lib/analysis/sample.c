@@ -15,7 +15,7 @@
 #define WIDEST_VECTORS
 #endif
 
-enum { BLOCK = 256 };
+enum { BLOCK = 512 };
 #define WORST_RELATIVE_ERROR 1e-10
 
 /* tau^k/k! exp(pole tau) at the block's offsets tau. */
@@ -87,12 +87,13 @@ static double size_of(double complex z)
     return fabs(creal(z)) + fabs(cimag(z));
 }
 
-/* Adds one pole's share of the block that starts at t, and returns a bound on its error. */
+/* Adds one pole's share of the block that starts at t, and returns a bound on its error. A term
+ * below `negligible` goes into that bound instead. */
 static double add_pole(double *sum, const pole_table *p, long double t, long double block_length,
-                       slong term_count)
+                       slong term_count, double negligible)
 {
     double complex anchor = exponential(p, t);
-    double size = 0;
+    double size = 0, left_out = 0;
     for (slong j = 0; j < p->multiplicity; j++) {
         /* Expanding (t + tau)^k/k! gives row j the weight sum of residue[k] t^(k-j)/(k-j)!. */
         double complex weight = 0;
@@ -103,12 +104,16 @@ static double add_pole(double *sum, const pole_table *p, long double t, long dou
             bound = bound * factor + size_of(p->rows[k].residue);
         }
         weight *= anchor;
-        if (weight != 0)
+        bound *= (size_of(anchor) + DBL_MIN) * (p->rows[j].largest + DBL_MIN);
+        size += bound;
+        if (bound < negligible)
+            left_out += bound;
+        else
             accumulate(sum, &p->rows[j], creal(weight), cimag(weight));
-        size += bound * (size_of(anchor) + DBL_MIN) * (p->rows[j].largest + DBL_MIN);
     }
     double drift = (double)((fabsl(p->rate) + p->omega) * (t + block_length) * 4 * LDBL_EPSILON);
-    return size * (DBL_EPSILON * (double)(8 + 3 * p->multiplicity + term_count / 2) + drift);
+    return left_out +
+           size * (DBL_EPSILON * (double)(8 + 3 * p->multiplicity + term_count / 2) + drift);
 }
 
 msd_status msd_response_sample(double *values, msd_response *response, double until, size_t total,
@@ -123,11 +128,14 @@ msd_status msd_response_sample(double *values, msd_response *response, double un
         pole_table_init(&tables[i], f, i, dt, FLINT_MIN(total, BLOCK));
 
     for (size_t start = first - first % BLOCK; start < first + count; start += BLOCK) {
-        double sum[BLOCK] = {0}, bound = 0;
-        for (slong i = 0; i < f->poles.count; i++)
-            bound += add_pole(sum, &tables[i], dt * start, dt * BLOCK, f->poles.count);
         size_t from = FLINT_MAX(start, first), to = FLINT_MIN(start + BLOCK, first + count);
-        memcpy(values + (from - first), sum + (from - start), (to - from) * sizeof *sum);
+        double part[BLOCK], *sum = to - from == BLOCK ? values + (from - first) : part, bound = 0;
+        memset(sum, 0, sizeof part);
+        for (slong i = 0; i < f->poles.count; i++)
+            bound +=
+                add_pole(sum, &tables[i], dt * start, dt * BLOCK, f->poles.count, bound / 1024);
+        if (sum == part)
+            memcpy(values + (from - first), sum + (from - start), (to - from) * sizeof *sum);
         double threshold = bound / WORST_RELATIVE_ERROR;
         if (start > 0 && isfinite(threshold) && !any_below(sum, threshold))
             continue;

@@ -15,7 +15,7 @@ void searcher_init(searcher *s, const transient *tr)
         fastest = fmax(fastest, tr->terms[i].speed);
     s->tr = tr;
     s->first_span = ldexp(1, ilogb(2 * PIECE_REACH / fastest));
-    s->work_left = 4e7;
+    s->work_left = SEARCH_ALLOWANCE;
     s->doubtful = false;
     for (int i = 0; i < REMEMBERED_PIECES; i++)
         s->memory[i].half = 0;
@@ -29,7 +29,7 @@ static const piece *piece_at(searcher *s, double centre, double half)
     memcpy(&bits, &centre, sizeof bits);
     piece *p = &s->memory[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 58) % REMEMBERED_PIECES];
     s->work_left -= 1;
-    if (p->centre != centre || p->half != half) {
+    if (p->half != half || p->centre != centre) {
         piece_init(p, s->tr, centre, half);
         s->work_left -= (double)(s->tr->count + 4) * (s->tr->exact ? 150 : 1);
     }
@@ -139,8 +139,10 @@ static void raise_extreme(extreme *x, searcher *s, double centre, double half)
                    middle_value(p, x) + (x->sign > 0 ? p->slack_low : -p->slack_high) - 2 * noise);
     shape kind = shape_of(p);
     if (kind == UNKNOWN) {
-        /* Uphill first, so that the other half is more likely to be dropped. */
-        double step = x->sign * p->a[1] > 0 ? half / 2 : -half / 2;
+        /* The more promising half first, so that the other is more likely to be dropped. */
+        double left = upper_bound(piece_at(s, centre - half / 2, half / 2), x);
+        double step =
+            upper_bound(piece_at(s, centre + half / 2, half / 2), x) > left ? half / 2 : -half / 2;
         raise_extreme(x, s, centre + step, half / 2);
         raise_extreme(x, s, centre - step, half / 2);
     } else if (kind != MONOTONE) {

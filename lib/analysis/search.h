@@ -6,7 +6,7 @@
 
 #include "analysis/transient.h"
 
-enum { REMEMBERED_PIECES = 64 };
+enum { REMEMBERED_PIECES = 64, SEARCH_ALLOWANCE = 40000000 /* terms evaluated */ };
 
 typedef struct {
     const transient *tr;

@@ -9,20 +9,41 @@ static slong width_of(const char *string)
     return text_width(string, strlen(string));
 }
 
-/* The length of the longest start of `rest` that fits and ends at a break. Failing that, a space
- * will do for a break, and failing that the line runs over. */
+/* How many bytes fill `room` columns, or all of them. */
+static size_t bytes_within(const char *rest, slong room)
+{
+    size_t length = strnlen(rest, (size_t)FLINT_MAX(room, 0)), counted = 0;
+    for (size_t extra = 1; extra > 0; length += strnlen(rest + length, extra)) {
+        for (extra = 0; counted < length; counted++)
+            extra += (rest[counted] & 0xc0) == 0x80;
+    }
+    return length;
+}
+
+/* The length of a start of `rest` that fits and ends at a break. In a formula, that is before the
+ * last of the least deeply nested signs beyond the first quarter of the line. Failing that, a space
+ * will do, and failing that the line runs over. */
 static size_t fitting_length(const char *rest, slong room, bool at_signs)
 {
-    size_t best = 0, space = 0, i = 0;
-    for (; rest[i] && (room >= 0 || !space); i++) {
-        if (rest[i] == ' ' && i > 1) {
-            space = i;
-            if (!at_signs || ((rest[i + 1] == '+' || rest[i + 1] == '-') && rest[i + 2] == ' '))
-                best = i;
+    const size_t most = bytes_within(rest, room);
+    if (!rest[most])
+        return most;
+    const bool nested = memchr(rest, '(', most) || memchr(rest, ')', most);
+    size_t best = 0, space = 0;
+    int depth = 0, best_depth = 0;
+    for (size_t i = most; i > 1 && !(best && (!nested || i < PAGE_WIDTH / 4)); i--) {
+        depth += (rest[i] == ')') - (rest[i] == '(');
+        if (rest[i] != ' ')
+            continue;
+        space = space ? space : i;
+        char sign = rest[i + 1];
+        if (at_signs && (sign == '+' || sign == '-' || sign == '=') && rest[i + 2] == ' ' &&
+            (!best || depth < best_depth)) {
+            best = i;
+            best_depth = depth;
         }
-        room -= (rest[i] & 0xc0) != 0x80;
     }
-    return !rest[i] && (room >= 0 || !space) ? i : best ? best : space;
+    return best ? best : space ? space : most + 1 + strcspn(rest + most + 1, " ");
 }
 
 static void add_wrapped(text *out, const char *rest, slong column, slong indent, bool at_signs)
@@ -41,7 +62,7 @@ static void add_wrapped(text *out, const char *rest, slong column, slong indent,
 void layout_formula(text *out, const char *lead, const char *formula)
 {
     text_add(out, lead);
-    add_wrapped(out, formula, width_of(lead), FLINT_MIN(width_of(lead), 24), true);
+    add_wrapped(out, formula, width_of(lead), FLINT_MIN(FLINT_MAX(width_of(lead), 4), 24), true);
 }
 
 void layout_prose(text *out, const char *lead, const char *format, ...)

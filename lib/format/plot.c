@@ -159,7 +159,7 @@ static void add_panel(text *out, const panel *p, msd_terminal terminal)
              "unset title; unset arrow; unset label; unset object; unset logscale; unset colorbox\n"
              "set autoscale; set offsets 0, 0, graph 0.05, graph 0.05; set size noratio\n"
              "set xtics autofreq; set ytics autofreq; set format '% g'\n"
-             "set key below horizontal noenhanced\n");
+             "set key below horizontal height 1 noenhanced\n");
     text_add(out, terminal == MSD_CHARACTERS ? "" : "set grid lt 1 lc rgb '#e4e4e4'\n");
     text_printf(out, "%splot %s\n", p->settings.data, text_string(&p->series));
 }

@@ -156,52 +156,81 @@ static void set_colour_label(panel *p, const table_column *c)
     text_add(&p->settings, " noenhanced\n");
 }
 
-/* A cell reaches half-way to its neighbours; the grid is even in the value or in its logarithm. */
-static void add_cell_edges(text *out, const table_column *c, double value, double first,
-                           double second)
+/* A cell reaches half-way to its neighbours, on a grid that is even in the value or in its
+ * logarithm. `side` is -1 or 1, and the grid's first two values give the step. */
+static double cell_edge(const table_column *c, double value, int side, double first, double second)
 {
-    double half = c->logarithmic ? sqrt(second / first) : (second - first) / 2;
-    text_printf(out, " %.9g %.9g", c->logarithmic ? value / half : value - half,
-                c->logarithmic ? value * half : value + half);
+    return c->logarithmic ? value * pow(second / first, side / 2.)
+                          : value + side * (second - first) / 2;
 }
 
 static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
 {
-    const slong ax = g->axes[0], ay = g->axes[1];
-    const table_column *x = &g->columns[ax], *y = &g->columns[ay], *c = &g->columns[k];
+    const table_column *c = &g->columns[k], *y = &g->columns[g->axes[1]];
     const slong across = (slong)stride_for(y->steps, stride_for(y->steps, MOST_CELLS));
-    panel *p = plot_add_panel(plot, x->name, y->name);
+    if (g->kept <= across)
+        return;
+    const double *first = g->rows, *last = first + (g->kept - 1) * g->width;
+    const double *second[2] = {first + across * g->width, first + g->width};
+    panel *p = plot_add_panel(plot, g->columns[g->axes[0]].name, y->name);
     panel_title(p, "%s", label_of(c));
     set_colour_label(p, c);
-    text_printf(&p->settings, "set offsets 0, 0, 0, 0\nset autoscale fix\n%s%s",
-                x->logarithmic ? "set logscale x\n" : "", y->logarithmic ? "set logscale y\n" : "");
+    for (int i = 0; i < 2; i++) {
+        const slong a = g->axes[i];
+        text_printf(&p->settings, "%sset logscale %c\nset %crange [%.9g:%.9g]\n",
+                    g->columns[a].logarithmic ? "" : "un", "xy"[i], "xy"[i],
+                    cell_edge(&g->columns[a], first[a], -1, first[a], second[i][a]),
+                    cell_edge(&g->columns[a], last[a], 1, first[a], second[i][a]));
+    }
     if (c->role == COLUMN_VERDICT)
         text_printf(&p->settings,
                     "unset cblabel\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
                     VERDICT_TICS);
-    panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror fs solid border lc palette");
-    const double *first = g->rows;
-    slong drawn = 0;
-    for (const double *row = first; g->kept > across && row < first + g->kept * g->width;
-         row += g->width) {
+    panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror lc palette fs solid noborder");
+    const size_t empty = p->data.length;
+    for (const double *row = first; row <= last; row += g->width) {
         if (!isfinite(row[k]))
             continue;
-        text_printf(&p->data, "%.9g %.9g", row[ax], row[ay]);
-        add_cell_edges(&p->data, x, row[ax], first[ax], first[across * g->width + ax]);
-        add_cell_edges(&p->data, y, row[ay], first[ay], first[g->width + ay]);
+        text_printf(&p->data, "%.9g %.9g", row[g->axes[0]], row[g->axes[1]]);
+        for (int edge = 0; edge < 4; edge++) {
+            const slong a = g->axes[edge / 2];
+            text_printf(&p->data, " %.9g",
+                        cell_edge(&g->columns[a], row[a], edge % 2 ? 1 : -1, first[a],
+                                  second[edge / 2][a]));
+        }
         text_printf(&p->data, " %.9g\n", row[k]);
-        drawn++;
     }
-    if (drawn == 0)
-        text_add(&p->settings, "set xrange [1:2]\nset yrange [1:2]\nset cbrange [0:1]\nset label "
-                               "'no values' at graph 0.5,0.5 center\n");
+    if (p->data.length == empty)
+        text_add(&p->settings,
+                 "set cbrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
+}
+
+/* A pole that stays far to the left of all the others would squeeze them against the axis. Returns
+ * the real part to cut the view at, or 0 for none. */
+static double left_cut(const gathered *g)
+{
+    double second_furthest = 0, nearest_of_furthest = -INFINITY;
+    for (slong i = 0; i < g->kept; i++) {
+        const double *row = g->rows + i * g->width;
+        double furthest = INFINITY;
+        for (const double *pole = row + g->column_count; pole < row + g->width && !isnan(*pole);
+             pole += 2) {
+            second_furthest = fmin(second_furthest, fmax(*pole, furthest));
+            furthest = fmin(furthest, *pole);
+        }
+        if (isfinite(furthest))
+            nearest_of_furthest = fmax(nearest_of_furthest, furthest);
+    }
+    return nearest_of_furthest < 10 * second_furthest ? 1.2 * second_furthest : 0;
 }
 
 static void draw_locus(msd_plot *plot, const gathered *g)
 {
     const table_column *c = &g->columns[g->axes[0]];
     panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
-    panel_title(p, "Poles as %s varies", c->name);
+    const double cut = left_cut(g);
+    panel_title(p, "Poles as %s varies%s", c->name,
+                cut < 0 ? " (one far to the left is not shown)" : "");
     set_colour_label(p, c);
     text_printf(&p->settings,
                 "set offsets graph 0.05, graph 0.05, graph 0.05, graph 0.05\nset autoscale "
@@ -213,7 +242,8 @@ static void draw_locus(msd_plot *plot, const gathered *g)
         const double *row = g->rows + i * g->width;
         for (const double *pole = row + g->column_count; pole < row + g->width && !isnan(*pole);
              pole += 2)
-            text_printf(&p->data, "%.9g %.9g %.9g\n", pole[0], pole[1], row[g->axes[0]]);
+            if (cut == 0 || *pole >= cut)
+                text_printf(&p->data, "%.9g %.9g %.9g\n", pole[0], pole[1], row[g->axes[0]]);
     }
 }
 

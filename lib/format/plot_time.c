@@ -27,7 +27,7 @@ static void mark_point(panel *p, const char *what, double t, double y, int colou
     text_clear(&title);
 }
 
-static void mark_metrics(panel *p, msd_response *r, double until)
+static void mark_levels(panel *p, const msd_response *r, double until)
 {
     const msd_metrics *m = &r->metrics;
     if (isnan(m->final))
@@ -48,10 +48,6 @@ static void mark_metrics(panel *p, msd_response *r, double until)
         panel_point(p, NAN, NAN);
     }
     text_clear(&title);
-    if (m->peak_time <= until)
-        mark_point(p, "peak", m->peak_time, msd_response_at(r, m->peak_time), 3);
-    if (m->settling_time <= until)
-        mark_point(p, "settled", m->settling_time, msd_response_at(r, m->settling_time), 2);
 }
 
 msd_status msd_plot_response(msd_plot *plot, msd_response *response, double until, double band,
@@ -74,13 +70,19 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
                     *response->caption ? " to " : "", response->caption,
                     msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
         text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
+        mark_levels(p, response, until);
         panel_series(p, "closed form", "with lines lw 2 %s", plot_colour(0));
         add_curve(p, NULL, until, values, count);
         if (check)
             panel_series(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));
         for (int k = 0; check && k <= CHECK_STEPS; k += 2)
             panel_point(p, check->until * k / CHECK_STEPS, check->simulated[k]);
-        mark_metrics(p, response, until);
+        if (metrics->peak_time <= until)
+            mark_point(p, "peak", metrics->peak_time, msd_response_at(response, metrics->peak_time),
+                       3);
+        if (metrics->settling_time <= until)
+            mark_point(p, "settled", metrics->settling_time,
+                       msd_response_at(response, metrics->settling_time), 2);
     }
     memory_free(values);
     return status;

@@ -204,10 +204,8 @@ msd_status msd_report_check(msd_report *report, const msd_check *check, double t
             json_pack("{s:o, s:b}", "max_error", json_number(check->max_error), "passed", passed));
     else
         layout_prose(report_paragraph(report), "  ",
-                     "Cross-check %s: time stepping up to t = %g s %s %g of the response's size.",
-                     passed ? "passed" : "FAILED", check->until,
-                     passed ? "agrees to within" : "differs by more than", tolerance);
-    if (!item)
-        text_printf(&report->body, "  The largest difference is %.1e.\n", check->max_error);
+                     "Cross-check %s: up to t = %g s, time stepping differs by %.0e of the "
+                     "response's size (tolerance %g).",
+                     passed ? "passed" : "FAILED", check->until, check->max_error, tolerance);
     return MSD_OK;
 }

@@ -9,6 +9,7 @@ typedef struct {
     msd_report *report;
     const msd_system *system;
     json_t *lines;
+    slong leading; /* the unknown whose terms are written first */
 } writer;
 
 static void add_heading(writer *w, const char *heading)
@@ -30,8 +31,10 @@ static void add_terms(text *out, const writer *w, const form *f, int side, bool 
     text name = {0};
     ratfn c;
     ratfn_init(&c, system_ring(w->system));
-    for (slong i = f->count - 1; i >= 0; i--) {
-        const term *t = &f->terms[i];
+    for (slong i = 2 * f->count - 1; i >= 0; i--) {
+        const term *t = &f->terms[i % f->count];
+        if ((t->signal == w->leading) != (i >= f->count))
+            continue;
         if ((side > 0 && t->signal < 0) || (side < 0 && t->signal >= 0) ||
             t->signal == SIGNAL_INITIAL)
             continue;
@@ -114,7 +117,7 @@ static msd_status eliminate(writer *w, form *rows, bool *used, slong unknown, bo
     for (slong i = 0; i < n; i++)
         if (!used[i] && form_find(&rows[i], unknown, 0)) {
             form_subtract(&rows[i], &rows[pivot], form_find(&rows[i], unknown, 0), 0);
-            add_equation(w, NULL, &rows[i], true);
+            add_equation(w, NULL, &rows[w->leading = i], true);
         }
     form_clear(&solution);
     text_clear(&name);
@@ -130,10 +133,10 @@ msd_status msd_report_working(msd_report *report, const msd_system *system, msd_
                     "the working for %ld unknowns is past the limit of %d; try --nested", n,
                     LIMIT_EXPLAIN_UNKNOWNS);
     TRY(report_begin(report, "the working", ALSO_NOTHING, !system->rounded, error));
-    writer w = {report, system, NULL};
+    writer w = {report, system, NULL, 0};
     add_heading(&w, "Equations of motion");
     for (slong i = 0; i < n; i++)
-        add_equation(&w, NULL, &system->equations[i].written, false);
+        add_equation(&w, NULL, &system->equations[w.leading = i].written, false);
     for (slong i = 0; i < system->output_count; i++)
         if (is_named_output(system, i))
             add_equation(&w, msd_system_output_name(system, (size_t)i), &system->outputs[i].written,
@@ -142,7 +145,7 @@ msd_status msd_report_working(msd_report *report, const msd_system *system, msd_
     form *rows = NEW(form, n);
     for (slong i = 0; i < n; i++) {
         form_append(&rows[i], &system->equations[i].laplace, NULL, 0);
-        add_equation(&w, NULL, &rows[i], true);
+        add_equation(&w, NULL, &rows[w.leading = i], true);
     }
     bool *used = NEW(bool, 2 * n), *gone = used + n;
     msd_status status = MSD_OK;
