@@ -19,3 +19,17 @@ LDADD = tools/libcommon.a lib/libmsd.la $(FLINT_LIBS) $(JANSSON_LIBS)
 tools_msd_sim_SOURCES = tools/msd-sim.c tools/matfile.c tools/matfile.h
 tools_msd_sim_CPPFLAGS = $(AM_CPPFLAGS) $(MATIO_CFLAGS)
 tools_msd_sim_LDADD = $(LDADD) $(MATIO_LIBS)
+
+# Bash loads a completion on demand from the file named after the command.
+TOOL_NAMES = msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-fit
+completiondir = $(datadir)/bash-completion/completions
+EXTRA_DIST += tools/completion.bash
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completiondir)'
+	for tool in $(TOOL_NAMES); do \
+		$(INSTALL_DATA) $(srcdir)/tools/completion.bash "$(DESTDIR)$(completiondir)/$$tool" || exit; \
+	done
+
+uninstall-local:
+	for tool in $(TOOL_NAMES); do rm -f "$(DESTDIR)$(completiondir)/$$tool"; done

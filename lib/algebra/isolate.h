@@ -6,6 +6,11 @@
 
 #include <complex.h>
 
+/* Older versions of glibc define this for GCC alone. */
+#ifndef CMPLX
+#define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
+#endif
+
 typedef struct {
     acb_t centre; /* exact */
     mag_t radius;

@@ -126,6 +126,11 @@ static void cancel_content(fmpz_mpoly_t a, fmpz_mpoly_t b)
 static void cancel(fmpz_mpoly_t a, fmpz_mpoly_t b, const ring *r)
 {
     enum { WORTH_A_TEST = 64 };
+    if (fmpz_mpoly_equal(a, b, r->ctx)) {
+        fmpz_mpoly_one(a, r->ctx);
+        fmpz_mpoly_one(b, r->ctx);
+        return;
+    }
     if (fmpz_mpoly_is_fmpz(a, r->ctx) || fmpz_mpoly_is_fmpz(b, r->ctx) ||
         (a->length + b->length > WORTH_A_TEST && polys_surely_coprime(a, b, r))) {
         cancel_content(a, b);
@@ -206,6 +211,8 @@ void ratfn_add(ratfn *f, const ratfn *g, const ratfn *h)
         ratfn_set(f, ratfn_is_zero(g) ? h : g);
         return;
     }
+    /* Adding a polynomial cannot bring a common factor. */
+    const bool reduced = fmpz_mpoly_is_one(g->den, ctx) || fmpz_mpoly_is_one(h->den, ctx);
     if (fmpz_mpoly_equal(g->den, h->den, ctx)) {
         fmpz_mpoly_add(f->num, g->num, h->num, ctx);
         fmpz_mpoly_set(f->den, g->den, ctx);
@@ -218,14 +225,31 @@ void ratfn_add(ratfn *f, const ratfn *g, const ratfn *h)
         fmpz_mpoly_mul(f->den, g->den, h->den, ctx);
         fmpz_mpoly_clear(cross, ctx);
     }
-    ratfn_reduce(f);
+    if (!reduced)
+        ratfn_reduce(f);
 }
 
 void ratfn_mul(ratfn *f, const ratfn *g, const ratfn *h)
 {
-    fmpz_mpoly_mul(f->num, g->num, h->num, f->ring->ctx);
-    fmpz_mpoly_mul(f->den, g->den, h->den, f->ring->ctx);
-    ratfn_reduce(f);
+    const ring *r = f->ring;
+    if (ratfn_is_zero(g) || ratfn_is_zero(h) ||
+        (fmpz_mpoly_is_fmpz(g->den, r->ctx) && fmpz_mpoly_is_fmpz(h->den, r->ctx))) {
+        fmpz_mpoly_mul(f->num, g->num, h->num, r->ctx);
+        fmpz_mpoly_mul(f->den, g->den, h->den, r->ctx);
+        ratfn_reduce(f);
+        return;
+    }
+    /* Cancelling first keeps the gcds, and the products, small. */
+    ratfn left, right;
+    ratfn_init_copy(&left, g);
+    ratfn_init_copy(&right, h);
+    cancel(left.num, right.den, r);
+    cancel(right.num, left.den, r);
+    fmpz_mpoly_mul(f->num, left.num, right.num, r->ctx);
+    fmpz_mpoly_mul(f->den, left.den, right.den, r->ctx);
+    make_denominator_positive(f);
+    ratfn_clear(&left);
+    ratfn_clear(&right);
 }
 
 void ratfn_sub(ratfn *f, const ratfn *g, const ratfn *h)

@@ -81,7 +81,7 @@ static msd_status factor_stiffness(double *g, solver *v, msd_error *error)
         shear_clear_pivot(&sh, v->s.stiffness, i);
         form_clear(&v->s.stiffness[i]);
         column[v->position[i]] = sqrt(stiffness[i]);
-        for (const term *t = sh.multiples.terms; t < sh.multiples.terms + sh.multiples.count; t++) {
+        FOR_EACH (const term, t, sh.multiples.terms, sh.multiples.count) {
             column[v->position[t->signal]] =
                 ratfn_get_double(&t->coefficient) * scale / v->root_mass[t->signal];
             stiffness[t->signal] = stiffness_for_mass(v, t->signal);
@@ -121,7 +121,7 @@ static msd_status decompose(double *u, double *omega, double *g, slong m, slong 
 static void multiply(double *out, const form *rows, const double *vectors, slong n, slong count)
 {
     for (slong i = 0; i < n; i++)
-        for (const term *t = rows[i].terms; t < rows[i].terms + rows[i].count; t++) {
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
             double entry = ratfn_get_double(&t->coefficient);
             for (slong k = 0; k < count; k++)
                 out[k * n + i] += entry * vectors[k * n + t->signal];
@@ -146,8 +146,7 @@ static void recover_shapes(msd_modes *m, const solver *v, const double *u)
                     u[(m->count - 1 - k) * m->count + v->position[i]] / v->root_mass[i];
     for (slong j = v->shear_count - 1; j >= 0; j--) {
         const shear *sh = &v->shears[j];
-        for (const term *t = sh->multiples.terms; t < sh->multiples.terms + sh->multiples.count;
-             t++) {
+        FOR_EACH (const term, t, sh->multiples.terms, sh->multiples.count) {
             double multiple = ratfn_get_double(&t->coefficient);
             for (slong k = 0; k < m->count; k++)
                 m->shapes[k * n + sh->pivot] -= multiple * m->shapes[k * n + t->signal];
@@ -167,8 +166,7 @@ static void describe(msd_modes *m, const solver *v, const double *omega)
 {
     const slong n = m->node_count;
     double *equal = NEW(double, 2 * n), *inertia = equal + n, *damped = NEW(double, m->count *n);
-    for (const element *el = m->system->elements;
-         el < m->system->elements + m->system->element_count; el++)
+    FOR_EACH (const element, el, m->system->elements, m->system->element_count)
         for (slong k = 0; k < el->stretch.count && el->statement->kind == STATEMENT_MASS; k++)
             if (el->stretch.terms[k].signal >= 0 && el->stretch.count == 1)
                 equal[el->stretch.terms[k].signal] = 1;

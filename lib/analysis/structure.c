@@ -11,8 +11,8 @@ static void add_outer(structure *s, const form *position, const form *value, con
 {
     ratfn entry;
     ratfn_init(&entry, factor->ring);
-    for (const term *row = position->terms; row < position->terms + position->count; row++)
-        for (const term *t = value->terms; t < value->terms + value->count; t++) {
+    FOR_EACH (const term, row, position->terms, position->count)
+        FOR_EACH (const term, t, value->terms, value->count) {
             if (row->signal < 0 || t->signal < 0)
                 continue;
             ratfn_mul(&entry, &row->coefficient, &t->coefficient);
@@ -36,7 +36,7 @@ static bool tidy_symmetric(structure *s)
         for (slong i = 0; i < s->size; i++)
             form_tidy(&rows[i]);
         for (slong i = 0; i < s->size; i++)
-            for (const term *t = rows[i].terms; t < rows[i].terms + rows[i].count; t++) {
+            FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
                 const ratfn *mirror = form_find(&rows[t->signal], i, 0);
                 const fmpz_mpoly_ctx_struct *ctx = t->coefficient.ring->ctx;
                 symmetric &= mirror && fmpz_mpoly_equal(mirror->num, t->coefficient.num, ctx) &&
@@ -53,7 +53,7 @@ static const applied_force *add_forces(structure *s, const msd_system *system)
     ratfn minus_one;
     ratfn_init(&minus_one, system_ring(system));
     ratfn_set_si(&minus_one, -1);
-    for (const applied_force *f = system->forces; f < system->forces + system->force_count; f++) {
+    FOR_EACH (const applied_force, f, system->forces, system->force_count) {
         form value = {0};
         form_append_in_time(&value, &f->value);
         form_tidy(&value);
@@ -92,7 +92,7 @@ msd_status structure_init(structure *s, const msd_system *system, msd_error *err
         model_warn(system->model, left_out->offset,
                    "this force is not a plain stiffness or damping, so the modes leave it out");
     }
-    for (const element *el = system->elements; el < system->elements + system->element_count; el++)
+    FOR_EACH (const element, el, system->elements, system->element_count)
         add_outer(s, &el->stretch, &el->stretch, &el->value, el->order);
     tidy_symmetric(s);
     return MSD_OK;
@@ -111,11 +111,11 @@ void shear_clear_pivot(shear *sh, form *rows, slong pivot)
     ratfn_init(&inverse, diagonal.ring);
     ratfn_inv(&inverse, &diagonal);
     *sh = (shear){pivot, {0}};
-    for (const term *t = rows[pivot].terms; t < rows[pivot].terms + rows[pivot].count; t++)
+    FOR_EACH (const term, t, rows[pivot].terms, rows[pivot].count)
         if (t->signal != pivot)
             form_push(&sh->multiples, t->signal, 0, &t->coefficient);
     form_scale(&sh->multiples, &inverse);
-    for (const term *t = sh->multiples.terms; t < sh->multiples.terms + sh->multiples.count; t++)
+    FOR_EACH (const term, t, sh->multiples.terms, sh->multiples.count)
         form_subtract(&rows[t->signal], &rows[pivot], &t->coefficient, 0);
     form_clear(&rows[pivot]);
     form_push(&rows[pivot], pivot, 0, &diagonal);
@@ -125,7 +125,7 @@ void shear_clear_pivot(shear *sh, form *rows, slong pivot)
 
 void shear_apply(form *rows, slong size, const shear *sh)
 {
-    for (const term *t = sh->multiples.terms; t < sh->multiples.terms + sh->multiples.count; t++)
+    FOR_EACH (const term, t, sh->multiples.terms, sh->multiples.count)
         form_subtract(&rows[t->signal], &rows[sh->pivot], &t->coefficient, 0);
     for (slong i = 0; i < size && sh->multiples.count; i++) {
         const ratfn *entry = form_find(&rows[i], sh->pivot, 0);

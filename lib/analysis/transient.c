@@ -48,7 +48,7 @@ double tail_bound(const transient *tr, double from, int sign)
 {
     const decay *slowest = tr->terms;
     double sum = 0, ratios = 0;
-    for (const decay *d = tr->terms; d < tr->terms + tr->count; d++) {
+    FOR_EACH (const decay, d, tr->terms, tr->count) {
         if (creal(d->pole) > creal(slowest->pole) ||
             (creal(d->pole) == creal(slowest->pole) && d->power > slowest->power))
             slowest = d;
@@ -58,7 +58,7 @@ double tail_bound(const transient *tr, double from, int sign)
     if (sum == 0 || can_have_sign(slowest, sign))
         return sum;
     /* The slowest term has the other sign, and may outweigh the rest from now on. */
-    for (const decay *d = tr->terms; d < tr->terms + tr->count; d++)
+    FOR_EACH (const decay, d, tr->terms, tr->count)
         if (can_have_sign(d, sign))
             ratios += envelope(d->log_size - slowest->log_size, d->power - slowest->power,
                                creal(slowest->pole) - creal(d->pole), from, INFINITY);
@@ -152,7 +152,7 @@ static void fill_exactly(piece *p, const transient *tr, double slow_size)
     arb_t first;
     arb_poly_init(sum);
     arb_init(first);
-    for (const decay *d = tr->terms; d < tr->terms + tr->count; d++)
+    FOR_EACH (const decay, d, tr->terms, tr->count)
         if (reach_of(d, p) <= PIECE_REACH)
             add_exact_series(sum, tr->exact, d, p, series_length(d, reach_of(d, p), tolerance),
                              precision);
@@ -192,7 +192,7 @@ void piece_init(piece *p, const transient *tr, double centre, double half)
 {
     *p = (piece){centre, half, .length = 3};
     double slow_size = 0, slope_size = 0;
-    for (const decay *d = tr->terms; d < tr->terms + tr->count; d++) {
+    FOR_EACH (const decay, d, tr->terms, tr->count) {
         double size = highest(d, centre - half, centre + half), reach = reach_of(d, p);
         double slope = size * (reach + (double)d->power * half / centre);
         if (size == 0)

@@ -20,6 +20,11 @@ void *memory_extend(void *items, size_t count, size_t size);
 #define NEW(type, count) ((type *)memory_new((size_t)(count), sizeof(type)))
 #define COUNT_OF(array) ((slong)(sizeof(array) / sizeof((array)[0])))
 
+/* Visits each item by pointer. An empty array may be NULL, to which C allows no offset at all. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a declared name cannot have them */
+#define FOR_EACH(type, item, items, count) \
+    for (type *item = (items); item && item < (items) + (count); item++)
+
 /* Appends a zeroed item and gives its address. */
 #define APPEND(items, count) \
     ((items) = memory_extend((items), (size_t)(count), sizeof *(items)), &(items)[(count)++])

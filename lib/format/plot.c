@@ -125,7 +125,7 @@ void bucket_add(bucket *buckets, size_t index, size_t total, double x, double y)
 
 void panel_buckets(panel *p, const bucket *buckets)
 {
-    for (const bucket *b = buckets; b < buckets + BUCKETS; b++) {
+    FOR_EACH (const bucket, b, buckets, BUCKETS) {
         int first = b->x[1] < b->x[0];
         if (b->used)
             panel_point(p, b->x[first], b->y[first]);

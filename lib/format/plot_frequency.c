@@ -73,7 +73,7 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
         text_printf(&p->settings, "set logscale x\nset xrange [%.15g:%.15g]\n", from, to);
         panel_series(p, NULL, "with lines lw 2 %s", plot_colour(0));
         double low = INFINITY, high = -INFINITY;
-        for (const sample *s = c.items; s < c.items + c.count; s++) {
+        FOR_EACH (const sample, s, c.items, c.count) {
             panel_point(p, s->omega, phase ? s->phase : 20 * log10(s->gain));
             low = fmin(low, s->phase);
             high = fmax(high, s->phase);
@@ -131,7 +131,7 @@ msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, doub
     for (int sign = 1; sign >= -1; sign -= 2) {
         panel_series(p, sign > 0 ? "positive frequencies" : "negative frequencies",
                      "with lines %s %s", sign > 0 ? "lw 2" : "dt 2", plot_colour(0));
-        for (const sample *s = c.items; s < c.items + c.count; s++) {
+        FOR_EACH (const sample, s, c.items, c.count) {
             /* Across a pole on the axis the curve goes round at infinity, not through the middle.
              */
             if (s > c.items && fabs(s->phase - s[-1].phase) > 170 && s->gain > radius)

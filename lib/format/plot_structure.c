@@ -11,7 +11,7 @@ typedef struct {
 
 static void add_roots(panel *p, extent *view, const root_list *roots)
 {
-    for (const msd_root *r = roots->items; r < roots->items + roots->count; r++) {
+    FOR_EACH (const msd_root, r, roots->items, roots->count) {
         panel_point(p, r->re, r->im);
         *view = (extent){fmin(view->left, r->re), fmax(view->right, r->re), fmax(view->top, r->im)};
         if (r->multiplicity > 1)

@@ -102,7 +102,7 @@ static const char VERDICT_TICS[] = "tics ('stable' 0, 'marginal' 1, 'unstable' 2
 static bool has_values(const bucket *buckets)
 {
     bool found = false;
-    for (const bucket *b = buckets; b < buckets + BUCKETS; b++)
+    FOR_EACH (const bucket, b, buckets, BUCKETS)
         found |= b->used && fabs(b->y[0]) < 1e300;
     return found;
 }

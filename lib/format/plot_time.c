@@ -35,13 +35,13 @@ static void mark_levels(panel *p, const msd_response *r, double until)
     double width = r->band / 100 * (isnan(m->overshoot) ? m->peak : fabs(m->final - m->initial));
     text title = {0};
     text_printf(&title, "final value %.4g", m->final);
-    panel_series(p, title.data, "with lines dt 2 lc rgb '#444444'");
+    panel_series(p, title.data, "with lines lt 2 dt 2 lc rgb '#444444'");
     panel_point(p, 0, m->final);
     panel_point(p, until, m->final);
     text_truncate(&title, 0);
     text_printf(&title, "%g%% band", r->band);
     if (width > 0)
-        panel_series(p, title.data, "with lines dt 3 %s", plot_colour(2));
+        panel_series(p, title.data, "with lines lt 0 lw 1.5 %s", plot_colour(2));
     for (int side = -1; side <= 1 && width > 0; side += 2) {
         panel_point(p, 0, m->final + side * width);
         panel_point(p, until, m->final + side * width);
@@ -71,7 +71,7 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
                     msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
         text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
         mark_levels(p, response, until);
-        panel_series(p, "closed form", "with lines lw 2 %s", plot_colour(0));
+        panel_series(p, "closed form", "with lines lt 1 lw 2 %s", plot_colour(0));
         add_curve(p, NULL, until, values, count);
         if (check)
             panel_series(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));

@@ -10,7 +10,7 @@ enum { OMEGA, RE, IM, GAIN, PHASE, COLUMNS };
 static json_t *json_margins(const margin_list *margins)
 {
     json_t *list = json_array();
-    for (const msd_margin *m = margins->items; m < margins->items + margins->count; m++)
+    FOR_EACH (const msd_margin, m, margins->items, margins->count)
         json_array_append_new(list, json_pack("{s:o, s:o}", "omega", json_number(m->omega),
                                               "margin", json_number(m->margin)));
     return list;
@@ -64,7 +64,7 @@ static void add_margins(text *out, const msd_frequency *f)
         if (list->count == 0)
             text_printf(out, "  %-14snone: there is no %s crossover\n", label,
                         kind == MSD_GAIN_MARGIN ? "phase" : "gain");
-        for (const msd_margin *m = list->items; m < list->items + list->count; m++) {
+        FOR_EACH (const msd_margin, m, list->items, list->count) {
             if (kind == MSD_GAIN_MARGIN)
                 add_gain(out, label, m->margin);
             else

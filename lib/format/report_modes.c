@@ -9,7 +9,7 @@ static void add_json(json_t *top, const msd_modes *m)
     json_t *nodes = json_array(), *list = json_array();
     for (slong i = 0; i < m->node_count; i++)
         json_array_append_new(nodes, json_string(msd_modes_node_name(m, (size_t)i)));
-    for (const msd_mode *mode = m->items; mode < m->items + m->count; mode++)
+    FOR_EACH (const msd_mode, mode, m->items, m->count)
         json_array_append_new(
             list, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "omega", json_number(mode->omega),
                             "hertz", json_number(mode->omega / (2 * PI)), "period",
@@ -27,7 +27,7 @@ static void add_csv(text *out, const msd_modes *m)
     for (slong i = 0; i < m->node_count; i++)
         text_printf(out, ",shape(%s)", msd_modes_node_name(m, (size_t)i));
     text_add(out, "\n");
-    for (const msd_mode *mode = m->items; mode < m->items + m->count; mode++) {
+    FOR_EACH (const msd_mode, mode, m->items, m->count) {
         const double cells[] = {mode->omega, mode->period, mode->zeta, mode->effective_mass};
         for (int k = 0; k < COUNT_OF(cells); k++)
             csv_number(out, cells[k], ',');
@@ -70,7 +70,7 @@ static void add_text(text *out, const msd_modes *m)
 {
     text_printf(out, "  mode%14s%13s%13s%15s%16s\n", "omega (rad/s)", "f (Hz)", "period (s)",
                 "damping ratio", "effective mass");
-    for (const msd_mode *mode = m->items; mode < m->items + m->count; mode++) {
+    FOR_EACH (const msd_mode, mode, m->items, m->count) {
         text_printf(out, "  %4ld", (slong)(mode - m->items) + 1);
         layout_number(out, mode->omega, 14);
         layout_number(out, mode->omega / (2 * PI), 13);

@@ -31,7 +31,7 @@ static second_order find_second_order(const msd_poles *p)
 static json_t *json_roots(const root_list *roots)
 {
     json_t *list = json_array();
-    for (const msd_root *r = roots->items; r < roots->items + roots->count; r++)
+    FOR_EACH (const msd_root, r, roots->items, roots->count)
         json_array_append_new(list, json_pack("{s:o, s:o, s:I, s:o, s:o, s:o}", "re",
                                               json_number(r->re), "im", json_number(r->im),
                                               "multiplicity", (json_int_t)r->multiplicity, "radius",
@@ -85,7 +85,7 @@ static void add_root_table(text *out, const char *heading, const root_list *root
 {
     text_printf(out, "\n  %-40s%14s%16s\n", heading, "omega (rad/s)", "damping ratio");
     text cell = {0};
-    for (const msd_root *r = roots->items; r < roots->items + roots->count; r++) {
+    FOR_EACH (const msd_root, r, roots->items, roots->count) {
         if (r->im < 0)
             continue;
         text_truncate(&cell, 0);
@@ -145,7 +145,7 @@ static void add_system_text(text *out, const msd_poles *p)
 
 static void add_csv_rows(text *out, const msd_poles *p, const char *kind, const root_list *roots)
 {
-    for (const msd_root *r = roots->items; r < roots->items + roots->count; r++) {
+    FOR_EACH (const msd_root, r, roots->items, roots->count) {
         text_printf(out, "%s,%s,%s,", p->transfer && input_of(p) ? input_of(p) : "",
                     p->transfer ? output_of(p) : "", kind);
         const double cells[] = {r->re, r->im, (double)r->multiplicity, r->omega, r->zeta};

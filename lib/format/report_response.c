@@ -13,7 +13,7 @@ static void add_json(msd_report *report, const msd_response *r, const msd_metric
         report_pair(report, "responses", msd_system_input_name(r->system, (size_t)r->only_input),
                     msd_system_output_name(r->system, r->output));
     json_t *terms = json_array(), *impulses = json_array(), *metrics = json_object();
-    for (const msd_term *t = r->terms; t < r->terms + r->term_count; t++)
+    FOR_EACH (const msd_term, t, r->terms, r->term_count)
         json_array_append_new(
             terms, json_pack("{s:[o,o], s:I, s:[o,o]}", "pole", json_number(t->pole_re),
                              json_number(t->pole_im), "power", (json_int_t)t->power, "residue",
@@ -80,9 +80,10 @@ static void add_closed_form(text *out, const msd_response *r, const char *name)
         text_add(out, lead.data);
     else
         layout_formula(out, lead.data, line.length ? line.data : "0");
-    for (const msd_term *t = r->terms; t < r->terms + r->term_count; t++, first = false) {
+    FOR_EACH (const msd_term, t, r->terms, r->term_count) {
         text_repeat(out, ' ', first ? 0 : text_width(lead.data, lead.length) - 2);
         add_fraction(out, t, first);
+        first = false;
     }
 
     text terms = {0};

@@ -3,6 +3,7 @@
 #include "analysis/conditions.h"
 #include "analysis/range.h"
 #include "analysis/routh.h"
+#include "base/memory.h"
 #include "format/report.h"
 
 #include <math.h>
@@ -121,11 +122,11 @@ msd_status msd_report_routh(msd_report *report, const msd_system *system, msd_er
 msd_status msd_report_conditions(msd_report *report, const msd_conditions *conditions,
                                  msd_error *error)
 {
-    const msd_condition *first = conditions->items, *end = first + conditions->count;
+    const msd_condition *first = conditions->items;
     TRY(report_begin(report, "stability conditions", ALSO_NOTHING, conditions->exact, error));
     if (report->format == MSD_JSON) {
         json_t *list = report_list(report, "conditions");
-        for (const msd_condition *c = first; c < end; c++)
+        FOR_EACH (const msd_condition, c, first, conditions->count)
             json_array_append_new(list, json_pack("{s:s, s:s}", "expression", c->expression,
                                                   "relation", c->nonzero ? "!=" : ">"));
         return MSD_OK;
@@ -137,7 +138,7 @@ msd_status msd_report_conditions(msd_report *report, const msd_conditions *condi
                 never               ? "never stable."
                 : conditions->count ? "stable exactly when:\n"
                                     : "always stable.");
-    for (const msd_condition *c = first; c < end && !never; c++) {
+    FOR_EACH (const msd_condition, c, first, never ? 0 : conditions->count) {
         text_truncate(&line, 0);
         text_printf(&line, "%s %s 0", c->expression, c->nonzero ? "!=" : ">");
         layout_formula(out, "  * ", line.data);
@@ -148,11 +149,11 @@ msd_status msd_report_conditions(msd_report *report, const msd_conditions *condi
 
 msd_status msd_report_range(msd_report *report, const msd_range *range, msd_error *error)
 {
-    const msd_interval *first = range->intervals, *end = first + range->count;
+    const msd_interval *first = range->intervals;
     TRY(report_begin(report, "a stable range", ALSO_NOTHING, range->exact, error));
     if (report->format == MSD_JSON) {
         json_t *list = json_array();
-        for (const msd_interval *i = first; i < end; i++)
+        FOR_EACH (const msd_interval, i, first, range->count)
             json_array_append_new(list,
                                   json_pack("[o, o]", json_number(i->low), json_number(i->high)));
         json_object_set_new(
@@ -164,7 +165,7 @@ msd_status msd_report_range(msd_report *report, const msd_range *range, msd_erro
     if (range->count == 0)
         text_printf(out, "There is no range of %s over which the system is stable.\n",
                     range->parameter);
-    for (const msd_interval *i = first; i < end; i++) {
+    FOR_EACH (const msd_interval, i, first, range->count) {
         text_add(out, i == first ? "The system is stable for " : "                 and for ");
         if (isfinite(i->low) && isfinite(i->high))
             text_printf(out, "%.9g < %s < %.9g\n", i->low, range->parameter, i->high);

@@ -112,7 +112,7 @@ static slong split(sheet *t, const char *bytes, size_t length, char delimiter, s
     csv_set_delim(&csv, (unsigned char)delimiter);
     csv_set_realloc_func(&csv, flint_realloc);
     csv_set_free_func(&csv, memory_free);
-    csv_set_blk_size(&csv, 1 << 20);
+    csv_set_blk_size(&csv, 1 << 14);
     for (size_t at = 0; at < length && t->row_count < most_rows;) {
         text_truncate(&line, 0);
         text_add_bytes(&line, bytes + at, strcspn(bytes + at, "\r\n"));

@@ -42,7 +42,7 @@ static void add_generator(autonomous *a, form *value, const wave *v, const ring 
 static void differentiate(form *f, const autonomous *a)
 {
     form derivative = {0};
-    for (const term *t = f->terms; t < f->terms + f->count; t++)
+    FOR_EACH (const term, t, f->terms, f->count)
         form_append(&derivative, &a->rates[t->signal], &t->coefficient, 0);
     form_tidy(&derivative);
     form_clear(f);
@@ -59,8 +59,7 @@ static void add_feedthrough(autonomous *a, const term *t, const generated *w)
     form_push(&a->impulses, t->order, 0, &size);
     form_append(&derivative, &w->value, &t->coefficient, 0);
     for (slong order = t->order - 1; order >= 0; order--) {
-        for (const term *part = derivative.terms; part < derivative.terms + derivative.count;
-             part++)
+        FOR_EACH (const term, part, derivative.terms, derivative.count)
             if (form_find(&a->start, part->signal, 0))
                 form_push(&a->impulses, order, 0, &part->coefficient);
         differentiate(&derivative, a);
@@ -74,14 +73,14 @@ static void add_feedthrough(autonomous *a, const term *t, const generated *w)
 static void join(autonomous *a, const state_space *ss, const generated *drivers, size_t output)
 {
     const form *y = &ss->outputs[output];
-    for (const term *t = y->terms; t < y->terms + y->count; t++) {
+    FOR_EACH (const term, t, y->terms, y->count) {
         if (t->signal >= 0)
             form_push(&a->output, t->signal, 0, &t->coefficient);
         else
             add_feedthrough(a, t, &drivers[-1 - t->signal]);
     }
     for (slong i = 0; i < ss->state_count; i++) {
-        for (const term *t = ss->rates[i].terms; t < ss->rates[i].terms + ss->rates[i].count; t++) {
+        FOR_EACH (const term, t, ss->rates[i].terms, ss->rates[i].count) {
             if (t->signal >= 0) {
                 form_push(&a->rates[i], t->signal, 0, &t->coefficient);
                 continue;

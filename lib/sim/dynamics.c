@@ -18,7 +18,7 @@ static slong index_of(const dynamics *d, const term *t)
 
 static void fill_sum(weighted_sum *sum, const dynamics *d, const form *f)
 {
-    for (const term *t = f->terms; t < f->terms + f->count; t++)
+    FOR_EACH (const term, t, f->terms, f->count)
         if (index_of(d, t) >= 0)
             *APPEND(sum->weights, sum->count) =
                 (weight){index_of(d, t), ratfn_get_double(&t->coefficient)};
@@ -27,8 +27,8 @@ static void fill_sum(weighted_sum *sum, const dynamics *d, const form *f)
 static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
 {
     d->input_order = 1;
-    for (const form *f = ss->outputs; f < ss->outputs + ss->output_count; f++)
-        for (const term *t = f->terms; t < f->terms + f->count; t++)
+    FOR_EACH (const form, f, ss->outputs, ss->output_count)
+        FOR_EACH (const term, t, f->terms, f->count)
             if (signal_input(t->signal) >= 0)
                 d->input_order = FLINT_MAX(d->input_order, t->order);
     if (d->input_order > MOST_DERIVATIVES)
@@ -47,7 +47,7 @@ static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
     d->readings = NEW(weighted_sum, d->outputs);
     d->start = NEW(double, d->states);
     for (slong i = 0; i < d->states; i++)
-        for (const term *t = ss->rates[i].terms; t < ss->rates[i].terms + ss->rates[i].count; t++) {
+        FOR_EACH (const term, t, ss->rates[i].terms, ss->rates[i].count) {
             if (t->signal == SIGNAL_INITIAL)
                 d->start[i] = ratfn_get_double(&t->coefficient);
             else

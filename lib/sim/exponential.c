@@ -12,7 +12,7 @@ msd_status rates_to_doubles(double **matrix, const form *rates, slong n, msd_err
 {
     *matrix = NEW(double, n *n);
     for (slong i = 0; i < n; i++)
-        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++) {
+        FOR_EACH (const term, t, rates[i].terms, rates[i].count) {
             double entry = (*matrix)[i * n + t->signal] = ratfn_get_double(&t->coefficient);
             if (!(fabs(entry) <= 1e300)) {
                 memory_free(*matrix);
@@ -51,7 +51,7 @@ static void start_precise(exponential *e, const form *rates)
     arb_mat_init(x, e->n, e->n);
     arb_mat_init(e->precise, e->n, e->n);
     for (slong i = 0; i < e->n; i++)
-        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++)
+        FOR_EACH (const term, t, rates[i].terms, rates[i].count)
             scaled_entry(arb_mat_entry(x, i, t->signal), t, e->step, e->precision);
     /* A chain of n integrators needs n terms before its far end moves at all. */
     for (slong k = e->n + e->precision / 7; k >= 1; k--)
@@ -68,7 +68,7 @@ static void start_wide(exponential *e, const form *rates)
     arb_init(entry);
     arb_init(high);
     for (slong i = 0; i < e->n; i++)
-        for (const term *t = rates[i].terms; t < rates[i].terms + rates[i].count; t++) {
+        FOR_EACH (const term, t, rates[i].terms, rates[i].count) {
             scaled_entry(entry, t, e->step * (e->scale[t->signal] / e->scale[i]), 128);
             arb_set_d(high, x.high[i * e->n + t->signal] = ball_to_double(entry));
             arb_sub(entry, entry, high, 128);

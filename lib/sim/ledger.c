@@ -8,7 +8,7 @@ void ledger_init(ledger *l, const flow *f)
 {
     const msd_system *system = f->d->system;
     *l = (ledger){f, .last_inputs = NEW(double, f->d->inputs)};
-    for (const energy_product *p = system->energy; p < system->energy + system->energy_count; p++)
+    FOR_EACH (const energy_product, p, system->energy, system->energy_count)
         if (p->kind <= ENERGY_POTENTIAL)
             l->energy[p->kind] += ratfn_get_double(&system->outputs[p->left].before) *
                                   ratfn_get_double(&system->outputs[p->right].before);
@@ -28,8 +28,7 @@ static double take_stock(ledger *l, const double *z)
 {
     const dynamics *d = l->flow->d;
     double stored[2] = {0, 0};
-    for (const energy_product *p = d->system->energy;
-         p < d->system->energy + d->system->energy_count; p++)
+    FOR_EACH (const energy_product, p, d->system->energy, d->system->energy_count)
         if (p->kind <= ENERGY_POTENTIAL)
             stored[p->kind] +=
                 weighted(&d->readings[p->left], z) * weighted(&d->readings[p->right], z);
@@ -48,8 +47,7 @@ static bool jerks_a_damper(const ledger *l, const double *z)
         if (fabs(now - l->last_inputs[i]) <=
             1e-9 * (fabs(now) + fabs(slope) + fabs(l->last_inputs[i])))
             continue;
-        for (const energy_product *p = d->system->energy;
-             p < d->system->energy + d->system->energy_count; p++)
+        FOR_EACH (const energy_product, p, d->system->energy, d->system->energy_count)
             for (slong k = 0; p->kind == ENERGY_DISSIPATED && k < d->readings[p->left].count; k++)
                 if (d->readings[p->left].weights[k].index == input_index(d, i, 1))
                     return true;
@@ -72,12 +70,12 @@ void ledger_jump(ledger *l, const double *z, double t)
 static double *power_form(const dynamics *d, energy_kind kind)
 {
     double *q = NEW(double, d->size * d->size);
-    for (const energy_product *p = d->system->energy;
-         p < d->system->energy + d->system->energy_count; p++) {
+    FOR_EACH (const energy_product, p, d->system->energy, d->system->energy_count) {
         const weighted_sum *left = &d->readings[p->left], *right = &d->readings[p->right];
-        for (const weight *a = left->weights; a < left->weights + left->count && p->kind == kind;
-             a++)
-            for (const weight *b = right->weights; b < right->weights + right->count; b++)
+        if (p->kind != kind)
+            continue;
+        FOR_EACH (const weight, a, left->weights, left->count)
+            FOR_EACH (const weight, b, right->weights, right->count)
                 if (a->index < d->size && b->index < d->size)
                     q[a->index * d->size + b->index] += a->value * b->value;
     }

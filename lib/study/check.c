@@ -26,7 +26,7 @@ typedef struct {
 static arb_ptr vector_from_form(const form *f, slong size)
 {
     arb_ptr v = _arb_vec_init(size);
-    for (const term *t = f->terms; t < f->terms + f->count; t++)
+    FOR_EACH (const term, t, f->terms, f->count)
         arb_fmpz_div_fmpz(v + t->signal, t->coefficient.num->coeffs, t->coefficient.den->coeffs,
                           PRECISION);
     return v;
@@ -70,7 +70,7 @@ static bool impulses_agree(const autonomous *a, const fmpq_poly_t quotient)
     fmpq_t c;
     fmpq_poly_init(stepped);
     fmpq_init(c);
-    for (const term *t = a->impulses.terms; t < a->impulses.terms + a->impulses.count; t++) {
+    FOR_EACH (const term, t, a->impulses.terms, a->impulses.count) {
         ratfn_get_fmpq(c, &t->coefficient);
         fmpq_poly_set_coeff_fmpq(stepped, t->signal, c);
     }

@@ -14,7 +14,7 @@ static void scaled_jacobian(double *jacobian, double *scale, msd_fit *fit, const
 {
     const slong m = fit->row_count * fit->channel_count;
     double *behind = NEW(double, m), data = 0;
-    for (const channel *ch = fit->channels; ch < fit->channels + fit->channel_count; ch++)
+    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
         data += pow(ch->spread * ch->weight, 2) * (double)fit->row_count;
     for (slong k = 0; k < fit->parameters.count; k++) {
         double *column = jacobian + k * m, size = 0,

@@ -48,7 +48,7 @@ static bool measure_misses(double *miss, msd_fit *fit, const double *values, con
 
     double *residuals = NEW(double, a->rows * fit->channel_count), model = 0, data = 0;
     bool made = fit_residuals(residuals, fit, values, a->rows);
-    for (const channel *ch = fit->channels; ch < fit->channels + fit->channel_count; ch++)
+    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
         for (slong i = 0; i < a->rows; i++) {
             model += pow((ch->fitted[i] - ch->fitted[0]) * ch->weight, 2);
             data += pow((ch->measured[i] - ch->measured[0]) * ch->weight, 2);
@@ -148,7 +148,7 @@ static slong make_start(candidate *c, msd_fit *fit, int number, const double *pe
 static double noise_cost(const msd_fit *fit)
 {
     double sum = 0;
-    for (const channel *ch = fit->channels; ch < fit->channels + fit->channel_count; ch++)
+    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
         for (slong i = 1; i + 1 < fit->row_count; i++) {
             const double *t = fit->times + i, *y = ch->measured + i,
                          w = (t[0] - t[-1]) / (t[1] - t[-1]);

@@ -224,13 +224,13 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
                      .produce = produce,
                      .release = release,
                      .state = r};
-    for (const axis *a = sweep->axes; a < sweep->axes + sweep->axis_count; a++) {
+    FOR_EACH (const axis, a, sweep->axes, sweep->axis_count) {
         table_column *c =
             table_add_column(t, name_of(sweep->model->definition, a->name), COLUMN_PARAMETER);
         c->steps = a->count;
         c->logarithmic = a->spacing == MSD_LOGARITHMIC;
     }
-    for (const int *m = sweep->measures; m < sweep->measures + sweep->measure_count; m++)
+    FOR_EACH (const int, m, sweep->measures, sweep->measure_count)
         table_add_column(t, measure_name(*m),
                          *m == MEASURE_VERDICT ? COLUMN_VERDICT : COLUMN_VALUE);
     r->width = (size_t)(t->column_count + 2 * t->traced_poles);

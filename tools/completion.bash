@@ -1,0 +1,19 @@
+# Bash completion for the msd tools. Options and formats are read from each tool's --help.
+_msd() {
+    local tool=$1 word=$2 before=$3 choices
+    case $before in
+    --format) choices=$("$tool" --help | sed -n 's/^ *--format FORMAT *//p' | tr '|' ' ') ;;
+    --method) choices='exact euler rk4 trapezoid' ;;
+    --measure)
+        choices='verdict max_real min_zeta dc_gain peak_gain initial final peak peak_time
+            rise_time settling_time overshoot undershoot'
+        ;;
+    *)
+        [[ $word == -* ]] || return 0
+        choices=$("$tool" --help | sed -n 's/^  \(-e,\|   \) \(--[a-z-]*\).*/\2/p')
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _msd msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-fit
