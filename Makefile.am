@@ -6,8 +6,12 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(top_srcdir)/lib/include
 AM_CFLAGS = -std=c11 -ffp-contract=off -pthread \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
-EXTRA_DIST = README.md bootstrap .clang-format
+EXTRA_DIST = README.md bootstrap
+ARFLAGS = cr
 CLEANFILES =
 
 include lib/local.mk
 include tools/local.mk
+include examples/local.mk
+include docs/local.mk
+include tests/local.mk

@@ -27,11 +27,10 @@ AC_CHECK_HEADER([stb/stb_sprintf.h], [], [MSD_MISSING([stb_sprintf.h], [libstb-d
 MSD_TARGET_CLONES
 
 # Only the tests and the man pages need these.
-PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
-AC_PATH_PROG([SCDOC], [scdoc])
-AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
-AS_IF([test -z "$SCDOC"], [AC_MSG_WARN([no man pages will be built: install scdoc])])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check will fail: install check])])
+AC_PATH_PROG([LOWDOWN], [lowdown])
+AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])
+AS_IF([test -z "$LOWDOWN"], [AC_MSG_WARN([no man pages will be built: install lowdown])])
 
 AC_CONFIG_FILES([Makefile lib/msd.pc])
 AC_OUTPUT

@@ -1,0 +1,21 @@
+examplesdir = $(docdir)/examples
+dist_examples_DATA = \
+	examples/absorber.msd \
+	examples/building.msd \
+	examples/first-order.msd \
+	examples/geared-drive.msd \
+	examples/half-car.msd \
+	examples/hanging-mass.msd \
+	examples/massless-point.msd \
+	examples/one-mass.msd \
+	examples/position-input.msd \
+	examples/quarter-car.msd \
+	examples/ring-down.csv \
+	examples/ring-down.msd \
+	examples/tour.c \
+	examples/tune-plant.c \
+	examples/two-masses.msd
+
+noinst_PROGRAMS = examples/tour examples/tune-plant
+examples_tour_LDADD = lib/libmsd.la
+examples_tune_plant_LDADD = lib/libmsd.la

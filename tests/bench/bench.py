@@ -1,0 +1,238 @@
+"""Runs the installed tools beside their peers, checks that they agree, and prints the ratios.
+
+usage: bench.py BINDIR SAMPLE-PROGRAM EXAMPLES [WORD]
+
+With WORD, only the jobs whose titles hold it are run. PEER_PYTHON names a Python with SciPy and
+SymPy (default /usr/bin/python3), and CONTROL_PYTHON one with python-control.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable
+
+from models import network
+
+PEER_PYTHON = os.environ.get("PEER_PYTHON", "/usr/bin/python3")
+CONTROL_PYTHON = os.environ.get("CONTROL_PYTHON", PEER_PYTHON)
+
+
+class Skipped(Exception):
+    """The peer is not installed."""
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: Path
+
+    def json(self) -> Any:
+        return json.loads(self.output.read_text())
+
+
+@dataclass
+class Outcome:
+    ours: Run
+    theirs: Run
+    agree: bool
+
+
+def measure(*command: object, inside: bool = False) -> Run:
+    """The median of up to 7 runs, or of as many as fit in 10 s. With `inside`, the time is the one
+    that the command reports for its work alone."""
+    words = [str(word) for word in command]
+    if not shutil.which(words[0]):
+        raise Skipped(words[0])
+    output = Path(tempfile.mkstemp(dir=".")[1])
+    runs: list[Run] = []
+    deadline = time.perf_counter() + 10
+    while len(runs) < 7 and (not runs or time.perf_counter() < deadline):
+        with output.open("w") as stream:
+            start = time.perf_counter()
+            # The first run is under GNU time, which forks from a small process, so that Python's
+            # own memory is not counted.
+            wrapper = [] if runs else ["time", "-f%M", "-omemory"]
+            subprocess.run([*wrapper, *words], stdout=stream, check=True,
+                           stdin=subprocess.DEVNULL)
+            run = Run(time.perf_counter() - start, int(Path("memory").read_text()) / 1024, output)
+        if inside:
+            run.seconds = run.json()["seconds"]
+        runs.append(run)
+    return Run(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs), output)
+
+
+def python_peer(python: str, module: str, *job: object) -> Run:
+    if not shutil.which(python) or subprocess.run([python, "-c", f"import {module}"],
+                                                  capture_output=True).returncode:
+        raise Skipped(module)
+    return measure(python, Path(__file__).resolve().with_name("peers.py"), *job, inside=True)
+
+
+def model(kind: str, size: int) -> Path:
+    path = Path(f"{kind}-{size}.msd")
+    path.write_text(network(kind, size).text())
+    return path
+
+
+def answer_of(*command: object) -> Any:
+    words = [str(word) for word in command]
+    return json.loads(subprocess.run([*words, "--format", "json"], capture_output=True, check=True).stdout)
+
+
+def term_counts(path: Path) -> list[int]:
+    """Every coefficient of a chain is 1, so the terms are counted by the signs between them."""
+    ratio = answer_of("msd-tf", path)["transfer_functions"][0]
+    return [sum(c.count(" + ") + 1 for c in ratio[part]) for part in ("num", "den")]
+
+
+def same_poles(path: Path, theirs: list[complex], tolerance: float) -> bool:
+    ours = [complex(p["re"], p["im"]) for p in answer_of("msd-poles", path)["system"]["poles"]]
+    return len(ours) == len(theirs) and all(
+        min(abs(p - q) for q in theirs) <= tolerance * abs(p) for p in ours)
+
+
+def against_pari() -> Outcome:
+    path, chain = model("symbolic", 10), network("symbolic", 10)
+    symbols = ["s", *chain.masses, *(x for link in chain.links for x in (link.stiffness, link.damping))]
+    rows = ";".join(",".join(row) for row in chain.matrix())
+    Path("det.gp").write_text(
+        f"M = [{rows}]; t = getwalltime(); d = matdet(M); t = getwalltime() - t;\n"
+        f'printf("{{\\"seconds\\": %.3f, \\"answer\\": %d}}", t/1000.,'
+        f" substvec(d, [{','.join(symbols)}], {[1] * len(symbols)})); quit\n")
+    theirs = measure("gp", "-q", "-f", "-s", "4G", "det.gp", inside=True)
+    return Outcome(measure("msd-tf", path), theirs, term_counts(path)[1] == theirs.json()["answer"])
+
+
+def against_sympy() -> Outcome:
+    theirs, path = python_peer(PEER_PYTHON, "sympy", "sympy_transfer", 6), model("symbolic", 6)
+    return Outcome(measure("msd-tf", path), theirs, term_counts(path) == theirs.json()["answer"])
+
+
+def against_numpy() -> Outcome:
+    theirs, path = python_peer(PEER_PYTHON, "numpy", "numpy_poles", 500), model("chain", 500)
+    poles = [complex(*p) for p in theirs.json()["answer"]]
+    return Outcome(measure("msd-poles", path), theirs, same_poles(path, poles, 1e-7))
+
+
+def against_mpsolve(kind: str) -> Outcome:
+    path = model(kind, 100)
+    den = answer_of("msd-tf", "--numeric", path)["transfer_functions"][0]["den"]
+    Path("p.pol").write_text(f"Monomial;\nReal;\nInteger;\nDegree={len(den) - 1};\n\n" + "\n".join(den[::-1]) + "\n")
+    theirs = measure("mpsolve", "-Ga", "-o16", "-Ob", "p.pol")
+    poles = [complex(*map(float, line.split())) for line in theirs.output.read_text().splitlines() if line.strip()]
+    return Outcome(measure("msd-poles", path), theirs, same_poles(path, poles, 1e-13))
+
+
+def sample_command(car: Path, count: int) -> list[object]:
+    return ["msd-step", car, "--output=body", "--until=50", f"--samples={count}", "--format=csv"]
+
+
+def samples_to_csv(car: Path) -> Outcome:
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_step", 10**6, "scipy.csv")
+    ours = measure(*sample_command(car, 10**6))
+    value = float(ours.output.read_text().splitlines()[1 + 10**5].split(",")[1])
+    return Outcome(ours, theirs, abs(value - theirs.json()["answer"]) < 1e-8)
+
+
+def samples_to_array(car: Path, program: Path) -> Outcome:
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_step", 10**6)
+    ours = measure(program, car, 10**6, inside=True)
+    return Outcome(ours, theirs, abs(ours.json()["answer"] - theirs.json()["answer"]) < 1e-8)
+
+
+def against_control(car: Path) -> Outcome:
+    """The peer does 200 points spread over the grid, and its time is scaled up to all 100,000."""
+    ours = measure("msd-sweep", car, "--vary=bs=200:20000:400", "--vary=ks=40000:160000:250",
+                   "--measure=verdict,peak,final,peak_time,rise_time,settling_time,overshoot,undershoot")
+    rows = [line.split(",") for line in ours.output.read_text().splitlines()[1:]]
+    some = rows[::501]
+    theirs = python_peer(CONTROL_PYTHON, "control", "control_sweep",
+                         json.dumps([[float(row[0]), float(row[1])] for row in some]))
+    theirs.seconds *= len(rows) / len(some)
+    # The peer reads its peak off a grid.
+    return Outcome(ours, theirs, all(
+        stable == (row[2] == "stable") and abs(peak / float(row[3]) - 1) < 0.02
+        for row, (stable, peak) in zip(some, theirs.json()["answer"])))
+
+
+def against_octave(one_mass: Path) -> Outcome:
+    script = "pkg load control; [y, t] = step(tf(1, [1 1 20])); printf('[%.17g, %.17g]', t(20), y(20))"
+    if not shutil.which("octave-cli") or subprocess.run(
+            ["octave-cli", "-qfH", "--eval", "pkg load control"], capture_output=True).returncode:
+        raise Skipped("octave-control")
+    theirs = measure("octave-cli", "-qfH", "--eval", script)
+    t, y = theirs.json()
+    value = answer_of("msd-step", one_mass, f"--at={t}")["responses"][0]["samples"]["y"][0]
+    return Outcome(measure("msd-step", "--check", one_mass), theirs, abs(value - y) < 1e-10)
+
+
+def compare(title: str, target: float, job: Callable[[], Outcome]) -> bool:
+    try:
+        o = job()
+    except Skipped as missing:
+        print(f"{title:44} skipped: no {missing}")
+        return True
+    ratio = o.theirs.seconds / o.ours.seconds
+    print(f"{title:44}{o.ours.seconds:9.4f}{o.ours.megabytes:6.0f}{o.theirs.seconds:10.3f}"
+          f"{o.theirs.megabytes:6.0f}{ratio:9.2f}{target:8.4g}  {'met' if ratio >= target else 'MISSED'}"
+          f"{'' if o.agree else ', ANSWERS DIFFER'}", flush=True)
+    return o.agree
+
+
+def alone(title: str, *command: object) -> None:
+    run = measure(*command)
+    print(f"{title:44}{run.seconds:9.4f}{run.megabytes:6.0f}", flush=True)
+
+
+def run_all(program: Path, examples: Path, word: str) -> bool:
+    car = examples / "quarter-car.msd"
+    comparisons: list[tuple[str, float, Callable[[], Outcome]]] = [
+        ("msd-tf, symbolic 10 / PARI", 5, against_pari),
+        ("msd-tf, symbolic 6 / SymPy", 50, against_sympy),
+        ("msd-poles, chain 500 / NumPy", 1 / 3, against_numpy),
+        ("msd-poles, chain 100 / MPSolve", 4, partial(against_mpsolve, "chain")),
+        ("msd-poles, mirror 100 / MPSolve", 1.5, partial(against_mpsolve, "mirror")),
+        ("1e6 samples to CSV / SciPy", 20, partial(samples_to_csv, car)),
+        ("1e6 samples to an array / SciPy", 1000, partial(samples_to_array, car, program)),
+        ("msd-sweep, 1e5 points / python-control", 1000, partial(against_control, car)),
+        ("msd-step --check, cold / Octave", 10, partial(against_octave, examples / "one-mass.msd")),
+    ]
+    singles: list[tuple[str, list[object]]] = [
+        ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)])]
+    for kind, size in ("chain", 200), ("mirror", 100), ("undamped", 100), ("grid", 10):
+        for tool in "msd-step --check", "msd-freq", "msd-modes":
+            singles.append((f"{tool}, {kind} {size}", [*tool.split(), model(kind, size)]))
+    singles += [(f"growth: msd-poles, chain {n}", ["msd-poles", model("chain", n)]) for n in (50, 100, 200, 500)]
+    singles += [(f"growth: 1e{k} samples to CSV", sample_command(car, 10**k)) for k in (5, 6, 7)]
+
+    print(f"{'':44}{'msd s':>9}{'MB':>6}{'peer s':>10}{'MB':>6}{'ratio':>9}{'target':>8}")
+    agreed = [compare(*comparison) for comparison in comparisons if word in comparison[0]]
+    for title, command in singles:
+        if word in title:
+            alone(title, *command)
+    return all(agreed)
+
+
+def main() -> int:
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
+    if not shutil.which("time"):
+        sys.exit("the benchmarks need GNU time (Debian: time)")
+    bindir, program, examples = (Path(argument).resolve() for argument in sys.argv[1:4])
+    os.environ["PATH"] = f"{bindir}{os.pathsep}{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        return 0 if run_all(program, examples, "".join(sys.argv[4:])) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

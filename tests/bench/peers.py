@@ -1,0 +1,79 @@
+"""One peer's side of a benchmark. It prints JSON: its answer, and the seconds of the work alone.
+
+usage: peers.py JOB [ARGUMENT]...
+"""
+
+import json
+import sys
+import time
+from typing import Any
+
+from models import WALL, network
+
+Result = tuple[Any, float]
+
+
+def quarter_car(bs: float, ks: float) -> tuple[list[float], list[float]]:
+    """From the road to the body, derived by hand."""
+    mb, mw, kt, bt = 2500.0, 320.0, 500000.0, 15020.0
+    num = [bs * bt, bs * kt + bt * ks, ks * kt]
+    return num, [mb * mw, mb * (bs + bt) + mw * bs, mb * (ks + kt) + mw * ks + num[0], *num[1:]]
+
+
+def sympy_transfer(size: str) -> Result:
+    import sympy
+    from sympy.polys.matrices import DomainMatrix
+
+    matrix = sympy.Matrix(network("symbolic", int(size)).matrix())
+    start = time.perf_counter()
+    whole = DomainMatrix.from_Matrix(matrix)
+    num, den = whole[:-1, :-1].det().cancel(whole.det())
+    return [len(num), len(den)], time.perf_counter() - start
+
+
+def numpy_poles(size: str) -> Result:
+    import numpy
+
+    chain, n = network("chain", int(size)), int(size)
+    state = numpy.eye(2 * n, k=n)
+    for link in chain.links:
+        ends = [end for end in (link.first, link.second) if end != WALL]
+        for i in ends:
+            for j in ends:
+                share = (-1 if i == j else 1) / float(chain.masses[i])
+                state[n + i, j] += share * float(link.stiffness)
+                state[n + i, n + j] += share * float(link.damping)
+    start = time.perf_counter()
+    poles = numpy.linalg.eigvals(state)
+    return [[p.real, p.imag] for p in poles], time.perf_counter() - start
+
+
+def scipy_step(count: str, path: str = "") -> Result:
+    import numpy
+    import scipy.signal
+
+    times = numpy.linspace(0, 50, int(count))
+    start = time.perf_counter()
+    _, values = scipy.signal.step(quarter_car(350, 80000), T=times)
+    if path:
+        numpy.savetxt(path, numpy.column_stack([times, values]), delimiter=",")
+    return values[len(values) // 10], time.perf_counter() - start
+
+
+def control_sweep(points: str) -> Result:
+    import control
+
+    found = []
+    start = time.perf_counter()
+    for bs, ks in json.loads(points):
+        system = control.tf(*quarter_car(bs, ks))
+        found.append([bool(max(system.poles().real) < 0), control.step_info(system)["Peak"]])
+    return found, time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    jobs: dict[str, Any] = {
+        job.__name__: job for job in (sympy_transfer, numpy_poles, scipy_step, control_sweep)
+    }
+    answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
+    print(json.dumps({"answer": answer, "seconds": seconds}))

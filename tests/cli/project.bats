@@ -1,0 +1,47 @@
+#!/usr/bin/env bats
+# The shape of the source and of what is installed.
+load common
+
+@test "a folder includes only from those before it, and simulation not from analysis" {
+    local earlier=
+    for folder in base algebra model system signal analysis sim study format; do
+        earlier="$earlier|$folder"
+        [ "$folder" = sim ] && allowed=${earlier/|analysis/} || allowed=$earlier
+        run ! grep -rnP "#include \"(?!(${allowed:1})/)" "$SOURCE/lib/$folder"
+    done
+    run ! grep -rnE 'system/characteristic|algebra/(determinant|partial)' "$SOURCE/lib/sim"
+}
+
+@test "the library exports the committed list, which is what its headers declare" {
+    nm -D --defined-only "$BUILD/lib/.libs/libmsd.so" | awk '{ print $3 }' | LC_ALL=C sort |
+        diff "$SOURCE/lib/msd.symbols" -
+    cat "$SOURCE"/lib/include/msd/*.h | grep -oP '^MSD_API.*?\Kmsd_\w+(?=\()' | LC_ALL=C sort |
+        diff "$SOURCE/lib/msd.symbols" -
+}
+
+@test "the library neither prints nor exits" {
+    nm -D --undefined-only "$BUILD/lib/.libs/libmsd.so" >imports.txt
+    run ! grep -wE 'printf|puts|perror|stdout|stderr|exit|abort|system|popen|setlocale' imports.txt
+}
+
+@test "each header compiles alone, as C and as C++" {
+    for header in "$SOURCE"/lib/include/msd/*.h; do
+        for compiler in 'gcc -xc -std=c99' 'g++ -xc++ -std=c++11'; do
+            echo "#include <msd/${header##*/}>" |
+                $compiler -pedantic -Wall -Wextra -Werror -fsyntax-only -I"$SOURCE/lib/include" -
+        done
+    done
+}
+
+@test "installed, the C examples build with pkg-config alone" {
+    ! sanitized || skip 'the library would need the sanitizer linked in'
+    MAKEFLAGS='' "$MAKE" -s -C "$BUILD" install DESTDIR="$PWD/stage" >/dev/null 2>&1
+    local pc
+    pc=$(find "$PWD/stage" -name msd.pc)
+    export PKG_CONFIG_PATH=${pc%/*} PKG_CONFIG_SYSROOT_DIR=$PWD/stage LD_LIBRARY_PATH=${pc%/*/*}
+    read -ra flags <<<"$(pkg-config --cflags --libs msd)"
+    cc "$(find stage -name tune-plant.c)" "${flags[@]}" -o tune-plant
+    g++ -xc++ "$(find stage -name tour.c)" "${flags[@]}" -o tour
+    ./tour | grep '^stable'
+    "$(find stage -path '*/bin/msd-step')" "$(find stage -name two-masses.msd)" --check
+}

@@ -1,0 +1,89 @@
+# Every test speaks TAP: unit tests through Check, and tests of the tools through Bats.
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+BATS_LOG_DRIVER = $(LOG_DRIVER)
+BATS_LOG_COMPILER = bats --tap
+TEST_EXTENSIONS = .bats
+AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
+	CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)'; export SOURCE BUILD CC CFLAGS MAKE;
+
+UNIT_TESTS = \
+	tests/unit/algebra \
+	tests/unit/model \
+	tests/unit/system \
+	tests/unit/signal \
+	tests/unit/stability \
+	tests/unit/response \
+	tests/unit/frequency \
+	tests/unit/sim \
+	tests/unit/study \
+	tests/unit/fit \
+	tests/unit/format
+CLI_TESTS = \
+	tests/cli/examples.bats \
+	tests/cli/exports.bats \
+	tests/cli/files.bats \
+	tests/cli/limits.bats \
+	tests/cli/manual.bats \
+	tests/cli/plots.bats \
+	tests/cli/project.bats \
+	tests/cli/tools.bats
+REPLAYS = tests/fuzz/model tests/fuzz/signal tests/fuzz/log
+
+TESTS = $(CLI_TESTS) $(UNIT_TESTS)
+check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
+check_DATA = tests/locales/de_DE.UTF-8
+EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py tests/fuzz/inputs \
+	tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py
+
+UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \
+	-DLOCALES='"$(abs_top_builddir)/tests/locales"'
+UNIT_LDADD = tests/unit/libsupport.a lib/libinternal.la $(CHECK_LIBS)
+
+check_LIBRARIES = tests/unit/libsupport.a
+tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
+tests_unit_libsupport_a_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_algebra_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_algebra_LDADD = $(UNIT_LDADD)
+tests_unit_model_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_model_LDADD = $(UNIT_LDADD)
+tests_unit_system_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_system_LDADD = $(UNIT_LDADD)
+tests_unit_signal_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_signal_LDADD = $(UNIT_LDADD)
+tests_unit_stability_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_stability_LDADD = $(UNIT_LDADD)
+tests_unit_response_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_response_LDADD = $(UNIT_LDADD)
+tests_unit_frequency_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_frequency_LDADD = $(UNIT_LDADD)
+tests_unit_sim_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_sim_LDADD = $(UNIT_LDADD)
+tests_unit_study_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_study_LDADD = $(UNIT_LDADD)
+tests_unit_fit_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_fit_LDADD = $(UNIT_LDADD)
+tests_unit_format_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_format_LDADD = $(UNIT_LDADD)
+
+tests_fuzz_model_SOURCES = tests/fuzz/model.c tests/fuzz/replay.c tests/fuzz/fuzz.h
+tests_fuzz_signal_SOURCES = tests/fuzz/signal.c tests/fuzz/replay.c tests/fuzz/fuzz.h
+tests_fuzz_log_SOURCES = tests/fuzz/log.c tests/fuzz/replay.c tests/fuzz/fuzz.h
+
+# A locale with a decimal comma, which few machines have installed.
+tests/locales/de_DE.UTF-8:
+	$(AM_V_GEN)$(MKDIR_P) tests/locales && localedef -i de_DE -f UTF-8 $@
+
+# The benchmarks time installed tools, so they install under the build directory first.
+EXTRA_PROGRAMS = tests/bench/sample
+tests_bench_sample_LDADD = lib/libmsd.la
+CLEANFILES += $(EXTRA_PROGRAMS)
+STAGE = $(abs_top_builddir)/stage
+
+.PHONY: bench
+bench: all tests/bench/sample
+	$(MAKE) -s install-exec DESTDIR='$(STAGE)'
+	LD_LIBRARY_PATH='$(STAGE)$(libdir)' python3 -B $(srcdir)/tests/bench/bench.py \
+		'$(STAGE)$(bindir)' tests/bench/sample $(srcdir)/examples $(ONLY)
+
+clean-local:
+	rm -rf tests/locales stage
