@@ -53,5 +53,5 @@ int main(int argc, char **argv)
     if (r.plot)
         msd_plot_fit(r.plot, fit);
     cli_finish(&r, report);
-    return msd_fit_converged(fit) ? 0 : EXIT_CHECK_FAILED;
+    leave(msd_fit_converged(fit) ? 0 : EXIT_CHECK_FAILED);
 }

@@ -94,5 +94,5 @@ int main(int argc, char **argv)
             report_one(&r, report, own_frequency(frequency));
         }
     cli_finish(&r, report);
-    return 0;
+    leave(0);
 }

@@ -18,5 +18,5 @@ int main(int argc, char **argv)
     if (r.plot)
         msd_plot_modes(r.plot, modes);
     cli_finish(&r, report);
-    return 0;
+    leave(0);
 }

@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     }
     cli_finish(&r, report);
     if (!require_stable || verdict == MSD_STABLE)
-        return 0;
+        leave(0);
     notify("the system is %s, and --require-stable was given", msd_verdict_name(verdict));
-    return EXIT_CHECK_FAILED;
+    leave(EXIT_CHECK_FAILED);
 }

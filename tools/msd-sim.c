@@ -64,5 +64,5 @@ int main(int argc, char **argv)
     if (saved)
         matfile_write(saved);
     cli_finish(&r, NULL);
-    return 0;
+    leave(0);
 }

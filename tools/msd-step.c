@@ -110,7 +110,7 @@ int main(int argc, char **argv)
     }
     cli_finish(&r, report);
     if (worst <= tolerance)
-        return 0;
+        leave(0);
     notify("the cross-check failed: simulation differs by %.2g of the response's size", worst);
-    return EXIT_CHECK_FAILED;
+    leave(EXIT_CHECK_FAILED);
 }

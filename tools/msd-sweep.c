@@ -88,5 +88,5 @@ int main(int argc, char **argv)
         check(msd_plot_table(r.plot, table, &failure));
     cli_write_table(&r, table);
     cli_finish(&r, NULL);
-    return 0;
+    leave(0);
 }

@@ -58,5 +58,5 @@ int main(int argc, char **argv)
     if (full)
         check(msd_report_second_order(report, system, &failure));
     cli_finish(&r, report);
-    return 0;
+    leave(0);
 }

@@ -105,3 +105,17 @@ void dense_gcd(fmpz_poly_t g, const fmpz_poly_t a, const fmpz_poly_t b)
         fmpz_poly_primitive_part(g, g);
     }
 }
+
+slong dense_distinct_roots(const fmpz_poly_t p)
+{
+    nmod_poly_t image, repeated;
+    nmod_poly_init(image, PROBE_PRIME);
+    nmod_poly_init(repeated, PROBE_PRIME);
+    fmpz_poly_get_nmod_poly(image, p);
+    nmod_poly_derivative(repeated, image);
+    nmod_poly_gcd(repeated, image, repeated);
+    slong count = nmod_poly_degree(image) - nmod_poly_degree(repeated);
+    nmod_poly_clear(image);
+    nmod_poly_clear(repeated);
+    return count;
+}

@@ -17,4 +17,7 @@ bool polys_surely_coprime(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring
 /* The primitive gcd of two nonzero polynomials; quick when it is 1. */
 void dense_gcd(fmpz_poly_t g, const fmpz_poly_t a, const fmpz_poly_t b);
 
+/* The number of distinct roots of a nonzero polynomial, or very rarely fewer. */
+slong dense_distinct_roots(const fmpz_poly_t p);
+
 #endif

@@ -14,6 +14,7 @@ void seeds_add_eigenvalues(seeds *s, double *matrix, slong n)
     if (n == 0)
         return;
     double *re = NEW(double, 2 * n), *im = re + n;
+    memory_check_room_for_blas();
     /* The transpose has the same eigenvalues, and column order spares LAPACKE a copy. */
     if (LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'N', (lapack_int)n, matrix, (lapack_int)n, re, im,
                       NULL, 1, NULL, 1) == 0)

@@ -285,12 +285,12 @@ static void rank_seeds(ranked_seed *ranked, slong count, solver *s)
 static void place_nodes(solver *s, const seeds *guesses)
 {
     point *start = NEW(point, s->n);
-    ranked_seed *ranked = NULL;
+    ranked_seed *ranked = NEW(ranked_seed, guesses ? guesses->count : 0);
     slong count = 0;
     for (slong i = 0; guesses && i < guesses->count; i++) {
         double complex z = guesses->points[i];
         if (isnormal(cabs(z)))
-            APPEND(ranked, count)->at = (point){creal(z), cimag(z)};
+            ranked[count++].at = (point){creal(z), cimag(z)};
     }
     if (count > s->n)
         rank_seeds(ranked, count, s);

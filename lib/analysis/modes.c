@@ -105,6 +105,7 @@ static msd_status decompose(double *u, double *omega, double *g, slong m, slong 
         return MSD_OK;
     double stat[7], *right = NEW(double, r *r);
     lapack_int istat[3];
+    memory_check_room_for_blas();
     lapack_int info = LAPACKE_dgejsv(LAPACK_COL_MAJOR, 'F', 'F', 'V', 'N', 'N', 'N', (lapack_int)m,
                                      (lapack_int)r, g, (lapack_int)m, omega, u, (lapack_int)m,
                                      right, (lapack_int)r, stat, istat);

@@ -113,7 +113,8 @@ static double add_pole(double *sum, const pole_table *p, long double t, long dou
     }
     double drift = (double)((fabsl(p->rate) + p->omega) * (t + block_length) * 4 * LDBL_EPSILON);
     return left_out +
-           size * (DBL_EPSILON * (double)(8 + 3 * p->multiplicity + term_count / 2) + drift);
+           size *
+               (DBL_EPSILON * (8 + 3 * (double)p->multiplicity + (double)term_count / 2) + drift);
 }
 
 msd_status msd_response_sample(double *values, msd_response *response, double until, size_t total,

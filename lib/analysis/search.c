@@ -150,6 +150,17 @@ static void raise_extreme(extreme *x, searcher *s, double centre, double half)
     }
 }
 
+/* Span 0 starts at t = 0, and each later one is as long as all before it. */
+static double span_end(const searcher *s, int span)
+{
+    return ldexp(s->first_span, span);
+}
+
+static double span_half(const searcher *s, int span)
+{
+    return span_end(s, FLINT_MAX(span - 1, 0)) / 2;
+}
+
 double search_extreme(double *time, searcher *s, int sign, bool from_initial)
 {
     const transient *tr = s->tr;
@@ -159,9 +170,9 @@ double search_extreme(double *time, searcher *s, int sign, bool from_initial)
         x.best = 0;
         x.time = NAN;
     }
-    for (double low = 0, high = s->first_span; !searcher_gave_up(s); low = high, high *= 2) {
-        raise_extreme(&x, s, (low + high) / 2, (high - low) / 2);
-        double tail = tail_bound(tr, high, sign);
+    for (int span = 0; !searcher_gave_up(s); span++) {
+        raise_extreme(&x, s, span_end(s, span) - span_half(s, span), span_half(s, span));
+        double tail = tail_bound(tr, span_end(s, span), sign);
         if (tail * (1 - 16 * DBL_EPSILON) + offset <= x.best + x.noise || tail < 1e-290)
             break;
     }
@@ -218,26 +229,24 @@ double search_first(searcher *s, int sign, double level)
 {
     const crossing c = {sign, 1, level};
     double time = sign * s->tr->start >= level ? 0 : NAN;
-    for (double low = 0, high = s->first_span; isnan(time) && !searcher_gave_up(s);
-         low = high, high *= 2)
-        time = cross(s, &c, (low + high) / 2, (high - low) / 2);
+    for (int span = 0; isnan(time) && !searcher_gave_up(s); span++)
+        time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
     return time;
 }
 
 double search_last(searcher *s, double level)
 {
     const crossing c = {0, -1, level};
-    double high = s->first_span, slowest = INFINITY;
+    double slowest = INFINITY;
     for (slong i = 0; i < s->tr->count; i++)
         slowest = fmin(slowest, -creal(s->tr->terms[i].pole));
-    high = fmax(high, ldexp(1, ilogb(2 / slowest)));
-    while (tail_size(s->tr, high) >= level && isfinite(high))
-        high *= 2;
-    if (!isfinite(high))
+    int span = FLINT_MAX(ilogb(2 / fmax(slowest, DBL_MIN)) - ilogb(s->first_span), 0);
+    while (isfinite(span_end(s, span)) && tail_size(s->tr, span_end(s, span)) >= level)
+        span++;
+    if (!isfinite(span_end(s, span)))
         s->work_left = -1;
-    for (; high >= s->first_span && !searcher_gave_up(s); high /= 2) {
-        double low = high > s->first_span ? high / 2 : 0;
-        double time = cross(s, &c, (low + high) / 2, (high - low) / 2);
+    for (; span >= 0 && !searcher_gave_up(s); span--) {
+        double time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
         if (!isnan(time))
             return time;
     }

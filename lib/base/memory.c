@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include <msd/base.h>
+#include <sys/resource.h>
 
 void *memory_new(size_t count, size_t size)
 {
@@ -33,6 +34,14 @@ void *memory_extend(void *items, size_t count, size_t size)
         items = flint_realloc(items, 2 * count * size);
     memset((char *)items + count * size, 0, size);
     return items;
+}
+
+void memory_check_room_for_blas(void)
+{
+    enum { BLAS_BUFFER_BYTES = 129 << 20 };
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+        flint_free(flint_malloc(BLAS_BUFFER_BYTES));
 }
 
 void msd_string_free(char *string)

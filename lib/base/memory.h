@@ -17,17 +17,24 @@ char *string_copy(const char *string);
  * this function alone, which lets the capacity follow from the count. */
 void *memory_extend(void *items, size_t count, size_t size);
 
+/* Call before work that uses BLAS. OpenBLAS retries for ever if it cannot map its buffer, so this
+ * makes sure that the room is there, and runs out of memory in the usual way if it is not. */
+void memory_check_room_for_blas(void);
+
 #define NEW(type, count) ((type *)memory_new((size_t)(count), sizeof(type)))
 #define COUNT_OF(array) ((slong)(sizeof(array) / sizeof((array)[0])))
 
 /* Visits each item by pointer. An empty array may be NULL, to which C allows no offset at all. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a declared name cannot have them */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot have them */
 #define FOR_EACH(type, item, items, count) \
     for (type *item = (items); item && item < (items) + (count); item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Appends a zeroed item and gives its address. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): an item may be a pointer */
 #define APPEND(items, count) \
     ((items) = memory_extend((items), (size_t)(count), sizeof *(items)), &(items)[(count)++])
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* Objects that others keep count their extra owners, so a zeroed object has one owner. */
 typedef atomic_long owner_count;

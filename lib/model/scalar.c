@@ -86,54 +86,46 @@ static msd_status invert(ratfn *f, const evaluator *ev, const expr *e)
     return MSD_OK;
 }
 
-msd_status evaluate_factors(ratfn *f, evaluator *ev, const expr *product)
+static msd_status evaluate_operand(ratfn *result, evaluator *ev, const expr *e, expr_kind kind)
 {
-    ratfn factor;
-    ratfn_init(&factor, ev->ring);
-    msd_status status = MSD_OK;
-    for (const expr *e = product->first; e && !status; e = e->next) {
-        if (e->has_signal)
-            continue;
-        status = evaluate_scalar(&factor, ev, e);
-        if (!status && e->inverted)
-            status = invert(&factor, ev, e);
-        if (!status && ratfn_is_one(f))
-            ratfn_swap(f, &factor);
-        else if (!status)
-            status = evaluator_mul(f, ev, &factor, e->offset);
-    }
-    ratfn_clear(&factor);
-    return status;
-}
-
-/* Sums `count` operands by halves, so that a long sum of symbols is not quadratic. */
-static msd_status sum_operands(ratfn *result, evaluator *ev, const expr **next, slong count)
-{
-    const expr *e = *next;
-    if (count == 1) {
-        *next = e->next;
-        TRY(evaluate_scalar(result, ev, e));
-        if (e->inverted)
-            ratfn_neg(result, result);
+    if (e->has_signal) {
+        ratfn_set_si(result, 1);
         return MSD_OK;
     }
-    TRY(sum_operands(result, ev, next, count / 2));
+    TRY(evaluate_scalar(result, ev, e));
+    if (e->inverted && kind == EXPR_PRODUCT)
+        return invert(result, ev, e);
+    if (e->inverted)
+        ratfn_neg(result, result);
+    return MSD_OK;
+}
+
+/* Combines `count` operands by halves, so that a long sum or product is not quadratic. */
+static msd_status fold(ratfn *result, evaluator *ev, const expr **next, slong count, expr_kind kind)
+{
+    if (count == 1) {
+        const expr *e = *next;
+        *next = e->next;
+        return evaluate_operand(result, ev, e, kind);
+    }
+    TRY(fold(result, ev, next, (count + 1) / 2, kind));
+    const int offset = (*next)->offset;
     ratfn rest;
     ratfn_init(&rest, ev->ring);
-    msd_status status = sum_operands(&rest, ev, next, count - count / 2);
+    msd_status status = fold(&rest, ev, next, count / 2, kind);
     if (!status)
-        status = evaluator_add(result, ev, &rest, e->offset);
+        status = (kind == EXPR_SUM ? evaluator_add : evaluator_mul)(result, ev, &rest, offset);
     ratfn_clear(&rest);
     return status;
 }
 
-static msd_status evaluate_sum(ratfn *result, evaluator *ev, const expr *sum)
+static msd_status evaluate_list(ratfn *result, evaluator *ev, const expr *list)
 {
-    const expr *next = sum->first;
+    const expr *next = list->first;
     slong count = 1;
     for (const expr *e = next->next; e; e = e->next)
         count++;
-    return sum_operands(result, ev, &next, count);
+    return fold(result, ev, &next, count, list->kind);
 }
 
 /* Exponents and the arguments of sqrt need numbers even where parameters are symbols. */
@@ -180,7 +172,7 @@ static msd_status evaluate_power(ratfn *result, fmpq_t exponent, evaluator *ev, 
 /* sqrt(value), or pi if `e` is that, to the evaluator's digits unless it is rational. */
 static msd_status evaluate_irrational(fmpq_t value, evaluator *ev, const expr *e)
 {
-    slong bits = 4 * FLINT_MAX(ev->digits, 2 * ROUNDED_DIGITS);
+    slong bits = 4 * FLINT_MAX(ev->digits, 2L * ROUNDED_DIGITS);
     if (e->kind == EXPR_CALL) {
         if (e->value != CALL_SQRT)
             return REFUSE(ev, e, "only sqrt() can stand in a constant");
@@ -248,12 +240,8 @@ msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
 {
     if (e->kind == EXPR_NAME)
         return evaluate_name(result, ev, e);
-    if (e->kind == EXPR_SUM)
-        return evaluate_sum(result, ev, e);
-    if (e->kind == EXPR_PRODUCT) {
-        ratfn_set_si(result, 1);
-        return evaluate_factors(result, ev, e);
-    }
+    if (e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT)
+        return evaluate_list(result, ev, e);
     if (e->kind == EXPR_S) {
         ratfn_set_power(result, 0, 1);
         return MSD_OK;

@@ -32,6 +32,7 @@ typedef struct {
     bool rounded; /* set when a rounded value is used */
 } evaluator;
 
+/* In a product, a factor that holds a signal counts as 1, which leaves its coefficient. */
 msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e);
 
 /* With numbers for all parameters. A result that involves sqrt or pi is rounded once, at the end.
@@ -45,9 +46,6 @@ const expr *find_numberless(const parameter_value *values, const expr *e);
  * unstable factor. */
 msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset);
-
-/* Multiplies `f` by the operands of a product that hold no signal. */
-msd_status evaluate_factors(ratfn *f, evaluator *ev, const expr *product);
 
 enum { ROUNDED_DIGITS = 45 };
 

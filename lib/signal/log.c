@@ -4,9 +4,18 @@
 #include "base/file.h"
 #include "base/limits.h"
 
+/* A spreadsheet's #N/A or #DIV/0! starts a row of data, not a comment. */
+static bool is_comment(const sheet *t, slong row)
+{
+    const char *first = sheet_cell(t, row, 0);
+    bool error_value =
+        strlen(first) > 2 && !first[strspn(first, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+    return *first == '#' && !(error_value && sheet_numbers_in_row(t, row) > 0);
+}
+
 static bool is_data(const sheet *t, slong row)
 {
-    return sheet_numbers_in_row(t, row) >= 2 && *sheet_cell(t, row, 0) != '#';
+    return sheet_numbers_in_row(t, row) >= 2 && !is_comment(t, row);
 }
 
 /* A title can hold two numbers, but seldom do two titles in a row. */
@@ -63,7 +72,7 @@ static msd_status find_rows(msd_log *log, msd_error *error)
                          : row < steady && !log->row_count && !cell_number(first, NULL, NULL);
         if (row == log->header || row == log->units)
             continue;
-        if (!title && *first != '#')
+        if (!title && !is_comment(t, row))
             *APPEND(log->rows, log->row_count) = row;
         else if (log->skipped_count++ == 0)
             log->first_skipped_line = t->rows[row].line;

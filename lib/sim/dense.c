@@ -11,6 +11,7 @@ void matrix_multiply(double *c, const double *a, const double *b, slong n, bool 
     /* Below this size, BLAS takes longer to start than to finish. */
     enum { WORTH_BLAS = 16 };
     if (n >= WORTH_BLAS) {
+        memory_check_room_for_blas();
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)n, (int)n, (int)n, 1, a, (int)n,
                     b, (int)n, add, c, (int)n);
         return;

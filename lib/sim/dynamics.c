@@ -58,8 +58,8 @@ static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
                      system_ring(d->system));
     for (slong i = 0; i < d->size; i++)
         fill_sum(&d->rates[i], d, &d->exact_rates[i]);
-    for (slong i = 0; i < d->outputs; i++)
-        fill_sum(&d->readings[i], d, &ss->outputs[i]);
+    FOR_EACH (const form, output, ss->outputs, ss->output_count)
+        fill_sum(&d->readings[output - ss->outputs], d, output);
     TRY(rates_to_doubles(&d->matrix, d->exact_rates, d->size, error));
     d->norm = matrix_balanced_norm(NULL, d->matrix, d->size, d->states);
     return MSD_OK;

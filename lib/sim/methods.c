@@ -83,6 +83,7 @@ static msd_status prepare_trapezoid(runner *r, double dt, msd_error *error)
         for (slong j = 0; j < n; j++)
             m[i * n + j] = (i == j) - r->d.matrix[i * r->d.size + j] * dt / 2;
     }
+    memory_check_room_for_blas();
     /* Read by columns it is the transpose, and so is its inverse. */
     lapack_int info = n ? LAPACKE_dgesv(LAPACK_COL_MAJOR, n, n, m, n, pivots, r->implicit, n) : 0;
     memory_free(m);

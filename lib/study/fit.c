@@ -144,6 +144,7 @@ msd_status msd_fit_solve(msd_fit *fit, msd_error *error)
     candidate best = {0};
     msd_status status = prepare(&best, fit, error);
     if (!status) {
+        memory_check_room_for_blas();
         fit_assign_roles(fit, best.values);
         fit_search(&best, fit);
         if (!isfinite(best.cost))

@@ -20,7 +20,7 @@ static void scaled_jacobian(double *jacobian, double *scale, msd_fit *fit, const
         double *column = jacobian + k * m, size = 0,
                step = 1e-6 * fit_natural_step(fit, best->values, k);
         /* A value near zero says nothing of its scale, so the step grows until it has an effect. */
-        for (int attempt = 0; attempt < 8 && size < 1e-16 * data; attempt++, step *= 100) {
+        for (int attempt = 0; attempt < 8 && size < 1e-16 * data; attempt++) {
             candidate up = *best, down = *best;
             up.values[k] += step;
             down.values[k] -=
@@ -34,6 +34,7 @@ static void scaled_jacobian(double *jacobian, double *scale, msd_fit *fit, const
                 size += column[i] * column[i];
             }
             scale[k] = (up.values[k] - down.values[k]) / sqrt(size);
+            step *= 100;
         }
         for (slong i = 0; i < m; i++)
             column[i] = size >= 1e-16 * data ? column[i] / sqrt(size) : 0;

@@ -1,5 +1,6 @@
 #include "system/characteristic.h"
 
+#include "algebra/coprime.h"
 #include "algebra/determinant.h"
 #include "system/statespace.h"
 
@@ -53,14 +54,14 @@ static void warn_of_rounding(const msd_system *system)
 
 static msd_status find_poles(msd_system *system, msd_error *error)
 {
-    /* Below this, the root finder starts from cold faster than LAPACK can seed it. */
+    /* With few distinct roots, the root finder starts from cold faster than LAPACK can seed it. */
     enum { WORTH_SEEDING = 9 };
     fmpz_poly_t p;
     fmpz_poly_init(p);
     poly_to_dense(p, system->determinant.num, 0, system_ring(system));
     seeds guesses = {0};
     state_space ss = {0};
-    if (fmpz_poly_degree(p) >= WORTH_SEEDING && system->size > 1 &&
+    if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8) &&
         state_space_init(&ss, system, false, NULL) == MSD_OK)
         state_space_eigenvalues(&guesses, &ss);
     state_space_clear(&ss);

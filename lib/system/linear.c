@@ -20,11 +20,11 @@ static msd_status evaluate_product(form *f, evaluator *ev, const form *named, co
 {
     ratfn factor;
     ratfn_init(&factor, ev->ring);
-    ratfn_set_si(&factor, 1);
+
     const expr *signal = e->first;
     while (!signal->has_signal)
         signal = signal->next;
-    msd_status status = evaluate_factors(&factor, ev, e);
+    msd_status status = evaluate_scalar(&factor, ev, e);
     if (!status)
         status = evaluate_linear(f, ev, named, signal);
     for (slong i = 0; i < f->count && !status; i++)

@@ -59,8 +59,8 @@ draws() {
     [ "$(wc -l <verdicts.txt)" -ge 99 ]
 }
 
+# shellcheck disable=SC2016 # nothing here may be expanded
 @test "file names and labels stay text" {
-    # shellcheck disable=SC2016 # nothing here may be expanded
     local name=$'|touch ran; "a\'b `touch ran`\n$(touch ran).svg' note='1 # "; system("touch ran") `touch ran` @x'
     msd-step one-mass.msd --drive "$note" --plot "$name"
     grep -qF '`touch ran` @x' "./$name"

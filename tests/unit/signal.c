@@ -61,6 +61,7 @@ static const struct {
     {"t,f\n0,oops\n1,1\n2,1\n", "not a number", 2},
     {"0,oops\n1,1\n2,1\n", "not a number", 1},
     {"t,f\n0,1\n1\n2,1\n", "empty", 3},
+    {"t,f\n0,1\n#N/A,2\n2,1\n", "not a number", 3},
     {"t,f\n0,1\n1,1e999\n", "not a number", 3},
     {"t,f\n0,1\n0,5,2\n1,1\n", "decimal commas", 3},
     {"t;f\n0;1,5\n1;1.234\n", "ambiguous", 3},

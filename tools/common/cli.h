@@ -96,6 +96,7 @@ void show_progress(msd_table *table);
 
 /* memory.c */
 void memory_start(void);
+_Noreturn void leave(int exit_status);     /* frees what is owned, and ends the program */
 void *allocate(size_t count, size_t size); /* zeroed, and already owned */
 void *own(void *object, void (*release)(void *));
 

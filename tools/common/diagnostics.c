@@ -42,7 +42,7 @@ void check(msd_status status)
     if (status == MSD_OK)
         return;
     show("error", &failure);
-    exit(status == MSD_LIMIT ? EXIT_LIMIT : EXIT_BAD_INPUT);
+    leave(status == MSD_LIMIT ? EXIT_LIMIT : EXIT_BAD_INPUT);
 }
 
 /* A tool may build several systems from one model, and each would warn again. */
@@ -86,7 +86,7 @@ void fail(int exit_status, const char *format, ...)
     va_start(arguments, format);
     say("error: ", format, arguments);
     va_end(arguments);
-    exit(exit_status);
+    leave(exit_status);
 }
 
 void fail_usage(const char *format, ...)
@@ -96,7 +96,7 @@ void fail_usage(const char *format, ...)
     say("error: ", format, arguments);
     va_end(arguments);
     (void)fprintf(stderr, "Try '%s --help'.\n", program_name);
-    exit(EXIT_BAD_INPUT);
+    leave(EXIT_BAD_INPUT);
 }
 
 static void on_row(const double *row, size_t index, void *table)

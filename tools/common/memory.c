@@ -7,6 +7,7 @@
 #include <flint/flint.h>
 #include <jansson.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static void *checked(void *memory)
@@ -63,7 +64,7 @@ void *allocate(size_t count, size_t size)
     return own(checked_calloc(count, size), free);
 }
 
-static void release_all(void)
+void leave(int exit_status)
 {
     file_abandon();
     while (newest) {
@@ -72,6 +73,12 @@ static void release_all(void)
         entry->release(entry->object);
         free(entry);
     }
+    /* Under a tight cap on memory, one of OpenBLAS's threads may still be waiting for its buffer,
+     * and exit would wait for that thread. All results have been flushed by now. */
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+        _exit(exit_status);
+    exit(exit_status);
 }
 
 void memory_start(void)
@@ -79,5 +86,4 @@ void memory_start(void)
     __flint_set_memory_functions(checked_malloc, checked_calloc, checked_realloc, free);
     mp_set_memory_functions(checked_malloc, gmp_realloc, NULL);
     json_set_alloc_funcs(checked_malloc, free);
-    (void)atexit(release_all);
 }

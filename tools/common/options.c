@@ -77,6 +77,6 @@ word_list parse_options(const tool *t, const option *shared, int argc, char **ar
     if (fflush(stdout) != 0)
         fail(EXIT_BAD_INPUT, "cannot write the result: %s", strerror(errno));
     if (help || version)
-        exit(EXIT_SUCCESS);
+        leave(EXIT_SUCCESS);
     return (word_list){(const char **)argv + optind, (size_t)(argc - optind)};
 }
