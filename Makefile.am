@@ -1,10 +1,10 @@
 ACLOCAL_AMFLAGS = -I m4
 
 # Tools and examples see only the installed headers. The error bounds assume that a product and a
-# sum are rounded separately.
+# sum are rounded separately. CI sets WERROR, as -Werror in CFLAGS would upset configure.
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(top_srcdir)/lib/include
 AM_CFLAGS = -std=c11 -ffp-contract=off -pthread \
-	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 
 EXTRA_DIST = README.md bootstrap
 ARFLAGS = cr

@@ -11,7 +11,7 @@ typedef struct {
 } monomial_factor;
 
 /* Fills `factors`, which has room for every variable, in the ring's order; returns the count.
- * This reads FLINT's documented packing for lexical order: the last variable in the low bits of
+ * This reads FLINT's own packing for lexical order: the last variable in the low bits of
  * the first word, and no field across two words. */
 static inline slong monomial_factors(monomial_factor *factors, const fmpz_mpoly_t p, slong index,
                                      const ring *r)

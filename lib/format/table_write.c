@@ -26,18 +26,19 @@ static void add_row(text *out, const msd_table *table, const double *row, msd_fo
 {
     for (slong k = 0; k < table->column_count; k++) {
         const table_column *column = &table->columns[k];
-        const char *word = row ? word_in(column, row[k]) : column->name;
+        const int width = format == MSD_TEXT ? text_width_of(column) : 0;
         const double value = row ? row[k] : NAN;
+        const char *word = row ? word_in(column, value) : column->name;
         char separator = k + 1 < table->column_count ? ',' : '\n';
         if (format == MSD_CSV && word) {
             text_printf(out, "%s%c", word, separator);
         } else if (format == MSD_CSV) {
             csv_number(out, value, separator);
         } else if (word) {
-            text_repeat(out, ' ', text_width_of(column) - text_width(word, strlen(word)));
+            text_repeat(out, ' ', width - text_width(word, strlen(word)));
             text_add(out, word);
         } else {
-            layout_number(out, value, text_width_of(column));
+            layout_number(out, value, width);
         }
     }
     if (format == MSD_TEXT)
