@@ -157,7 +157,8 @@ static void add_panel(text *out, const panel *p, msd_terminal terminal)
     text_printf(out, "\n%sEND\n", text_string(&p->data));
     text_add(out,
              "unset title; unset arrow; unset label; unset object; unset logscale; unset colorbox\n"
-             "set autoscale; set offsets 0, 0, graph 0.05, graph 0.05; set size noratio\n"
+             "set autoscale; set offsets 0, 0, graph 0.05, "
+             "graph 0.05; set size noratio\n"
              "set xtics autofreq; set ytics autofreq; set format '% g'\n"
              "set key below horizontal height 1 noenhanced\n");
     text_add(out, terminal == MSD_CHARACTERS ? "" : "set grid lt 1 lc rgb '#e4e4e4'\n");

@@ -99,12 +99,22 @@ static const char *label_of(const table_column *c)
 
 static const char VERDICT_TICS[] = "tics ('stable' 0, 'marginal' 1, 'unstable' 2)\n";
 
-static bool has_values(const bucket *buckets)
+/* gnuplot cannot choose a scale for a constant, or for no values at all. */
+static void scale_if_flat(panel *p, const bucket *buckets)
 {
-    bool found = false;
-    FOR_EACH (const bucket, b, buckets, BUCKETS)
-        found |= b->used && fabs(b->y[0]) < 1e300;
-    return found;
+    double low = INFINITY, high = -INFINITY;
+    for (const bucket *b = buckets; b < buckets + BUCKETS; b++)
+        if (b->used && fabs(b->y[0]) < 1e300) {
+            low = fmin(low, b->y[0]);
+            high = fmax(high, b->y[1]);
+        }
+    double margin = low != 0 ? fabs(low) : 1;
+    if (low == high)
+        text_printf(&p->settings, "set yrange [%g:%g]\n", low - margin, high + margin);
+    if (low > high)
+        text_add(
+            &p->settings,
+            "set xrange [1:2]\nset yrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
 }
 
 /* Each value has a panel, since their units differ. Inputs share one, and so do energies, and so
@@ -130,11 +140,10 @@ static void draw_curves(msd_plot *plot, const gathered *g)
                         x->logarithmic ? "set logscale x\n" : "");
             colour = c->role == COLUMN_INPUT;
         }
+        if (!shared)
+            scale_if_flat(p, g->buckets + k * BUCKETS);
         if (c->role == COLUMN_VERDICT)
             text_printf(&p->settings, "set yrange [-0.5:2.5]\nset y%s", VERDICT_TICS);
-        if (!shared && !has_values(g->buckets + k * BUCKETS))
-            text_add(&p->settings, "set xrange [1:2]\nset yrange [0:1]\nset label 'no values' at "
-                                   "graph 0.5,0.5 center\n");
         panel_series(p, shared && (c->role != COLUMN_VALUE || values <= 14) ? c->name : NULL,
                      "with %s lw 2 %s",
                      c->role == COLUMN_VERDICT ? "points pt 7"

@@ -7,7 +7,8 @@ draws() {
     "${@:2}" --plot plot.svg >/dev/null
     grep -qF -- "$1" plot.svg
     "${@:2}" --plot plot.gp >/dev/null
-    [ -z "$(gnuplot -e 'set terminal svg size 1400,1400' plot.gp 2>&1 >/dev/null)" ]
+    gnuplot -e 'set terminal svg size 1400,1400' plot.gp 2>complaints.txt >/dev/null
+    diff /dev/null complaints.txt
 }
 
 @test "every format" {
