@@ -8,7 +8,8 @@ INTERNAL_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/lib $(FLINT_CFLAGS) $(JANSSON
 	$(UTF8PROC_CFLAGS) $(CMINPACK_CFLAGS)
 
 lib_libmsd_la_SOURCES =
-lib_libmsd_la_LIBADD = lib/libinternal.la
+# FLINT is named again because libtool does not pass a run-time path through a convenience library.
+lib_libmsd_la_LIBADD = lib/libinternal.la $(FLINT_LIBS)
 lib_libmsd_la_LDFLAGS = -version-info 0:0:0 -no-undefined
 
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)

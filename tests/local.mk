@@ -37,7 +37,7 @@ EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py tests/fuz
 
 UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \
 	-DLOCALES='"$(abs_top_builddir)/tests/locales"'
-UNIT_LDADD = tests/unit/libsupport.a lib/libinternal.la $(CHECK_LIBS)
+UNIT_LDADD = tests/unit/libsupport.a lib/libinternal.la $(FLINT_LIBS) $(CHECK_LIBS)
 
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h

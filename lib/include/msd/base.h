@@ -7,6 +7,7 @@
  *             from. Any other is yours, to release with msd_TYPE_free or msd_string_free. Freeing
  *             NULL does nothing. Objects keep what they need of each other, so they may be freed
  *             in any order.
+ * Arguments.  A pointer may be NULL only where a contract says so.
  * Indices.    They count from 0. Past the end, a getter returns NULL, NaN or 0.
  * Growth.     Structs reached through a `const` pointer may gain members at the end, and enums may
  *             gain values.

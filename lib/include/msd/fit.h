@@ -30,7 +30,8 @@ MSD_API msd_status msd_fit_use_output(msd_fit *fit, const char *output, msd_erro
 /* The search is random but repeatable. The seed starts as 1. */
 MSD_API void msd_fit_set_seed(msd_fit *fit, unsigned long seed);
 
-/* Searches, from starts of its own. A poor fit is not a failure: see msd_fit_converged. */
+/* Discards any earlier result and searches, from starts of its own. A poor fit is not a failure:
+ * see msd_fit_converged. */
 MSD_API msd_status msd_fit_solve(msd_fit *fit, msd_error *error);
 
 /* False, with a warning that says why, if the search did not settle, the parameters cannot be
