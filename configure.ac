@@ -27,7 +27,7 @@ AC_CHECK_HEADER([stb/stb_sprintf.h], [], [MSD_MISSING([stb_sprintf.h], [libstb-d
 MSD_TARGET_CLONES
 
 # Only the tests and the man pages need these.
-PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check will fail: install check])])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([make check needs the package check])])
 AC_PATH_PROG([LOWDOWN], [lowdown])
 AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])
 AS_IF([test -z "$LOWDOWN"], [AC_MSG_WARN([no man pages will be built: install lowdown])])
