@@ -33,11 +33,11 @@ void msd_plot_free(msd_plot *plot)
 void plot_quote(text *out, const char *string)
 {
     text_add(out, "\"");
+    bool escaped = false;
     for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c < ' ')
-            text_add(out, " ");
-        else
-            text_printf(out, strchr("\"'`\\@#$;", *c) ? "\\%03o" : "%c", *c);
+        /* gnuplot would read a digit as part of the escape before it. */
+        escaped = strchr("\"'`\\@#$;", *c) || (escaped && *c >= '0' && *c <= '9');
+        text_printf(out, escaped ? "\\%03o" : "%c", *c < ' ' ? ' ' : *c);
     }
     text_add(out, "\"");
 }

@@ -122,6 +122,7 @@ static slong split(sheet *t, const char *bytes, size_t length, char delimiter, s
             *tab = ' ';
         text_add(&line, "\n");
         s.line++;
+        /* It fails only in strict mode or when its allocator does, and neither can happen here. */
         csv_parse(&csv, line.data, line.length, on_cell, on_row, &s);
     }
     csv_free(&csv);

@@ -87,6 +87,7 @@ START_TEST(users_text_stays_text)
     ck_assert_str_eq(written_by(plot_quote, "|a\"`b`\n@'\\"),
                      "\"|a\\042\\140b\\140 \\100\\047\\134\"");
     ck_assert_str_eq(written_by(spell_for_latex, "ω_n_1"), "{\\omega}_{\\mathit{n\\_1}}");
+    ck_assert_str_eq(written_by(plot_quote, "#1 2"), "\"\\043\\061 2\"");
     ck_assert_str_eq(written_by(spell_for_latex, "k12"), "k_{12}");
     ck_assert_str_eq(written_by(spell_for_program, "λ"), "lambda_");
     ck_assert_str_eq(written_by(spell_for_program, "x'(0)"), "x_dot_0");
