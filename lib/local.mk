@@ -86,6 +86,12 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/size.h \
 	lib/algebra/sparse.c \
 	lib/algebra/sparse.h \
+	lib/syntax/lexer.c \
+	lib/syntax/lexer.h \
+	lib/syntax/parser.c \
+	lib/syntax/parser.h \
+	lib/syntax/source.c \
+	lib/syntax/source.h \
 	lib/model/assign.c \
 	lib/model/assign.h \
 	lib/model/binding.c \
@@ -93,17 +99,11 @@ lib_libinternal_la_SOURCES = \
 	lib/model/check.c \
 	lib/model/definition.c \
 	lib/model/definition.h \
-	lib/model/lexer.c \
-	lib/model/lexer.h \
 	lib/model/model.c \
 	lib/model/model.h \
-	lib/model/parser.c \
-	lib/model/parser.h \
 	lib/model/resolve.c \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
-	lib/model/source.c \
-	lib/model/source.h \
 	lib/model/statements.c \
 	lib/system/assemble.c \
 	lib/system/characteristic.c \
@@ -121,45 +121,45 @@ lib_libinternal_la_SOURCES = \
 	lib/system/statespace.h \
 	lib/system/system.c \
 	lib/system/system.h \
-	lib/signal/column.c \
+	lib/log/column.c \
+	lib/log/log.c \
+	lib/log/log.h \
+	lib/log/sheet.c \
+	lib/log/sheet.h \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
-	lib/signal/log.c \
-	lib/signal/log.h \
 	lib/signal/program.c \
 	lib/signal/program.h \
-	lib/signal/sheet.c \
-	lib/signal/sheet.h \
 	lib/signal/waveform.c \
 	lib/signal/waveform.h \
-	lib/analysis/conditions.c \
-	lib/analysis/conditions.h \
-	lib/analysis/crossover.c \
-	lib/analysis/formula.c \
-	lib/analysis/frequency.c \
-	lib/analysis/frequency.h \
-	lib/analysis/metrics.c \
-	lib/analysis/metrics.h \
-	lib/analysis/modes.c \
-	lib/analysis/modes.h \
-	lib/analysis/poles.c \
-	lib/analysis/poles.h \
-	lib/analysis/range.c \
-	lib/analysis/range.h \
-	lib/analysis/response.c \
-	lib/analysis/response.h \
-	lib/analysis/routh.c \
-	lib/analysis/routh.h \
-	lib/analysis/sample.c \
-	lib/analysis/samples_table.c \
-	lib/analysis/search.c \
-	lib/analysis/search.h \
-	lib/analysis/structure.c \
-	lib/analysis/structure.h \
-	lib/analysis/transfer.c \
-	lib/analysis/transfer.h \
-	lib/analysis/transient.c \
-	lib/analysis/transient.h \
+	lib/analysis/frequency/crossover.c \
+	lib/analysis/frequency/frequency.c \
+	lib/analysis/frequency/frequency.h \
+	lib/analysis/modes/modes.c \
+	lib/analysis/modes/modes.h \
+	lib/analysis/modes/structure.c \
+	lib/analysis/modes/structure.h \
+	lib/analysis/response/formula.c \
+	lib/analysis/response/metrics.c \
+	lib/analysis/response/metrics.h \
+	lib/analysis/response/response.c \
+	lib/analysis/response/response.h \
+	lib/analysis/response/sample.c \
+	lib/analysis/response/samples_table.c \
+	lib/analysis/response/search.c \
+	lib/analysis/response/search.h \
+	lib/analysis/response/transient.c \
+	lib/analysis/response/transient.h \
+	lib/analysis/stability/conditions.c \
+	lib/analysis/stability/conditions.h \
+	lib/analysis/stability/poles.c \
+	lib/analysis/stability/poles.h \
+	lib/analysis/stability/range.c \
+	lib/analysis/stability/range.h \
+	lib/analysis/stability/routh.c \
+	lib/analysis/stability/routh.h \
+	lib/analysis/transfer/transfer.c \
+	lib/analysis/transfer/transfer.h \
 	lib/sim/autonomous.c \
 	lib/sim/autonomous.h \
 	lib/sim/dense.c \
@@ -184,41 +184,41 @@ lib_libinternal_la_SOURCES = \
 	lib/sim/stepper.h \
 	lib/sim/wide.c \
 	lib/sim/wide.h \
-	lib/study/check.c \
-	lib/study/check.h \
-	lib/study/fit.c \
-	lib/study/fit.h \
-	lib/study/fit_data.c \
-	lib/study/fit_descent.c \
-	lib/study/fit_judge.c \
-	lib/study/fit_model.c \
-	lib/study/fit_search.c \
-	lib/study/spectrum.c \
-	lib/study/sweep.c \
-	lib/study/sweep.h \
-	lib/study/sweep_exact.c \
-	lib/study/sweep_quick.c \
-	lib/study/sweep_run.c \
-	lib/format/code.c \
-	lib/format/code.h \
-	lib/format/layout.c \
-	lib/format/layout.h \
-	lib/format/plot.c \
-	lib/format/plot.h \
-	lib/format/plot_frequency.c \
-	lib/format/plot_structure.c \
-	lib/format/plot_table.c \
-	lib/format/plot_time.c \
-	lib/format/report.c \
-	lib/format/report.h \
-	lib/format/report_fit.c \
-	lib/format/report_frequency.c \
-	lib/format/report_modes.c \
-	lib/format/report_nested.c \
-	lib/format/report_poles.c \
-	lib/format/report_response.c \
-	lib/format/report_stability.c \
-	lib/format/report_transfer.c \
-	lib/format/report_working.c \
-	lib/format/spelling.c \
-	lib/format/table_write.c
+	lib/study/check/check.c \
+	lib/study/check/check.h \
+	lib/study/fit/data.c \
+	lib/study/fit/descent.c \
+	lib/study/fit/fit.c \
+	lib/study/fit/fit.h \
+	lib/study/fit/judge.c \
+	lib/study/fit/model.c \
+	lib/study/fit/search.c \
+	lib/study/fit/spectrum.c \
+	lib/study/sweep/exact.c \
+	lib/study/sweep/quick.c \
+	lib/study/sweep/run.c \
+	lib/study/sweep/sweep.c \
+	lib/study/sweep/sweep.h \
+	lib/format/document/layout.c \
+	lib/format/document/layout.h \
+	lib/format/export/code.c \
+	lib/format/export/code.h \
+	lib/format/export/spelling.c \
+	lib/format/plot/frequency.c \
+	lib/format/plot/plot.c \
+	lib/format/plot/plot.h \
+	lib/format/plot/structure.c \
+	lib/format/plot/table.c \
+	lib/format/plot/time.c \
+	lib/format/report/fit.c \
+	lib/format/report/frequency.c \
+	lib/format/report/modes.c \
+	lib/format/report/nested.c \
+	lib/format/report/poles.c \
+	lib/format/report/report.c \
+	lib/format/report/report.h \
+	lib/format/report/response.c \
+	lib/format/report/stability.c \
+	lib/format/report/table.c \
+	lib/format/report/transfer.c \
+	lib/format/report/working.c

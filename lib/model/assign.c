@@ -1,8 +1,8 @@
 #include "model/assign.h"
 
 #include "base/number.h"
-#include "model/parser.h"
 #include "model/scalar.h"
+#include "syntax/parser.h"
 
 #include <math.h>
 

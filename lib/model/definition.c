@@ -1,6 +1,6 @@
 #include "model/definition.h"
 
-#include "model/lexer.h"
+#include "syntax/lexer.h"
 
 const char *statement_keyword(statement_kind kind)
 {

@@ -3,7 +3,7 @@
 #define MODEL_DEFINITION_H
 
 #include "base/memory.h"
-#include "model/source.h"
+#include "syntax/source.h"
 
 typedef enum {
     NAME_UNUSED, /* such as the name of a function */

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "model/lexer.h"
+#include "syntax/lexer.h"
 
 static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
                                    const char *name, msd_error *error)

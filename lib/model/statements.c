@@ -1,7 +1,7 @@
 /* Parses statements, and records the names that they declare. */
 #include "base/limits.h"
 #include "model/definition.h"
-#include "model/parser.h"
+#include "syntax/parser.h"
 
 typedef struct {
     const char *word;

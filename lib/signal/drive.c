@@ -1,6 +1,6 @@
 #include "signal/drive.h"
 
-#include "model/parser.h"
+#include "syntax/parser.h"
 
 #include <math.h>
 

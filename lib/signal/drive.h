@@ -2,7 +2,7 @@
 #ifndef SIGNAL_DRIVE_H
 #define SIGNAL_DRIVE_H
 
-#include "signal/log.h"
+#include "log/log.h"
 #include "system/system.h"
 
 /* A parsed expression in t. It never changes. */

@@ -1,8 +1,8 @@
 /* Reports and scripts: the same in any locale and on any thread, with users' text kept as text. */
 #include "support.h"
 
-#include "format/code.h"
-#include "format/plot.h"
+#include "format/export/code.h"
+#include "format/plot/plot.h"
 
 #include <locale.h>
 #include <stdlib.h>

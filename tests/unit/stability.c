@@ -1,7 +1,7 @@
 /* Transfer functions, verdicts, Routh tables, conditions and ranges. */
 #include "support.h"
 
-#include "analysis/routh.h"
+#include "analysis/stability/routh.h"
 
 START_TEST(networks_are_reciprocal)
 {

@@ -1,8 +1,8 @@
 /* The cross-check and sweeps. */
 #include "support.h"
 
-#include "analysis/response.h"
-#include "study/sweep.h"
+#include "analysis/response/response.h"
+#include "study/sweep/sweep.h"
 
 static double check_error(msd_response *response)
 {

@@ -1,0 +1,236 @@
+/* The peak, the bandwidth and the crossovers are the positive roots of polynomials in x = omega^2.
+ */
+#include "algebra/coprime.h"
+#include "algebra/horner.h"
+#include "analysis/frequency/frequency.h"
+#include "base/number.h"
+
+#include <math.h>
+
+/* a(i omega) b(-i omega) = real(x) + i omega imaginary(x). `imaginary` may be NULL. */
+static void product_on_axis(fmpz_poly_t real, fmpz_poly_t imaginary, const fmpz_poly_t a,
+                            const fmpz_poly_t b)
+{
+    fmpz_poly_t product;
+    fmpz_poly_init(product);
+    fmpz_poly_set(product, b);
+    for (slong k = 1; k < product->length; k += 2)
+        fmpz_neg(product->coeffs + k, product->coeffs + k);
+    fmpz_poly_mul(product, product, a);
+    for (slong k = 0; k < product->length; k++) {
+        if (k % 4 >= 2)
+            fmpz_neg(product->coeffs + k, product->coeffs + k);
+        if (k % 2 == 0 || imaginary)
+            fmpz_poly_set_coeff_fmpz(k % 2 ? imaginary : real, k / 2, product->coeffs + k);
+    }
+    fmpz_poly_clear(product);
+}
+
+/* Divides out of `p` every root that it shares with `other`. */
+static void remove_shared_roots(fmpz_poly_t p, const fmpz_poly_t other)
+{
+    fmpz_poly_t shared;
+    fmpz_poly_init(shared);
+    for (fmpz_poly_set(shared, other); p->length > 1 && shared->length > 1;) {
+        dense_gcd(shared, p, shared);
+        fmpz_poly_div(p, p, shared);
+    }
+    fmpz_poly_clear(shared);
+}
+
+/* Gain and phase change fastest near the poles and zeros, so the roots sought lie among those. */
+static msd_status find_roots_in_x(root_set *set, const fmpz_poly_t p, const msd_frequency *f,
+                                  msd_error *error)
+{
+    seeds guesses = {0};
+    if (p->length > 20)
+        seeds_add_roots(&guesses, &f->poles);
+    if (guesses.count && guesses.count < p->length - 1)
+        seeds_add_roots(&guesses, &f->zeros);
+    for (slong i = 0; i < guesses.count; i++)
+        guesses.points[i] *= -guesses.points[i];
+    msd_status status = roots_find(set, p, NULL, &guesses, error);
+    memory_free(guesses.points);
+    return status;
+}
+
+static bool is_frequency(const root *r)
+{
+    return root_is_real(r) && root_side(r) > 0;
+}
+
+static double omega_of(const root *r)
+{
+    return (double)sqrtl(float_to_long_double(arb_midref(acb_realref(r->value))));
+}
+
+/* num(i omega)/den(i omega) at a root in x, where neither vanishes. */
+static void value_at_root(acb_t value, root_set *set, slong index, const msd_frequency *f)
+{
+    acb_t s, below;
+    acb_init(s);
+    acb_init(below);
+    for (slong bits = 128 + 2 * f->den->length;; bits *= 2) {
+        root_refine(set, index, bits);
+        arb_sqrt(acb_imagref(s), acb_realref(set->roots[index].value), bits);
+        horner(value, f->num, s, bits);
+        horner(below, f->den, s, bits);
+        acb_div(value, value, below, bits);
+        if (acb_rel_accuracy_bits(value) >= 90)
+            break;
+    }
+    acb_clear(s);
+    acb_clear(below);
+}
+
+static double complex complex_at_root(root_set *set, slong index, const msd_frequency *f)
+{
+    acb_t value;
+    acb_init(value);
+    value_at_root(value, set, index, f);
+    arb_srcptr im = acb_imagref(value);
+    double complex z =
+        CMPLX(ball_to_double(acb_realref(value)), arb_contains_zero(im) ? 0 : ball_to_double(im));
+    acb_clear(value);
+    return z;
+}
+
+/* `above` and `below` are the squared gains of the numerator and the denominator. */
+static msd_status solve_peak(msd_frequency *f, const fmpz_poly_t above, const fmpz_poly_t below,
+                             msd_error *error)
+{
+    msd_gains *g = &f->gains;
+    g->peak_gain = INFINITY;
+    for (slong i = 0; i < f->poles.count; i++)
+        if (root_side(&f->poles.roots[i]) == 0) {
+            g->peak_omega = cimag(root_to_complex(&f->poles.roots[i]));
+            return MSD_OK;
+        }
+    g->peak_omega = INFINITY;
+    if (f->num->length > f->den->length)
+        return MSD_OK;
+
+    fmpz_poly_t slope, other;
+    fmpz_poly_init(slope);
+    fmpz_poly_init(other);
+    fmpz_poly_derivative(slope, above);
+    fmpz_poly_mul(slope, slope, below);
+    fmpz_poly_derivative(other, below);
+    fmpz_poly_mul(other, other, above);
+    fmpz_poly_sub(slope, slope, other);
+    remove_shared_roots(slope, above);
+    remove_shared_roots(slope, below);
+    root_set turns = {0};
+    msd_status status = find_roots_in_x(&turns, slope, f, error);
+    g->peak_gain = fabs(g->dc_gain);
+    g->peak_omega = 0;
+    for (slong i = 0; i < turns.count; i++) {
+        double gain = is_frequency(&turns.roots[i]) ? cabs(complex_at_root(&turns, i, f)) : 0;
+        if (gain > g->peak_gain)
+            *g = (msd_gains){g->dc_gain, gain, omega_of(&turns.roots[i]), NAN};
+    }
+    if (f->num->length == f->den->length) {
+        double limit = fabs(ratio_to_double(fmpz_poly_lead(f->num), fmpz_poly_lead(f->den)));
+        if (limit > g->peak_gain)
+            *g = (msd_gains){g->dc_gain, limit, INFINITY, NAN};
+    }
+    roots_clear(&turns);
+    fmpz_poly_clear(slope);
+    fmpz_poly_clear(other);
+    return status;
+}
+
+static msd_status solve_bandwidth(msd_frequency *f, const fmpz_poly_t above,
+                                  const fmpz_poly_t below, msd_error *error)
+{
+    f->gains.bandwidth = NAN;
+    if (fmpz_poly_is_zero(above) || fmpz_is_zero(above->coeffs) || fmpz_is_zero(below->coeffs))
+        return MSD_OK;
+    fmpz_poly_t half_power;
+    fmpz_poly_init(half_power);
+    fmpz_poly_scalar_mul_fmpz(half_power, above, below->coeffs);
+    fmpz_poly_scalar_mul_ui(half_power, half_power, 2);
+    fmpz_poly_scalar_submul_fmpz(half_power, below, above->coeffs);
+    root_set set = {0};
+    msd_status status = find_roots_in_x(&set, half_power, f, error);
+    for (slong i = set.count - 1; i >= 0; i--)
+        if (is_frequency(&set.roots[i]))
+            f->gains.bandwidth = omega_of(&set.roots[i]);
+    roots_clear(&set);
+    fmpz_poly_clear(half_power);
+    return status;
+}
+
+msd_status frequency_solve_gains(msd_frequency *f, msd_error *error)
+{
+    fmpz_poly_t above, below;
+    fmpz_poly_init(above);
+    fmpz_poly_init(below);
+    product_on_axis(above, NULL, f->num, f->num);
+    product_on_axis(below, NULL, f->den, f->den);
+    f->gains.dc_gain = dc_gain(f->num, f->den);
+    msd_status status = solve_peak(f, above, below, error);
+    if (!status)
+        status = solve_bandwidth(f, above, below, error);
+    fmpz_poly_clear(above);
+    fmpz_poly_clear(below);
+    return status;
+}
+
+static msd_status add_margins(msd_frequency *f, msd_margin_kind kind, const fmpz_poly_t crossings,
+                              msd_error *error)
+{
+    root_set set = {0};
+    margin_list *list = &f->margins[kind];
+    msd_status status = find_roots_in_x(&set, crossings, f, error);
+    for (slong i = 0; i < set.count; i++) {
+        if (!is_frequency(&set.roots[i]))
+            continue;
+        double complex loop = complex_at_root(&set, i, f);
+        double margin = kind == MSD_GAIN_MARGIN ? -1 / creal(loop)
+                                                : atan2(0 - cimag(loop), -creal(loop)) / PI * 180;
+        if (kind == MSD_PHASE_MARGIN || margin > 0)
+            *APPEND(list->items, list->count) = (msd_margin){omega_of(&set.roots[i]), margin};
+    }
+    roots_clear(&set);
+    return status;
+}
+
+static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
+{
+    fmpz_poly_t sum;
+    root_set set = {0};
+    seeds guesses = {0};
+    fmpz_poly_init(sum);
+    fmpz_poly_add(sum, f->num, f->den);
+    if (sum->length > 20)
+        seeds_add_roots(&guesses, &f->poles);
+    msd_status status = roots_find(&set, sum, NULL, &guesses, error);
+    if (!fmpz_poly_is_zero(sum))
+        f->closed_loop = polynomial_verdict(&set);
+    memory_free(guesses.points);
+    roots_clear(&set);
+    fmpz_poly_clear(sum);
+    return status;
+}
+
+msd_status frequency_solve_margins(msd_frequency *f, msd_error *error)
+{
+    fmpz_poly_struct *work = NEW(fmpz_poly_struct, 4);
+    fmpz_poly_struct *above = work, *below = work + 1, *real = work + 2, *imaginary = work + 3;
+    for (int i = 0; i < 4; i++)
+        fmpz_poly_init(work + i);
+    product_on_axis(above, NULL, f->num, f->num);
+    product_on_axis(below, NULL, f->den, f->den);
+    product_on_axis(real, imaginary, f->num, f->den);
+    remove_shared_roots(imaginary, above);
+    remove_shared_roots(imaginary, below);
+    fmpz_poly_sub(above, above, below);
+    msd_status status = add_margins(f, MSD_GAIN_MARGIN, imaginary, error);
+    if (!status)
+        status = add_margins(f, MSD_PHASE_MARGIN, above, error);
+    if (!status)
+        status = judge_closed_loop(f, error);
+    dense_vec_free(work, 4);
+    return status;
+}

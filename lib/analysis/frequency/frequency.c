@@ -1,0 +1,229 @@
+/* Values come from the exact polynomials in ball arithmetic. The roots choose the phase's branch
+ * and the default grid. */
+#include "analysis/frequency/frequency.h"
+
+#include "algebra/horner.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const fmpz *lowest_term(const fmpz_poly_t p)
+{
+    const fmpz *c = p->coeffs;
+    while (fmpz_is_zero(c))
+        c++;
+    return c;
+}
+
+double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den)
+{
+    if (fmpz_poly_is_zero(num))
+        return 0;
+    if (fmpz_is_zero(den->coeffs))
+        return fmpz_sgn(lowest_term(num)) * fmpz_sgn(lowest_term(den)) * (double)INFINITY;
+    return ratio_to_double(num->coeffs, den->coeffs);
+}
+
+/* The angle of the product of (1 - s/root), and of s for a root at 0, rising from omega = 0. With
+ * `on_root`, omega is exactly one of them, which is then half-way through its swing. */
+static double angle_of_roots(const root_set *set, double omega, bool on_root)
+{
+    double sum = 0;
+    for (slong i = 0; i < set->count; i++) {
+        const root *r = &set->roots[i];
+        double re = creal(root_to_complex(r)), angle;
+        long double im = float_to_long_double(arb_midref(acb_imagref(r->value)));
+        long double along = (long double)re * re + (im - omega) * (im + omega);
+        if (root_is_real(r))
+            angle = re == 0 ? PI / 2 : atan(-omega / re);
+        else if (re != 0)
+            angle = (double)atan2l(-2.0L * omega * re, along);
+        else
+            angle = on_root && (double)im == omega ? PI / 2 : along < 0 ? PI : 0;
+        sum += angle * (double)r->multiplicity;
+    }
+    return sum * (180 / PI);
+}
+
+static void deliver(double *result, double value)
+{
+    if (result)
+        *result = value;
+}
+
+void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, double *im,
+                      double *gain, double *phase)
+{
+    const msd_frequency *f = frequency;
+    double complex value = CMPLX(NAN, NAN);
+    double size = NAN, angle = NAN;
+    if (omega >= 0 && isfinite(omega)) {
+        acb_ptr work = _acb_vec_init(3), s = work, above = work + 1, below = work + 2;
+        slong precision = 128 + 2 * f->den->length;
+        arb_set_d(acb_imagref(s), omega);
+        horner_accurately(above, f->num, s, 90, &precision);
+        horner_accurately(below, f->den, s, 90, &precision);
+        if (!fmpz_poly_is_zero(f->num))
+            angle = (fmpz_sgn(lowest_term(f->num)) != fmpz_sgn(lowest_term(f->den)) ? -180 : 0) +
+                    angle_of_roots(&f->zeros, omega, acb_is_zero(above)) -
+                    angle_of_roots(&f->poles, omega, acb_is_zero(below));
+        size = INFINITY;
+        if (!acb_is_zero(below)) {
+            acb_div(above, above, below, 128);
+            value = CMPLX(ball_to_double(acb_realref(above)), ball_to_double(acb_imagref(above)));
+            size = cabs(value);
+        }
+        if (!acb_is_zero(below) && !acb_is_zero(above)) {
+            acb_get_mid(above, above);
+            acb_arg(acb_realref(s), above, 80);
+            double principal = ball_to_double(acb_realref(s)) / PI * 180;
+            angle = principal + 360 * round((angle - principal) / 360);
+        }
+        _acb_vec_clear(work, 3);
+    }
+    deliver(re, creal(value));
+    deliver(im, cimag(value));
+    deliver(gain, size);
+    deliver(phase, angle);
+}
+
+static void add_frequency(msd_frequency *f, double omega)
+{
+    if (omega > 0 && isfinite(omega))
+        *APPEND(f->grid, f->grid_count) = omega;
+}
+
+/* A sharp root gets points at equal steps of the angle that it adds, then out along its skirts. */
+static void add_resonances(msd_frequency *f, const root_set *set)
+{
+    const int steps = set->count > 20 ? 3 : 12;
+    for (slong i = 0; i < set->count; i++) {
+        double complex r = root_to_complex(&set->roots[i]);
+        double width = fabs(creal(r)), omega = cimag(r);
+        if (width > 0.2 * omega || omega == 0)
+            continue;
+        for (int k = 1 - steps; k < steps && width > 0; k++)
+            add_frequency(f, omega + width * tan(k * PI / (2 * steps)));
+        for (int k = 1; k <= steps; k++) {
+            double offset =
+                0.05 * omega *
+                pow(fmax(width, 1e-5 * omega) / (0.05 * omega), (double)k / (steps + 1));
+            add_frequency(f, omega - offset);
+            add_frequency(f, omega + offset);
+        }
+    }
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+static void make_grid(msd_frequency *f)
+{
+    enum { PER_DECADE = 50 };
+    add_frequency(f, f->gains.bandwidth);
+    for (int kind = 0; kind < 2; kind++)
+        for (slong i = 0; i < f->margins[kind].count; i++)
+            add_frequency(f, f->margins[kind].items[i].omega);
+    double low = INFINITY, high = 0;
+    for (slong i = 0; i < f->grid_count + f->poles.count + f->zeros.count; i++) {
+        slong k = i - f->grid_count;
+        double omega =
+            k < 0 ? f->grid[i]
+                  : cabs(root_to_complex(k < f->poles.count ? &f->poles.roots[k]
+                                                            : &f->zeros.roots[k - f->poles.count]));
+        low = omega > 0 ? fmin(low, omega) : low;
+        high = fmax(high, omega);
+    }
+    int first = high > 0 ? (int)floor(log10(low) - 0.7) : -1;
+    int last = high > 0 ? (int)ceil(log10(high) + 0.7) : 1;
+    for (int k = first * PER_DECADE; k <= last * PER_DECADE; k++)
+        add_frequency(f, pow(10, (double)k / PER_DECADE));
+    if (isfinite(f->gains.peak_gain))
+        add_frequency(f, f->gains.peak_omega);
+    add_resonances(f, &f->poles);
+    add_resonances(f, &f->zeros);
+    qsort(f->grid, (size_t)f->grid_count, sizeof *f->grid, by_value);
+    slong kept = 0;
+    for (slong i = 0; i < f->grid_count; i++)
+        if (kept == 0 || f->grid[i] > f->grid[kept - 1])
+            f->grid[kept++] = f->grid[i];
+    f->grid_count = kept;
+}
+
+msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *transfer, bool margins,
+                             msd_error *error)
+{
+    *frequency = NULL;
+    TRY(system_require_numbers(transfer->system, error));
+    msd_frequency *f = NEW(msd_frequency, 1);
+    f->transfer = transfer_copy(transfer);
+    f->has_margins = margins;
+    f->closed_loop = MSD_UNSTABLE;
+    fmpz_poly_init(f->num);
+    fmpz_poly_init(f->den);
+    transfer_dense(f->num, f->den, &transfer->value);
+    msd_status status = transfer_roots(&f->poles, &f->zeros, transfer, error);
+    if (!status)
+        status = frequency_solve_gains(f, error);
+    if (!status && margins)
+        status = frequency_solve_margins(f, error);
+    if (status) {
+        msd_frequency_free(f);
+        return status;
+    }
+    make_grid(f);
+    *frequency = f;
+    return MSD_OK;
+}
+
+void msd_frequency_free(msd_frequency *frequency)
+{
+    if (!frequency)
+        return;
+    msd_transfer_free(frequency->transfer);
+    fmpz_poly_clear(frequency->num);
+    fmpz_poly_clear(frequency->den);
+    roots_clear(&frequency->poles);
+    roots_clear(&frequency->zeros);
+    memory_free(frequency->grid);
+    memory_free(frequency->margins[0].items);
+    memory_free(frequency->margins[1].items);
+    memory_free(frequency);
+}
+
+const msd_gains *msd_frequency_gains(const msd_frequency *frequency)
+{
+    return &frequency->gains;
+}
+
+size_t msd_frequency_grid_count(const msd_frequency *frequency)
+{
+    return (size_t)frequency->grid_count;
+}
+
+const double *msd_frequency_grid(const msd_frequency *frequency)
+{
+    return frequency->grid;
+}
+
+size_t msd_frequency_margin_count(const msd_frequency *frequency, msd_margin_kind kind)
+{
+    return (size_t)kind <= MSD_PHASE_MARGIN ? (size_t)frequency->margins[kind].count : 0;
+}
+
+const msd_margin *msd_frequency_margin(const msd_frequency *frequency, msd_margin_kind kind,
+                                       size_t index)
+{
+    return index < msd_frequency_margin_count(frequency, kind)
+               ? &frequency->margins[kind].items[index]
+               : NULL;
+}
+
+msd_verdict msd_frequency_closed_loop(const msd_frequency *frequency)
+{
+    return frequency->closed_loop;
+}

@@ -1,0 +1,17 @@
+#ifndef ANALYSIS_MODES_MODES_H
+#define ANALYSIS_MODES_MODES_H
+
+#include "system/system.h"
+
+#include <msd/modes.h>
+
+struct msd_modes {
+    msd_system *system;
+    msd_mode *items;
+    double *shapes;
+    slong count, node_count;
+    double total_mass; /* of the equal motion that effective masses refer to */
+    bool coupled;
+};
+
+#endif

@@ -1,0 +1,191 @@
+#include "analysis/response/metrics.h"
+
+#include "analysis/response/response.h"
+#include "analysis/response/search.h"
+#include "base/number.h"
+
+#include <float.h>
+#include <math.h>
+
+const char *metric_name(int metric)
+{
+    static const char *const names[METRIC_COUNT] = {"initial",   "final",     "peak",
+                                                    "peak_time", "rise_time", "settling_time",
+                                                    "overshoot", "undershoot"};
+    return names[metric];
+}
+
+double metric_value(const msd_metrics *m, int metric)
+{
+    const double values[METRIC_COUNT] = {m->initial,   m->final,     m->peak,
+                                         m->peak_time, m->rise_time, m->settling_time,
+                                         m->overshoot, m->undershoot};
+    return values[metric];
+}
+
+static void solve_constant(msd_metrics *m, double change)
+{
+    m->peak = fabs(change);
+    m->peak_time = m->settling_time = 0;
+    if (change != 0)
+        m->rise_time = m->overshoot = m->undershoot = 0;
+}
+
+/* Each search gets its own allowance of work, so that one hard search does not lose the rest. */
+static double settle(searcher *s, bool *finished, double value)
+{
+    bool gave_up = searcher_gave_up(s);
+    *finished &= !gave_up;
+    s->work_left = SEARCH_ALLOWANCE;
+    return gave_up ? NAN : value;
+}
+
+static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign, double size)
+{
+    double forward_time, backward_time;
+    double beyond = settle(s, finished, search_extreme(&forward_time, s, sign, false));
+    double backward = settle(s, finished, search_extreme(&backward_time, s, -sign, true));
+    if (size > 0) {
+        m->overshoot = 100 * beyond / size;
+        m->undershoot = 100 * backward / size;
+    }
+    if (isnan(backward) && tail_bound(s->tr, 0, -sign) - size < size + beyond)
+        backward = 0;
+    if (isnan(beyond) || isnan(backward))
+        return;
+    m->peak = fmax(size + beyond, backward);
+    m->peak_time = backward == size + beyond  ? fmin(forward_time, backward_time)
+                   : backward > size + beyond ? backward_time
+                                              : forward_time;
+}
+
+metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double band)
+{
+    m->peak = m->peak_time = m->rise_time = m->settling_time = m->overshoot = m->undershoot = NAN;
+    if (tr->count == 0) {
+        solve_constant(m, tr->change);
+        return METRICS_SOLVED;
+    }
+    const double size = fabs(tr->change), noise = 8 * tr->error * tail_size(tr, 0);
+    const int sign = tr->change < 0 ? -1 : 1;
+    if (!isfinite(noise))
+        return METRICS_UNFINISHED;
+    if (!tr->exact && size > 0 && noise > 1e-11 * size)
+        return METRICS_DOUBTFUL;
+
+    searcher s;
+    bool finished = true;
+    searcher_init(&s, tr);
+    solve_extremes(m, &s, &finished, sign, size);
+    if (!tr->exact && finished && (s.doubtful || noise > 1e-11 * m->peak))
+        return METRICS_DOUBTFUL;
+    if (size > 0)
+        m->rise_time =
+            settle(&s, &finished,
+                   search_first(&s, sign, -0.1 * size) - search_first(&s, sign, -0.9 * size));
+    if (size > 0 || m->peak > 0)
+        m->settling_time =
+            settle(&s, &finished, search_last(&s, band / 100 * (size > 0 ? size : m->peak)));
+    if (s.doubtful && !tr->exact)
+        return METRICS_DOUBTFUL;
+    return finished ? METRICS_SOLVED : METRICS_UNFINISHED;
+}
+
+/* False if the response has no final value. */
+static bool find_final(fmpq_t final, const partial_fractions *f)
+{
+    for (slong i = 0; i < f->poles.count; i++) {
+        const root *pole = &f->poles.roots[i];
+        if (acb_is_zero(pole->value) && pole->multiplicity == 1)
+            fmpq_set_fmpz_frac(final, f->num->coeffs, f->den->coeffs + 1);
+        else if (root_side(pole) >= 0)
+            return false;
+    }
+    return true;
+}
+
+static void list_decays(transient *tr, const partial_fractions *f)
+{
+    for (slong i = 0; i < f->poles.count; i++) {
+        const root *pole = &f->poles.roots[i];
+        for (slong k = 0; k < pole->multiplicity && root_side(pole) < 0; k++) {
+            acb_srcptr residue = f->residues[i] + k;
+            double complex weight =
+                ball_to_double(acb_realref(residue)) + ball_to_double(acb_imagref(residue)) * I;
+            if (acb_contains_zero(residue) || weight == 0)
+                continue;
+            decay *d = APPEND(tr->terms, tr->count);
+            decay_init(d, root_to_complex(pole), root_is_real(pole) ? weight : 2 * weight, k);
+            d->index = i;
+        }
+    }
+}
+
+static double rough_size(const transient *tr, msd_response *r)
+{
+    double size = fabs(tr->change != 0 ? tr->change : tr->start), span = msd_response_span(r);
+    for (int i = 0; i < 40 && tr->change == 0; i++)
+        size = fmax(size, fabs(partial_value(&r->fractions, ldexp(span, -i), 1e-20 * size) -
+                               r->metrics.final));
+    return size;
+}
+
+static double difference(const fmpq_t a, const fmpq_t b)
+{
+    fmpq_t gap;
+    fmpq_init(gap);
+    fmpq_sub(gap, a, b);
+    double value = rational_to_double(gap);
+    fmpq_clear(gap);
+    return value;
+}
+
+static void solve_metrics(msd_response *r, fmpq_t final, double band)
+{
+    partial_fractions *f = &r->fractions;
+    r->metrics.final = rational_to_double(final);
+    transient tr = {.start = difference(f->start, final),
+                    .change = difference(final, r->initial),
+                    .jump = difference(f->start, r->initial),
+                    .error = DBL_EPSILON};
+    list_decays(&tr, f);
+    metrics_outcome outcome = transient_metrics(&r->metrics, &tr, band);
+    if (outcome == METRICS_DOUBTFUL) {
+        fmpq_sub(final, final, r->initial);
+        tr.exact = f;
+        tr.exact_change = final;
+        tr.scale = rough_size(&tr, r);
+        outcome = transient_metrics(&r->metrics, &tr, band);
+    }
+    if (outcome == METRICS_UNFINISHED)
+        model_warn(r->system->model, NOWHERE,
+                   "some metrics of '%s' are left out: proving them would pass the work limit, as "
+                   "when several modes ring for millions of cycles",
+                   msd_system_output_name(r->system, r->output));
+    memory_free(tr.terms);
+}
+
+msd_status check_band(double band, msd_error *error)
+{
+    if (!(band > 0 && band < 100))
+        return FAIL(error, MSD_INVALID, "the settling band must be between 0 and 100 percent");
+    return MSD_OK;
+}
+
+msd_status msd_response_metrics(const msd_metrics **metrics, msd_response *response, double band,
+                                msd_error *error)
+{
+    TRY(check_band(band, error));
+    *metrics = &response->metrics;
+    if (response->band == band)
+        return MSD_OK;
+    response->band = band;
+    response->metrics =
+        (msd_metrics){rational_to_double(response->initial), NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    fmpq_t final;
+    fmpq_init(final);
+    if (find_final(final, &response->fractions))
+        solve_metrics(response, final, band);
+    fmpq_clear(final);
+    return MSD_OK;
+}

@@ -1,0 +1,254 @@
+#include "analysis/response/search.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+/* An answer is in doubt if rounding could be more than this fraction of it. */
+#define TRUSTED 1e-10
+
+void searcher_init(searcher *s, const transient *tr)
+{
+    double fastest = 0;
+    for (slong i = 0; i < tr->count; i++)
+        fastest = fmax(fastest, tr->terms[i].speed);
+    s->tr = tr;
+    s->first_span = ldexp(1, ilogb(2 * PIECE_REACH / fastest));
+    s->work_left = SEARCH_ALLOWANCE;
+    s->doubtful = false;
+    for (int i = 0; i < REMEMBERED_PIECES; i++)
+        s->memory[i].half = 0;
+}
+
+/* The searches share their intervals, which all come from halving. The result lasts until the
+ * next call. */
+static const piece *piece_at(searcher *s, double centre, double half)
+{
+    uint64_t bits;
+    memcpy(&bits, &centre, sizeof bits);
+    piece *p = &s->memory[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 58) % REMEMBERED_PIECES];
+    s->work_left -= 1;
+    if (p->half != half || p->centre != centre) {
+        piece_init(p, s->tr, centre, half);
+        s->work_left -= (double)(s->tr->count + 4) * (s->tr->exact ? 150 : 1);
+    }
+    return p;
+}
+
+/* The polynomial's derivative of that order at x, leaving out a[0]. */
+static double evaluate(const piece *p, double x, int order, double *next_derivative)
+{
+    double value = 0, slope = 0;
+    for (slong n = p->length - 1; n >= order; n--) {
+        slope = slope * x + value;
+        value = value * x + (order ? (double)n * p->a[n] : n ? p->a[n] : 0);
+    }
+    if (next_derivative)
+        *next_derivative = slope;
+    return value;
+}
+
+/* Solves evaluate(x, order) = target where it is monotone: Newton's method inside a bracket. */
+static double solve(const piece *p, int order, double target, double low, double high)
+{
+    double at_low = evaluate(p, low, order, NULL) - target;
+    double at_high = evaluate(p, high, order, NULL) - target;
+    if ((at_low > 0) == (at_high > 0))
+        return fabs(at_low) < fabs(at_high) ? low : high;
+    double x = low + (high - low) * at_low / (at_low - at_high);
+    for (int i = 0; i < 100; i++) {
+        double slope, miss = evaluate(p, x, order, &slope) - target, next = x - miss / slope;
+        if (miss == 0 || fabs(next - x) < 1e-9)
+            return miss == 0 ? x : next;
+        *((miss > 0) == (at_low > 0) ? &low : &high) = x;
+        x = (next - low) * (next - high) < 0 ? next : (low + high) / 2;
+    }
+    return x;
+}
+
+typedef enum { UNKNOWN, MONOTONE, ONE_TURN, FLAT, UNRESOLVABLE } shape;
+
+static shape shape_of(const piece *p)
+{
+    double slope_rest = 0, bend_rest = 0;
+    for (slong n = 2; n < p->length; n++) {
+        slope_rest += (double)n * fabs(p->a[n]);
+        bend_rest += n > 2 ? (double)(n * (n - 1)) * fabs(p->a[n]) : 0;
+    }
+    if (fabs(p->a[1]) > slope_rest + p->slope_slack + p->slope_noise)
+        return MONOTONE;
+    if (p->smooth && 2 * fabs(p->a[2]) > bend_rest + p->slope_noise)
+        return ONE_TURN;
+    if (p->smooth && fabs(p->a[1]) + slope_rest <= 4 * p->slope_noise)
+        return FLAT;
+    return p->half < 1e-14 * p->centre || p->half < DBL_MIN ? UNRESOLVABLE : UNKNOWN;
+}
+
+typedef struct {
+    int sign;
+    bool from_initial;
+    double best, time; /* at a turning point or at t = 0 */
+    double noise, time_noise;
+    double seen; /* a value that is surely reached somewhere */
+} extreme;
+
+static double middle_value(const piece *p, const extreme *x)
+{
+    return x->sign * (x->from_initial ? p->from_initial : p->a[0]);
+}
+
+static double upper_bound(const piece *p, const extreme *x)
+{
+    return middle_value(p, x) + (x->sign > 0 ? p->above : -p->below);
+}
+
+static double noise_of(const piece *p, const extreme *x, const searcher *s)
+{
+    return p->noise +
+           2 * DBL_EPSILON *
+               (x->from_initial && !s->tr->exact ? fabs(s->tr->change) : fabs(middle_value(p, x)));
+}
+
+static void consider_turn(extreme *x, const piece *p, shape kind, double noise)
+{
+    double at = 0, value = upper_bound(p, x), bend = 0;
+    if (kind == ONE_TURN) {
+        if (x->sign * p->a[2] > 0 || x->sign * evaluate(p, -1, 1, NULL) < -p->slope_noise ||
+            x->sign * evaluate(p, 1, 1, NULL) > p->slope_noise)
+            return;
+        at = solve(p, 1, 0, -1, 1);
+        value = middle_value(p, x) + x->sign * evaluate(p, at, 0, NULL);
+        evaluate(p, at, 1, &bend);
+    }
+    if (value > x->best + noise) {
+        x->best = value;
+        x->time = p->centre + p->half * at;
+        x->noise = noise;
+        x->time_noise = p->half * fmin(p->slope_noise / fabs(bend), 1);
+    }
+}
+
+static void raise_extreme(extreme *x, searcher *s, double centre, double half)
+{
+    const piece *p = piece_at(s, centre, half);
+    double noise = noise_of(p, x, s), bound = upper_bound(p, x);
+    if (searcher_gave_up(s) || bound <= x->best + noise || bound + noise < x->seen)
+        return;
+    x->seen = fmax(x->seen,
+                   middle_value(p, x) + (x->sign > 0 ? p->slack_low : -p->slack_high) - 2 * noise);
+    shape kind = shape_of(p);
+    if (kind == UNKNOWN) {
+        /* The more promising half first, so that the other is more likely to be dropped. */
+        double left = upper_bound(piece_at(s, centre - half / 2, half / 2), x);
+        double step =
+            upper_bound(piece_at(s, centre + half / 2, half / 2), x) > left ? half / 2 : -half / 2;
+        raise_extreme(x, s, centre + step, half / 2);
+        raise_extreme(x, s, centre - step, half / 2);
+    } else if (kind != MONOTONE) {
+        consider_turn(x, p, kind, noise);
+    }
+}
+
+/* Span 0 starts at t = 0, and each later one is as long as all before it. */
+static double span_end(const searcher *s, int span)
+{
+    return ldexp(s->first_span, span);
+}
+
+static double span_half(const searcher *s, int span)
+{
+    return span_end(s, FLINT_MAX(span - 1, 0)) / 2;
+}
+
+double search_extreme(double *time, searcher *s, int sign, bool from_initial)
+{
+    const transient *tr = s->tr;
+    const double offset = from_initial ? sign * tr->change : 0;
+    extreme x = {sign, from_initial, sign * (from_initial ? tr->jump : tr->start), 0, 0, 0, 0};
+    if (x.best < 0) {
+        x.best = 0;
+        x.time = NAN;
+    }
+    for (int span = 0; !searcher_gave_up(s); span++) {
+        raise_extreme(&x, s, span_end(s, span) - span_half(s, span), span_half(s, span));
+        double tail = tail_bound(tr, span_end(s, span), sign);
+        if (tail * (1 - 16 * DBL_EPSILON) + offset <= x.best + x.noise || tail < 1e-290)
+            break;
+    }
+    s->doubtful |= x.noise > TRUSTED * x.best || x.time_noise > TRUSTED * x.time;
+    *time = x.time;
+    return x.best;
+}
+
+/* Looks for sign * e >= level, or with sign 0 for |e| >= level, going forward or back in time. */
+typedef struct {
+    int sign, direction;
+    double level;
+} crossing;
+
+static double cross_in_piece(searcher *s, const piece *p, const crossing *c, shape kind)
+{
+    double knots[3] = {-c->direction, c->direction, c->direction};
+    if (kind == ONE_TURN)
+        knots[1] = solve(p, 1, 0, -1, 1);
+    for (int k = 0; k < 3; k++) {
+        double value = p->a[0] + evaluate(p, knots[k], 0, NULL), at = knots[k], slope;
+        int sign = c->sign ? c->sign : value > 0 ? 1 : -1;
+        if (k == 1 && kind != MONOTONE && fabs(sign * value - c->level) < p->noise)
+            s->doubtful = true;
+        if (sign * value < c->level)
+            continue;
+        if (k > 0)
+            at = solve(p, 0, sign * c->level - p->a[0], knots[k - 1], knots[k]);
+        evaluate(p, at, 0, &slope);
+        double time = p->centre + p->half * at;
+        s->doubtful |= p->noise * p->half > TRUSTED * time * fabs(slope);
+        return time;
+    }
+    return NAN;
+}
+
+static double cross(searcher *s, const crossing *c, double centre, double half)
+{
+    const piece *p = piece_at(s, centre, half);
+    double above = p->a[0] + p->above, below = -(p->a[0] + p->below);
+    double most = c->sign > 0 ? above : c->sign < 0 ? below : fmax(above, below);
+    if (searcher_gave_up(s) || most + p->noise < c->level)
+        return NAN;
+    shape kind = shape_of(p);
+    if (kind == UNRESOLVABLE)
+        return centre;
+    if (kind != UNKNOWN && p->smooth)
+        return cross_in_piece(s, p, c, kind);
+    double time = cross(s, c, centre - c->direction * half / 2, half / 2);
+    return isnan(time) ? cross(s, c, centre + c->direction * half / 2, half / 2) : time;
+}
+
+double search_first(searcher *s, int sign, double level)
+{
+    const crossing c = {sign, 1, level};
+    double time = sign * s->tr->start >= level ? 0 : NAN;
+    for (int span = 0; isnan(time) && !searcher_gave_up(s); span++)
+        time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
+    return time;
+}
+
+double search_last(searcher *s, double level)
+{
+    const crossing c = {0, -1, level};
+    double slowest = INFINITY;
+    for (slong i = 0; i < s->tr->count; i++)
+        slowest = fmin(slowest, -creal(s->tr->terms[i].pole));
+    int span = FLINT_MAX(ilogb(2 / fmax(slowest, DBL_MIN)) - ilogb(s->first_span), 0);
+    while (isfinite(span_end(s, span)) && tail_size(s->tr, span_end(s, span)) >= level)
+        span++;
+    if (!isfinite(span_end(s, span)))
+        s->work_left = -1;
+    for (; span >= 0 && !searcher_gave_up(s); span--) {
+        double time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
+        if (!isnan(time))
+            return time;
+    }
+    return 0;
+}

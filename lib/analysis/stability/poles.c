@@ -1,0 +1,233 @@
+#include "analysis/stability/poles.h"
+
+#include "algebra/nullity.h"
+
+#include <float.h>
+#include <math.h>
+
+msd_verdict polynomial_verdict(const root_set *roots)
+{
+    bool grows = roots_on_side(roots, 1) > 0;
+    for (slong i = 0; i < roots->count; i++)
+        grows |= root_side(&roots->roots[i]) == 0 && roots->roots[i].multiplicity > 1;
+    return grows ? MSD_UNSTABLE : roots_on_side(roots, 0) ? MSD_MARGINAL : MSD_STABLE;
+}
+
+/* Whether every root of factor f on the axis has as many independent modes as its multiplicity. */
+static bool factor_is_bounded(const sparse *p, root_set *roots, slong f)
+{
+    slong multiplicity = 1;
+    for (slong i = 0; i < roots->count; i++)
+        if (roots->roots[i].factor == f && root_side(&roots->roots[i]) == 0)
+            multiplicity = roots->roots[i].multiplicity;
+    if (multiplicity == 1 || multiplicity > p->size)
+        return multiplicity == 1;
+    fmpz_poly_factor_t irreducible;
+    fmpz_poly_factor_init(irreducible);
+    fmpz_poly_factor(irreducible, roots->factors + f);
+    bool bounded = true;
+    for (slong k = 0; k < irreducible->num && bounded; k++) {
+        bool on_axis = false;
+        for (slong i = 0; i < roots->count && !on_axis; i++)
+            on_axis = roots->roots[i].factor == f && root_side(&roots->roots[i]) == 0 &&
+                      root_satisfies(roots, i, irreducible->p + k);
+        bounded = !on_axis || nullity_at_root(p, irreducible->p + k) == multiplicity;
+    }
+    fmpz_poly_factor_clear(irreducible);
+    return bounded;
+}
+
+msd_status system_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error)
+{
+    const root_set *poles;
+    TRY(system_poles(&poles, system, error));
+    *verdict = polynomial_verdict(poles);
+    if (*verdict != MSD_UNSTABLE || roots_on_side(poles, 1) > 0)
+        return MSD_OK;
+    root_set roots = {0};
+    sparse p;
+    roots_copy(&roots, poles);
+    system_matrix(&p, system, 0);
+    sparse_arrange(&p);
+    bool bounded = true;
+    for (slong f = 0; f < roots.factor_count && bounded; f++)
+        bounded = factor_is_bounded(&p, &roots, f);
+    *verdict = bounded ? MSD_MARGINAL : MSD_UNSTABLE;
+    sparse_clear(&p);
+    roots_clear(&roots);
+    return MSD_OK;
+}
+
+/* A part too small for a double keeps its sign, because zero would mean "on the axis". */
+static double part_to_double(const arb_t part)
+{
+    double value = arf_get_d(arb_midref(part), ARF_RND_NEAR);
+    return value != 0 ? value : arf_sgn(arb_midref(part)) * DBL_TRUE_MIN;
+}
+
+static void list_roots(root_list *list, const root_set *set)
+{
+    for (slong i = 0; i < set->count; i++) {
+        const root *r = &set->roots[i];
+        msd_root out = {part_to_double(acb_realref(r->value)),
+                        part_to_double(acb_imagref(r->value)),
+                        .multiplicity = (size_t)r->multiplicity};
+        out.omega = hypot(out.re, out.im);
+        out.zeta = out.omega > 0 ? (0 - out.re) / out.omega : NAN;
+        /* The ball (2^-56), rounding to a double (2^-53) and printing 17 digits (5e-17). */
+        out.radius = DBL_EPSILON * out.omega;
+        *APPEND(list->items, list->count) = out;
+        out.im = -out.im;
+        if (!root_is_real(r))
+            *APPEND(list->items, list->count) = out;
+    }
+}
+
+static void describe_axis_poles(text *out, const root_set *roots)
+{
+    slong total = roots_on_side(roots, 0), at_zero = 0;
+    if (acb_is_zero(roots->roots->value))
+        at_zero = roots->roots->multiplicity;
+    text_printf(out, "%ld pole%s %s", total, total > 1 ? "s" : "",
+                at_zero == total ? "at s = 0" : "on the imaginary axis");
+    if (at_zero && at_zero < total)
+        text_printf(out, " (%ld at s = 0)", at_zero);
+}
+
+static char *give_reason(const msd_poles *p, const root_set *roots)
+{
+    text out = {0};
+    slong right = roots_on_side(roots, 1);
+    if (right) {
+        text_printf(&out, "%ld pole%s right of the imaginary axis", right, right > 1 ? "s" : "");
+    } else if (p->verdict == MSD_STABLE) {
+        text_add(&out, roots->count ? "every pole has a negative real part" : "there are no poles");
+    } else {
+        describe_axis_poles(&out, roots);
+        if (p->transfer)
+            text_add(&out, ", so a bounded input can give an unbounded output");
+        else if (p->verdict == MSD_UNSTABLE)
+            text_add(&out, ", and a repeated one makes free motion grow with t");
+        else if (polynomial_verdict(roots) == MSD_UNSTABLE)
+            text_add(&out, "; repeated ones are independent modes, so free motion stays bounded");
+        else
+            text_add(&out, ", so free motion stays bounded but need not decay");
+    }
+    return text_release(&out);
+}
+
+static msd_poles *poles_new(const msd_system *system, const msd_transfer *transfer,
+                            const root_set *roots, msd_verdict verdict)
+{
+    msd_poles *p = NEW(msd_poles, 1);
+    p->system = system_share(system);
+    p->transfer = transfer ? transfer_copy(transfer) : NULL;
+    p->verdict = verdict;
+    p->reason = give_reason(p, roots);
+    list_roots(&p->poles, roots);
+    for (int side = -1; side <= 1; side++)
+        p->on_side[side + 1] = roots_on_side(roots, side);
+    return p;
+}
+
+msd_status msd_poles_new(msd_poles **poles, const msd_system *system, msd_error *error)
+{
+    *poles = NULL;
+    msd_verdict verdict;
+    TRY(system_verdict(&verdict, system, error));
+    *poles = poles_new(system, NULL, &system->poles, verdict);
+    return MSD_OK;
+}
+
+msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *transfer,
+                          msd_error *error)
+{
+    const root_set *known;
+    TRY(system_poles(&known, transfer->system, error));
+    fmpz_poly_t num, den;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    transfer_dense(num, den, &transfer->value);
+    msd_status status = roots_find(poles, den, known, NULL, error);
+    if (!status && zeros) {
+        /* The zeros of a structure lie among its poles, so those make fair guesses. */
+        seeds guesses = {0};
+        if (num->length > 20)
+            seeds_add_roots(&guesses, poles);
+        status = roots_find(zeros, num, NULL, &guesses, error);
+        memory_free(guesses.points);
+    }
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return status;
+}
+
+msd_status msd_poles_new_transfer(msd_poles **poles, const msd_transfer *transfer, bool with_zeros,
+                                  msd_error *error)
+{
+    *poles = NULL;
+    root_set roots = {0}, zeros = {0};
+    msd_status status = transfer_roots(&roots, with_zeros ? &zeros : NULL, transfer, error);
+    if (!status) {
+        bool stable = polynomial_verdict(&roots) == MSD_STABLE;
+        *poles = poles_new(transfer->system, transfer, &roots, stable ? MSD_STABLE : MSD_UNSTABLE);
+        (*poles)->with_zeros = with_zeros;
+        list_roots(&(*poles)->zeros, &zeros);
+    }
+    roots_clear(&roots);
+    roots_clear(&zeros);
+    return status;
+}
+
+void msd_poles_free(msd_poles *poles)
+{
+    if (!poles)
+        return;
+    msd_transfer_free(poles->transfer);
+    msd_system_free(poles->system);
+    memory_free(poles->poles.items);
+    memory_free(poles->zeros.items);
+    memory_free(poles->reason);
+    memory_free(poles);
+}
+
+msd_verdict msd_poles_verdict(const msd_poles *poles)
+{
+    return poles->verdict;
+}
+
+const char *msd_poles_reason(const msd_poles *poles)
+{
+    return poles->reason;
+}
+
+size_t msd_poles_on_side(const msd_poles *poles, msd_side side)
+{
+    return side >= MSD_LEFT && side <= MSD_RIGHT ? (size_t)poles->on_side[side + 1] : 0;
+}
+
+size_t msd_poles_count(const msd_poles *poles)
+{
+    return (size_t)poles->poles.count;
+}
+
+const msd_root *msd_poles_get(const msd_poles *poles, size_t index)
+{
+    return index < msd_poles_count(poles) ? &poles->poles.items[index] : NULL;
+}
+
+size_t msd_poles_zero_count(const msd_poles *poles)
+{
+    return (size_t)poles->zeros.count;
+}
+
+const msd_root *msd_poles_get_zero(const msd_poles *poles, size_t index)
+{
+    return index < msd_poles_zero_count(poles) ? &poles->zeros.items[index] : NULL;
+}
+
+const char *msd_verdict_name(msd_verdict verdict)
+{
+    static const char *const names[] = {"stable", "marginal", "unstable"};
+    return (size_t)verdict <= MSD_UNSTABLE ? names[verdict] : NULL;
+}

@@ -1,0 +1,32 @@
+#ifndef ANALYSIS_STABILITY_POLES_H
+#define ANALYSIS_STABILITY_POLES_H
+
+#include "analysis/transfer/transfer.h"
+
+#include <msd/poles.h>
+
+typedef struct {
+    msd_root *items;
+    slong count;
+} root_list;
+
+struct msd_poles {
+    msd_system *system;
+    msd_transfer *transfer; /* NULL for the system's own poles */
+    root_list poles, zeros;
+    bool with_zeros;
+    slong on_side[3]; /* left, axis, right */
+    msd_verdict verdict;
+    char *reason;
+};
+
+msd_status system_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error);
+
+/* The verdict on 1/p, in which any repeated pole on the axis grows. */
+msd_verdict polynomial_verdict(const root_set *roots);
+
+/* `zeros` may be NULL. Clear both even after a failure. */
+msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *transfer,
+                          msd_error *error);
+
+#endif

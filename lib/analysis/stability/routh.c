@@ -1,0 +1,107 @@
+#include "analysis/stability/routh.h"
+
+#include "algebra/size.h"
+#include "base/limits.h"
+#include "system/characteristic.h"
+
+msd_status check_algebra_size(double terms, msd_error *error)
+{
+    if (terms > LIMIT_ALGEBRA_TERMS)
+        return FAIL(error, MSD_LIMIT,
+                    "one step of this working is past the limit of %d terms; leave fewer symbols "
+                    "with --keep",
+                    LIMIT_ALGEBRA_TERMS);
+    return MSD_OK;
+}
+
+msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *error)
+{
+    const ratfn *det;
+    TRY(system_determinant(&det, system, error));
+    slong degree = poly_degree(det->num, det->ring);
+    if (degree > LIMIT_ROUTH_DEGREE)
+        return FAIL(error, MSD_LIMIT, "an order of %ld is past the limit of %d for this test",
+                    degree, LIMIT_ROUTH_DEGREE);
+    TRY(check_algebra_size((double)det->num->length, error));
+    fmpz_t content;
+    fmpz_init(content);
+    _fmpz_vec_content(content, det->num->coeffs, det->num->length);
+    fmpz_mul_si(content, content, ratfn_sign(det));
+    ratfn_set(p, det);
+    fmpz_mpoly_scalar_divexact_fmpz(p->num, p->num, content, p->ring->ctx);
+    fmpz_clear(content);
+    return MSD_OK;
+}
+
+static routh_case repair(ratfn *row, slong width, slong power)
+{
+    slong zeros = 0;
+    while (zeros < width && ratfn_is_zero(&row[zeros]))
+        zeros++;
+    if (zeros == width) {
+        /* The row above is a factor that is symmetric about the origin: use its derivative. */
+        for (slong j = 0; j <= power / 2; j++) {
+            ratfn_set_si(&row[j], power + 1 - 2 * j);
+            ratfn_mul(&row[j], &row[j], &row[j - width]);
+        }
+        return ROUTH_ZERO_ROW;
+    }
+    /* Multiplying by 1 + (-s^2)^zeros, which is positive on the axis, changes no count. Unlike a
+     * small epsilon in the pivot, this stays right when there are roots on the axis too. */
+    for (slong j = 0; zeros && j + zeros < width; j++)
+        (zeros % 2 ? ratfn_sub : ratfn_add)(&row[j], &row[j], &row[j + zeros]);
+    return zeros ? ROUTH_ZERO_PIVOT : ROUTH_REGULAR;
+}
+
+static msd_status next_row(ratfn *row, slong width, msd_error *error)
+{
+    const ratfn *above = row - width, *top = above - width;
+    double terms = (double)ratfn_term_count(top) * (double)ratfn_term_count(above);
+    TRY(check_algebra_size(terms / 10, error));
+    ratfn ratio;
+    ratfn_init(&ratio, row->ring);
+    ratfn_div(&ratio, top, above);
+    msd_status status = MSD_OK;
+    for (slong j = 0; j + 1 < width && !status; j++) {
+        ratfn_set(&row[j], &top[j + 1]);
+        ratfn_submul(&row[j], &ratio, &above[j + 1]);
+        status = size_check_ratfn(&row[j], error);
+    }
+    ratfn_clear(&ratio);
+    return status;
+}
+
+msd_status routh_init(routh_table *t, const msd_system *system, msd_error *error)
+{
+    const ring *r = system_ring(system);
+    *t = (routh_table){0};
+    ratfn p;
+    ratfn_init(&p, r);
+    msd_status status = small_characteristic(&p, system, error);
+    if (!status) {
+        t->degree = poly_degree(p.num, r);
+        t->width = t->degree / 2 + 1;
+        t->entries = ratfn_vec_new((t->degree + 1) * t->width, r);
+        t->cases = NEW(routh_case, t->degree + 1);
+        for (slong k = 0; k <= t->degree; k++)
+            ratfn_coefficient(&t->entries[k % 2 * t->width + k / 2], &p, t->degree - k);
+    }
+    ratfn_clear(&p);
+    for (slong i = 1; i <= t->degree && !status; i++) {
+        ratfn *row = t->entries + i * t->width;
+        if (i >= 2)
+            TRY(next_row(row, t->width, error));
+        t->cases[i] = repair(row, t->width, t->degree - i);
+        if (t->sign_changes >= 0 && ratfn_is_constant(row) && ratfn_is_constant(row - t->width))
+            t->sign_changes += ratfn_sign(row) != ratfn_sign(row - t->width);
+        else
+            t->sign_changes = -1;
+    }
+    return status;
+}
+
+void routh_clear(routh_table *t)
+{
+    ratfn_vec_free(t->entries, (t->degree + 1) * t->width);
+    memory_free(t->cases);
+}

@@ -1,0 +1,28 @@
+/* The Routh table of a system's characteristic polynomial, in numbers or symbols. */
+#ifndef ANALYSIS_STABILITY_ROUTH_H
+#define ANALYSIS_STABILITY_ROUTH_H
+
+#include "system/system.h"
+
+typedef enum { ROUTH_REGULAR, ROUTH_ZERO_PIVOT, ROUTH_ZERO_ROW } routh_case;
+
+/* Row i is that of s^(degree - i), and has (degree - i)/2 + 1 entries. */
+typedef struct {
+    slong degree, width;
+    ratfn *entries; /* by rows, each `width` long */
+    routh_case *cases;
+    slong sign_changes; /* -1 if the first column holds symbols */
+} routh_table;
+
+/* Clear it even after a failure. */
+msd_status routh_init(routh_table *t, const msd_system *system, msd_error *error);
+void routh_clear(routh_table *t);
+
+/* The characteristic polynomial with no common number in it and its first term positive. Fails if
+ * it is too large for a Routh table or Hurwitz conditions. */
+msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *error);
+
+/* Fails if one step of hand algebra on polynomials with these terms would be too large. */
+msd_status check_algebra_size(double terms, msd_error *error);
+
+#endif

@@ -1,0 +1,133 @@
+#include "format/document/layout.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+static slong width_of(const char *string)
+{
+    return text_width(string, strlen(string));
+}
+
+/* How many bytes fill `room` columns, or all of them. */
+static size_t bytes_within(const char *rest, slong room)
+{
+    size_t length = strnlen(rest, (size_t)FLINT_MAX(room, 0)), counted = 0;
+    for (size_t extra = 1; extra > 0; length += strnlen(rest + length, extra)) {
+        for (extra = 0; counted < length; counted++)
+            extra += (rest[counted] & 0xc0) == 0x80;
+    }
+    return length;
+}
+
+/* The length of a start of `rest` that fits and ends at a break. In a formula, that is before the
+ * last of the least deeply nested signs beyond the first quarter of the line. Failing that, a space
+ * will do, and failing that the line runs over. */
+static size_t fitting_length(const char *rest, slong room, bool at_signs)
+{
+    const size_t most = bytes_within(rest, room);
+    if (!rest[most])
+        return most;
+    const bool nested = memchr(rest, '(', most) || memchr(rest, ')', most);
+    size_t best = 0, space = 0;
+    int depth = 0, best_depth = 0;
+    for (size_t i = most; i > 1 && !(best && (!nested || i < PAGE_WIDTH / 4)); i--) {
+        depth += (rest[i] == ')') - (rest[i] == '(');
+        if (rest[i] != ' ')
+            continue;
+        space = space ? space : i;
+        char sign = rest[i + 1];
+        if (at_signs && (sign == '+' || sign == '-' || sign == '=') && rest[i + 2] == ' ' &&
+            (!best || depth < best_depth)) {
+            best = i;
+            best_depth = depth;
+        }
+    }
+    return best ? best : space ? space : most + 1 + strcspn(rest + most + 1, " ");
+}
+
+static void add_wrapped(text *out, const char *rest, slong column, slong indent, bool at_signs)
+{
+    for (;;) {
+        size_t length = fitting_length(rest, PAGE_WIDTH - column, at_signs);
+        text_add_bytes(out, rest, length);
+        text_add_bytes(out, "\n", 1);
+        if (!rest[length])
+            return;
+        rest += length + 1;
+        text_repeat(out, ' ', column = indent);
+    }
+}
+
+void layout_formula(text *out, const char *lead, const char *formula)
+{
+    text_add(out, lead);
+    add_wrapped(out, formula, width_of(lead), FLINT_MIN(FLINT_MAX(width_of(lead), 4), 24), true);
+}
+
+void layout_prose(text *out, const char *lead, const char *format, ...)
+{
+    text prose = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&prose, format, arguments);
+    va_end(arguments);
+    text_add(out, lead);
+    add_wrapped(out, prose.data, width_of(lead), width_of(lead), false);
+    text_clear(&prose);
+}
+
+void layout_fraction(text *out, const char *lead, const char *above, const char *below)
+{
+    if (!strcmp(below, "1")) {
+        layout_formula(out, lead, above);
+        return;
+    }
+    const slong top = text_width(above, strnlen(above, 400)),
+                bottom = text_width(below, strnlen(below, 400));
+    slong indent = width_of(lead), bar = FLINT_MAX(top, bottom);
+    /* A wide fraction goes below its lead, where there is more room. */
+    if (indent + bar > PAGE_WIDTH) {
+        text_add_bytes(out, lead, strlen(lead) - 1);
+        text_add(out, "\n");
+        lead = "    ";
+        indent = 4;
+        bar = FLINT_MIN(bar, PAGE_WIDTH - indent);
+    }
+    for (int part = 0; part < 2; part++) {
+        slong column = indent + FLINT_MAX(bar - (part ? bottom : top), 0) / 2;
+        text_repeat(out, ' ', column);
+        add_wrapped(out, part ? below : above, column, indent, true);
+        if (part == 0) {
+            text_add(out, lead);
+            text_repeat(out, '-', bar);
+            text_add(out, "\n");
+        }
+    }
+}
+
+void layout_number(text *out, double value, int width)
+{
+    if (isfinite(value))
+        text_printf(out, " %*.6g", width - 1, value + 0.0);
+    else
+        text_printf(out, " %*s", width - 1, isnan(value) ? "-" : value > 0 ? "inf" : "-inf");
+}
+
+void layout_cell(text *out, const char *string, slong width)
+{
+    text_add(out, string);
+    text_repeat(out, ' ', FLINT_MAX(width - width_of(string), 1));
+}
+
+void layout_complex(text *out, double re, double im, const char *sign, int digits)
+{
+    if (re != 0 || im == 0)
+        text_printf(out, "%.*g", digits, re + 0.0);
+    if (im != 0 && re != 0)
+        text_printf(out, " %s ", sign);
+    else if (im != 0 && strcmp(sign, "+") != 0)
+        text_add(out, sign);
+    if (im != 0)
+        text_printf(out, "%.*gi", digits, fabs(im));
+}

@@ -1,0 +1,120 @@
+/* A user's name as LaTeX or as an identifier. Only letters, digits and underscores pass through. */
+#include "base/memory.h"
+#include "format/export/code.h"
+
+#include <utf8proc.h>
+
+/* From U+03B1. A capital with no command of its own looks like a Latin letter. */
+static const char *const GREEK[] = {
+    "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+    "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "varsigma",
+    "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
+static const char LATEX_CAPITALS[] = " gamma delta theta lambda xi pi sigma upsilon phi psi omega ";
+
+static bool is_listed(const char *list, const char *word)
+{
+    text key = {0};
+    text_printf(&key, " %s ", word);
+    bool found = strstr(list, key.data);
+    text_clear(&key);
+    return found;
+}
+
+static bool is_plain(int code)
+{
+    return (code >= '0' && code <= '9') ||
+           ((code | 0x20) >= 'a' && (code | 0x20) <= 'z' && code < 0x80);
+}
+
+static int next_code(const char **at)
+{
+    utf8proc_int32_t code;
+    *at += utf8proc_iterate((const utf8proc_uint8_t *)*at, -1, &code);
+    return code >= 0x2080 && code <= 0x2089 ? '0' + code - 0x2080 : code;
+}
+
+/* NULL unless it is a Greek letter. */
+static const char *greek_name(int code, bool *capital)
+{
+    *capital = code < 0x3b1;
+    int index = code - (*capital ? 0x391 : 0x3b1);
+    return index >= 0 && index < COUNT_OF(GREEK) ? GREEK[index] : NULL;
+}
+
+static void add_latex_word(text *out, const char *at, const char *end)
+{
+    for (slong i = 0; i < COUNT_OF(GREEK); i++)
+        if ((size_t)(end - at) == strlen(GREEK[i]) && !strncmp(at, GREEK[i], (size_t)(end - at)) &&
+            strcmp(GREEK[i], "omicron") != 0) {
+            text_printf(out, "{\\%s}", GREEK[i]);
+            return;
+        }
+    const char *second = at;
+    next_code(&second);
+    bool upright = second < end && strspn(at, "0123456789") < (size_t)(end - at);
+    text_add(out, upright ? "\\mathit{" : "");
+    while (at < end) {
+        bool capital;
+        int code = next_code(&at);
+        const char *greek = greek_name(code, &capital);
+        if (is_plain(code) || code == '_')
+            text_printf(out, "%s%c", code == '_' ? "\\" : "", code);
+        else if (greek &&
+                 (capital ? is_listed(LATEX_CAPITALS, greek) : strcmp(greek, "omicron") != 0))
+            text_printf(out, "{\\%c%s}", *greek - (capital ? 0x20 : 0), greek + 1);
+        else
+            text_printf(out, "\\mathrm{[%04X]}", (unsigned)code);
+    }
+    text_add(out, upright ? "}" : "");
+}
+
+/* Digits at the end, or whatever follows an underscore, are a subscript. */
+void spell_for_latex(text *out, const char *name)
+{
+    const char *end = name + strcspn(name, "'("), *split = end;
+    while (split > name + 1 && split[-1] >= '0' && split[-1] <= '9')
+        split--;
+    const char *underscore = strchr(name + 1, '_'), *subscript = split;
+    if (underscore && underscore + 1 < end) {
+        split = underscore;
+        subscript = underscore + 1;
+    }
+    add_latex_word(out, name, split);
+    if (subscript < end) {
+        text_add(out, "_{");
+        add_latex_word(out, subscript, end);
+        text_add(out, "}");
+    }
+    text_add(out, end);
+}
+
+void spell_for_program(text *out, const char *name)
+{
+    static const char reserved[] =
+        " False None True and as assert async await break case catch class classdef continue "
+        "control"
+        " def del do elif else elseif end end_try_catch end_unwind_protect endarguments endclassdef"
+        " endenumeration endevents endfor endfunction endif endmethods endparfor endproperties "
+        "endspmd"
+        " endswitch endwhile except exist error finally float for from function global globals if"
+        " import in is lambda math nonlocal not or otherwise parfor pass persistent pkg print raise"
+        " return spmd sqrt switch tf try until unwind_protect unwind_protect_cleanup while with "
+        "yield ";
+    const size_t start = out->length;
+    text_add(out, *name == '_' ? "p" : "");
+    while (*name) {
+        bool capital;
+        int code = next_code(&name);
+        const char *greek = greek_name(code, &capital);
+        if (is_plain(code) || code == '_')
+            text_printf(out, "%c", code);
+        else if (greek)
+            text_printf(out, "%c%s", *greek - (capital ? 0x20 : 0), greek + 1);
+        else if (code == '\'' || code == '(')
+            text_add(out, code == '(' ? "_" : "_dot");
+        else if (code != ')')
+            text_printf(out, "u%04X", (unsigned)code);
+    }
+    if (is_listed(reserved, out->data + start))
+        text_add(out, "_");
+}

@@ -1,0 +1,161 @@
+/* Bode and Nyquist diagrams. */
+#include "analysis/frequency/frequency.h"
+#include "format/plot/plot.h"
+
+#include <math.h>
+
+typedef struct {
+    double omega, re, im, gain, phase;
+} sample;
+
+typedef struct {
+    sample *items;
+    slong count;
+} curve;
+
+static sample sample_at(const msd_frequency *f, double omega)
+{
+    sample s = {.omega = omega};
+    msd_frequency_at(f, omega, &s.re, &s.im, &s.gain, &s.phase);
+    return s;
+}
+
+/* The response's own grid, merged with an even one. */
+static msd_status trace(curve *c, const msd_frequency *f, double from, double to, msd_error *error)
+{
+    enum { STEPS = 600 };
+    if (!(from > 0 && from < to && isfinite(to)))
+        return FAIL(error, MSD_INVALID, "a plot needs a range of positive frequencies");
+    for (slong k = 0, own = 0; k <= STEPS; k++) {
+        double omega = exp(log(from) + (log(to) - log(from)) * (double)k / STEPS);
+        for (; own < f->grid_count && f->grid[own] < omega; own++)
+            if (k > 0)
+                *APPEND(c->items, c->count) = sample_at(f, f->grid[own]);
+        *APPEND(c->items, c->count) = sample_at(f, omega);
+    }
+    return MSD_OK;
+}
+
+static void add_title(panel *p, const char *kind, const msd_frequency *f)
+{
+    const msd_transfer *t = f->transfer;
+    const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
+    panel_title(p, "%s diagram of %s/%s%s%s", kind, msd_system_output_name(t->system, t->output),
+                input ? input : "1", f->has_margins ? "; the closed loop is " : "",
+                f->has_margins ? msd_verdict_name(f->closed_loop) : "");
+}
+
+static void mark_crossovers(panel *p, const msd_frequency *f, bool phase)
+{
+    for (int kind = MSD_GAIN_MARGIN; kind <= MSD_PHASE_MARGIN; kind++) {
+        const margin_list *list = &f->margins[kind];
+        if (list->count)
+            panel_series(p,
+                         kind == MSD_GAIN_MARGIN ? "phase crossover (gain margin)"
+                                                 : "gain crossover (phase margin)",
+                         "with points pt %d ps 1.1 %s", kind ? 9 : 5, plot_colour(1 + kind));
+        for (slong i = 0; i < list->count; i++) {
+            sample s = sample_at(f, list->items[i].omega);
+            panel_point(p, s.omega, phase ? s.phase : 20 * log10(s.gain));
+        }
+    }
+}
+
+msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double from, double to,
+                         msd_error *error)
+{
+    const msd_frequency *f = frequency;
+    curve c = {0};
+    TRY(trace(&c, f, from, to, error));
+    for (int phase = 0; phase < 2; phase++) {
+        panel *p =
+            plot_add_panel(plot, "frequency (rad/s)", phase ? "phase (degrees)" : "gain (dB)");
+        text_printf(&p->settings, "set logscale x\nset xrange [%.15g:%.15g]\n", from, to);
+        panel_series(p, NULL, "with lines lw 2 %s", plot_colour(0));
+        double low = INFINITY, high = -INFINITY;
+        FOR_EACH (const sample, s, c.items, c.count) {
+            panel_point(p, s->omega, phase ? s->phase : 20 * log10(s->gain));
+            low = fmin(low, s->phase);
+            high = fmax(high, s->phase);
+        }
+        if (low > high)
+            text_add(&p->settings, "set yrange [-1:1]\n");
+        else if (phase)
+            text_printf(&p->settings, "set ytics %g\n",
+                        high - low > 200  ? 90 * ceil((high - low) / 720)
+                        : high - low > 60 ? 45
+                                          : 15);
+        if (!phase)
+            add_title(p, "Bode", f);
+        mark_crossovers(p, f, phase);
+        if (!phase && isnormal(f->gains.peak_gain) && f->gains.peak_omega >= from &&
+            f->gains.peak_omega <= to) {
+            text title = {0};
+            text_printf(&title, "peak %.4g at %.4g rad/s", f->gains.peak_gain, f->gains.peak_omega);
+            panel_series(p, title.data, "with points pt 7 ps 1.1 %s", plot_colour(3));
+            panel_point(p, f->gains.peak_omega, 20 * log10(f->gains.peak_gain));
+            text_clear(&title);
+        }
+    }
+    memory_free(c.items);
+    return MSD_OK;
+}
+
+/* A curve that runs off to infinity, or a loop gain, is shown where it passes -1. */
+static double view_radius(const msd_frequency *f, const curve *c)
+{
+    double largest = 0, crossing = 1;
+    for (slong i = 0; i < c->count; i++)
+        largest = fmax(largest, c->items[i].gain);
+    for (slong i = 0; i < f->margins[MSD_GAIN_MARGIN].count; i++)
+        crossing = fmax(crossing, fmin(1 / f->margins[MSD_GAIN_MARGIN].items[i].margin, 10));
+    if (isinf(f->gains.peak_gain) || (f->has_margins && largest > 10))
+        return fmin(fmax(1.1 * largest, 1.5), 1 + 1.5 * crossing);
+    return largest > 0 ? 1.1 * fmax(largest, f->has_margins) : 1;
+}
+
+msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, double from, double to,
+                            msd_error *error)
+{
+    curve c = {0};
+    TRY(trace(&c, frequency, from, to, error));
+    const double radius = view_radius(frequency, &c);
+    panel *p = plot_add_panel(plot, "real part", "imaginary part");
+    add_title(p, "Nyquist", frequency);
+    text_printf(
+        &p->settings,
+        "set size ratio -1\nset offsets 0, 0, 0, 0\nset xrange [%g:%g]\nset yrange [%g:%g]\n",
+        -1.6 * radius, 1.6 * radius, -radius, radius);
+    panel_rule(p, 'x', 0);
+    panel_rule(p, 'y', 0);
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        panel_series(p, sign > 0 ? "positive frequencies" : "negative frequencies",
+                     "with lines %s %s", sign > 0 ? "lw 2" : "dt 2", plot_colour(0));
+        FOR_EACH (const sample, s, c.items, c.count) {
+            /* Across a pole on the axis the curve goes round at infinity, not through the middle.
+             */
+            if (s > c.items && fabs(s->phase - s[-1].phase) > 170 && s->gain > radius)
+                panel_point(p, NAN, NAN);
+            panel_point(p, s->re, sign * s->im);
+        }
+    }
+    /* One arrow, on the longest step in view, shows the way of rising frequency. */
+    const sample *longest = NULL;
+    double length = 0;
+    for (const sample *s = c.items + 1; s < c.items + c.count; s++)
+        if (fmax(s->gain, s[-1].gain) < 0.95 * radius &&
+            hypot(s->re - s[-1].re, s->im - s[-1].im) > length) {
+            length = hypot(s->re - s[-1].re, s->im - s[-1].im);
+            longest = s;
+        }
+    if (longest)
+        text_printf(&p->settings,
+                    "set arrow from %g,%g to %g,%g head filled size screen 0.02,20 fixed %s\n",
+                    longest[-1].re, longest[-1].im, longest->re, longest->im, plot_colour(0));
+    if (radius > 0.7) {
+        panel_series(p, "-1", "with points pt 1 ps 2 lw 2 %s", plot_colour(1));
+        panel_point(p, -1, 0);
+    }
+    memory_free(c.items);
+    return MSD_OK;
+}

@@ -1,0 +1,267 @@
+/* Pictures of tables: curves, heat maps and root loci. Rows are thinned as they pass, so memory
+ * does not grow with their number. */
+#include "base/table.h"
+#include "base/memory.h"
+#include "format/plot/plot.h"
+
+#include <math.h>
+
+enum { MOST_CELLS = 250, MOST_LOCUS_ROWS = 2000 };
+
+typedef enum { CURVES, HEAT_MAP, LOCUS } picture;
+
+struct gathered {
+    picture kind;
+    table_column *columns;
+    slong column_count, traced_poles;
+    size_t row_count;
+    slong axes[2], first_value; /* columns */
+    bucket *buckets;            /* for curves: BUCKETS for each column */
+    double *rows;               /* otherwise: the rows kept */
+    slong width, kept;
+};
+
+static size_t stride_for(size_t count, size_t most)
+{
+    return (count + most - 1) / most;
+}
+
+static void gather(const double *row, size_t index, void *data)
+{
+    gathered *g = data;
+    if (g->kind == CURVES) {
+        for (slong k = g->first_value; k < g->column_count; k++)
+            bucket_add(g->buckets + k * BUCKETS, index, g->row_count, row[g->axes[0]], row[k]);
+        return;
+    }
+    size_t outer = g->columns[g->axes[0]].steps, inner = g->columns[g->axes[1]].steps;
+    if (g->kind == LOCUS ? index % stride_for(g->row_count, MOST_LOCUS_ROWS)
+                         : index / inner % stride_for(outer, MOST_CELLS) ||
+                               index % inner % stride_for(inner, MOST_CELLS))
+        return;
+    g->rows = memory_extend(g->rows, (size_t)g->kept, (size_t)g->width * sizeof *row);
+    memcpy(g->rows + g->kept++ * g->width, row, (size_t)g->width * sizeof *row);
+}
+
+msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
+{
+    gathered g = {.column_count = table->column_count,
+                  .traced_poles = table->traced_poles,
+                  .row_count = table->row_count,
+                  .width = table->column_count + 2 * table->traced_poles};
+    slong varying = 0;
+    size_t points = 1;
+    for (; g.first_value < g.column_count && table->columns[g.first_value].role <= COLUMN_PARAMETER;
+         g.first_value++) {
+        size_t steps = table->columns[g.first_value].steps;
+        if (steps > 1 && varying++ < 2)
+            g.axes[varying - 1] = g.first_value;
+        points *= steps;
+    }
+    g.kind = g.traced_poles ? LOCUS : varying == 2 ? HEAT_MAP : CURVES;
+    if (varying > (g.kind == LOCUS ? 1 : 2))
+        return FAIL(error, MSD_INVALID,
+                    g.kind == LOCUS ? "a root locus follows one parameter"
+                                    : "a plot can show one varied parameter or two");
+    if (g.kind == HEAT_MAP && points != table->row_count)
+        return FAIL(error, MSD_INVALID, "a heat map needs the whole grid, not a shard");
+    g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
+    for (slong k = 0; k < g.column_count; k++)
+        g.columns[k].name = string_copy(g.columns[k].name);
+    if (g.kind == CURVES)
+        g.buckets = NEW(bucket, g.column_count * BUCKETS);
+    gathered *kept = memory_copy(&g, 1, sizeof g);
+    *APPEND(plot->tables, plot->table_count) = kept;
+    msd_table_on_row(table, gather, kept);
+    return MSD_OK;
+}
+
+void gathered_free(gathered *g)
+{
+    for (slong k = 0; k < g->column_count; k++)
+        memory_free(g->columns[k].name);
+    memory_free(g->columns);
+    memory_free(g->buckets);
+    memory_free(g->rows);
+    memory_free(g);
+}
+
+/* A column's name with its unit, where that is known. */
+static const char *label_of(const table_column *c)
+{
+    static const char *const labels[] = {"peak_time (s)", "rise_time (s)",  "settling_time (s)",
+                                         "overshoot (%)", "undershoot (%)", "max_real (1/s)"};
+    for (slong i = 0; i < COUNT_OF(labels) && c->role == COLUMN_VALUE; i++)
+        if (!strncmp(labels[i], c->name, strlen(c->name)) && labels[i][strlen(c->name)] == ' ')
+            return labels[i];
+    return c->role == COLUMN_TIME ? "time (s)" : c->name;
+}
+
+static const char VERDICT_TICS[] = "tics ('stable' 0, 'marginal' 1, 'unstable' 2)\n";
+
+/* gnuplot cannot choose a scale for a constant, or for no values at all. */
+static void scale_if_flat(panel *p, const bucket *buckets)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (const bucket *b = buckets; b < buckets + BUCKETS; b++)
+        if (b->used && fabs(b->y[0]) < 1e300) {
+            low = fmin(low, b->y[0]);
+            high = fmax(high, b->y[1]);
+        }
+    double margin = low != 0 ? fabs(low) : 1;
+    if (low == high)
+        text_printf(&p->settings, "set yrange [%g:%g]\n", low - margin, high + margin);
+    if (low > high)
+        text_add(
+            &p->settings,
+            "set xrange [1:2]\nset yrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
+}
+
+/* Each value has a panel, since their units differ. Inputs share one, and so do energies, and so
+ * do the values if there are many. */
+static void draw_curves(msd_plot *plot, const gathered *g)
+{
+    const table_column *x = &g->columns[g->axes[0]];
+    slong values = 0, colour = 0;
+    for (slong k = g->first_value; k < g->column_count; k++)
+        values += g->columns[k].role == COLUMN_VALUE;
+    panel *p = NULL;
+    for (slong k = g->first_value; k < g->column_count; k++) {
+        const table_column *c = &g->columns[k];
+        bool shared = c->role == COLUMN_VALUE ? x->role == COLUMN_TIME && values > 4
+                                              : c->role == c[-1].role || (k + 1 < g->column_count &&
+                                                                          c->role == c[1].role);
+        if (!p || !shared || c->role != c[-1].role) {
+            const char *together = c->role == COLUMN_ENERGY  ? "energy (J)"
+                                   : c->role == COLUMN_INPUT ? "inputs"
+                                                             : "outputs";
+            p = plot_add_panel(plot, label_of(x), shared ? together : label_of(c));
+            text_printf(&p->settings, "set autoscale xfix\n%s",
+                        x->logarithmic ? "set logscale x\n" : "");
+            colour = c->role == COLUMN_INPUT;
+        }
+        if (!shared)
+            scale_if_flat(p, g->buckets + k * BUCKETS);
+        if (c->role == COLUMN_VERDICT)
+            text_printf(&p->settings, "set yrange [-0.5:2.5]\nset y%s", VERDICT_TICS);
+        panel_series(p, shared && (c->role != COLUMN_VALUE || values <= 14) ? c->name : NULL,
+                     "with %s lw 2 %s",
+                     c->role == COLUMN_VERDICT ? "points pt 7"
+                     : g->row_count < 30       ? "linespoints pt 7"
+                                               : "lines",
+                     plot_colour(colour++));
+        panel_buckets(p, g->buckets + k * BUCKETS);
+    }
+}
+
+static const char PALETTE[] =
+    "set colorbox\nset cbtics autofreq\nset palette maxcolors 0\n"
+    "set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n";
+
+static void set_colour_label(panel *p, const table_column *c)
+{
+    text_printf(&p->settings, "%sset cblabel ", PALETTE);
+    plot_quote(&p->settings, label_of(c));
+    text_add(&p->settings, " noenhanced\n");
+}
+
+/* A cell reaches half-way to its neighbours, on a grid that is even in the value or in its
+ * logarithm. `side` is -1 or 1, and the grid's first two values give the step. */
+static double cell_edge(const table_column *c, double value, int side, double first, double second)
+{
+    return c->logarithmic ? value * pow(second / first, side / 2.)
+                          : value + side * (second - first) / 2;
+}
+
+static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
+{
+    const table_column *c = &g->columns[k], *y = &g->columns[g->axes[1]];
+    const slong across = (slong)stride_for(y->steps, stride_for(y->steps, MOST_CELLS));
+    if (g->kept <= across)
+        return;
+    const double *first = g->rows, *last = first + (g->kept - 1) * g->width;
+    const double *second[2] = {first + across * g->width, first + g->width};
+    panel *p = plot_add_panel(plot, g->columns[g->axes[0]].name, y->name);
+    panel_title(p, "%s", label_of(c));
+    set_colour_label(p, c);
+    for (int i = 0; i < 2; i++) {
+        const slong a = g->axes[i];
+        text_printf(&p->settings, "%sset logscale %c\nset %crange [%.9g:%.9g]\n",
+                    g->columns[a].logarithmic ? "" : "un", "xy"[i], "xy"[i],
+                    cell_edge(&g->columns[a], first[a], -1, first[a], second[i][a]),
+                    cell_edge(&g->columns[a], last[a], 1, first[a], second[i][a]));
+    }
+    if (c->role == COLUMN_VERDICT)
+        text_printf(&p->settings,
+                    "unset cblabel\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
+                    VERDICT_TICS);
+    panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror lc palette fs solid noborder");
+    const size_t empty = p->data.length;
+    for (const double *row = first; row <= last; row += g->width) {
+        if (!isfinite(row[k]))
+            continue;
+        text_printf(&p->data, "%.9g %.9g", row[g->axes[0]], row[g->axes[1]]);
+        for (int edge = 0; edge < 4; edge++) {
+            const slong a = g->axes[edge / 2];
+            text_printf(&p->data, " %.9g",
+                        cell_edge(&g->columns[a], row[a], edge % 2 ? 1 : -1, first[a],
+                                  second[edge / 2][a]));
+        }
+        text_printf(&p->data, " %.9g\n", row[k]);
+    }
+    if (p->data.length == empty)
+        text_add(&p->settings,
+                 "set cbrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
+}
+
+/* A pole that stays far to the left of all the others would squeeze them against the axis. Returns
+ * the real part to cut the view at, or 0 for none. */
+static double left_cut(const gathered *g)
+{
+    double second_furthest = 0, nearest_of_furthest = -INFINITY;
+    for (slong i = 0; i < g->kept; i++) {
+        const double *row = g->rows + i * g->width;
+        double furthest = INFINITY;
+        for (const double *pole = row + g->column_count; pole < row + g->width && !isnan(*pole);
+             pole += 2) {
+            second_furthest = fmin(second_furthest, fmax(*pole, furthest));
+            furthest = fmin(furthest, *pole);
+        }
+        if (isfinite(furthest))
+            nearest_of_furthest = fmax(nearest_of_furthest, furthest);
+    }
+    return nearest_of_furthest < 10 * second_furthest ? 1.2 * second_furthest : 0;
+}
+
+static void draw_locus(msd_plot *plot, const gathered *g)
+{
+    const table_column *c = &g->columns[g->axes[0]];
+    panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
+    const double cut = left_cut(g);
+    panel_title(p, "Poles as %s varies%s", c->name,
+                cut < 0 ? " (one far to the left is not shown)" : "");
+    set_colour_label(p, c);
+    text_printf(&p->settings,
+                "set offsets graph 0.05, graph 0.05, graph 0.05, graph 0.05\nset autoscale "
+                "cbfix\nset xrange [*<0:0<*]\n%s",
+                c->logarithmic && g->kept && g->rows[g->axes[0]] > 0 ? "set logscale cb\n" : "");
+    panel_rule(p, 'x', 0);
+    panel_series(p, NULL, "using 1:2:3 with points pt 7 ps 0.6 lc palette");
+    for (slong i = 0; i < g->kept; i++) {
+        const double *row = g->rows + i * g->width;
+        for (const double *pole = row + g->column_count; pole < row + g->width && !isnan(*pole);
+             pole += 2)
+            if (cut == 0 || *pole >= cut)
+                text_printf(&p->data, "%.9g %.9g %.9g\n", pole[0], pole[1], row[g->axes[0]]);
+    }
+}
+
+void gathered_draw(msd_plot *plot, const gathered *g)
+{
+    if (g->kind == CURVES)
+        draw_curves(plot, g);
+    if (g->kind == LOCUS)
+        draw_locus(plot, g);
+    for (slong k = g->first_value; k < g->column_count && g->kind == HEAT_MAP; k++)
+        draw_heat_map(plot, g, k);
+}

@@ -1,0 +1,114 @@
+/* Pictures against time: a closed-form response, and a fit. */
+#include "analysis/response/response.h"
+#include "format/plot/plot.h"
+#include "study/check/check.h"
+#include "study/fit/fit.h"
+
+#include <math.h>
+
+static void add_curve(panel *p, const double *times, double until, const double *values,
+                      size_t count)
+{
+    bucket *buckets = NEW(bucket, BUCKETS);
+    for (size_t i = 0; i < count; i++)
+        bucket_add(buckets, i, count, times ? times[i] : until * (double)i / (double)(count - 1),
+                   values[i]);
+    panel_buckets(p, buckets);
+    memory_free(buckets);
+}
+
+static void mark_point(panel *p, const char *what, double t, double y, int colour)
+{
+    text title = {0};
+    text_printf(&title, "%s at %.4g s", what, t);
+    panel_series(p, title.data, "with points pt %d ps 1.3 %s", colour == 2 ? 5 : 7,
+                 plot_colour(colour));
+    panel_point(p, t, y);
+    text_clear(&title);
+}
+
+static void mark_levels(panel *p, const msd_response *r, double until)
+{
+    const msd_metrics *m = &r->metrics;
+    if (isnan(m->final))
+        return;
+    double width = r->band / 100 * (isnan(m->overshoot) ? m->peak : fabs(m->final - m->initial));
+    text title = {0};
+    text_printf(&title, "final value %.4g", m->final);
+    panel_series(p, title.data, "with lines lt 2 dt 2 lc rgb '#444444'");
+    panel_point(p, 0, m->final);
+    panel_point(p, until, m->final);
+    text_truncate(&title, 0);
+    text_printf(&title, "%g%% band", r->band);
+    if (width > 0)
+        panel_series(p, title.data, "with lines lt 0 lw 1.5 %s", plot_colour(2));
+    for (int side = -1; side <= 1 && width > 0; side += 2) {
+        panel_point(p, 0, m->final + side * width);
+        panel_point(p, until, m->final + side * width);
+        panel_point(p, NAN, NAN);
+    }
+    text_clear(&title);
+}
+
+msd_status msd_plot_response(msd_plot *plot, msd_response *response, double until, double band,
+                             const msd_check *check, msd_error *error)
+{
+    const msd_metrics *metrics;
+    TRY(msd_response_metrics(&metrics, response, band, error));
+    /* Enough samples to catch the extremes of fast ringing, which the buckets then keep. */
+    double fastest = 0;
+    for (slong i = 0; i < response->term_count; i++)
+        fastest = fmax(fastest, response->terms[i].pole_im);
+    size_t count =
+        (size_t)fmin(fmax(8 * fastest * until, 1000), 2e7 / (double)(response->term_count + 100));
+    double *values = NEW(double, count);
+    msd_status status = msd_response_sample(values, response, until, count, 0, count, error);
+    if (!status) {
+        const char *name = msd_system_output_name(response->system, response->output);
+        panel *p = plot_add_panel(plot, "time (s)", name);
+        panel_title(p, "%s of %s%s%s%s", *response->caption ? "Response" : "Free response", name,
+                    *response->caption ? " to " : "", response->caption,
+                    msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
+        text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
+        mark_levels(p, response, until);
+        panel_series(p, "closed form", "with lines lt 1 lw 2 %s", plot_colour(0));
+        add_curve(p, NULL, until, values, count);
+        if (check)
+            panel_series(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));
+        for (int k = 0; check && k <= CHECK_STEPS; k += 2)
+            panel_point(p, check->until * k / CHECK_STEPS, check->simulated[k]);
+        if (metrics->peak_time <= until)
+            mark_point(p, "peak", metrics->peak_time, msd_response_at(response, metrics->peak_time),
+                       3);
+        if (metrics->settling_time <= until)
+            mark_point(p, "settled", metrics->settling_time,
+                       msd_response_at(response, metrics->settling_time), 2);
+    }
+    memory_free(values);
+    return status;
+}
+
+void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
+{
+    const definition *d = fit->model->definition;
+    const size_t rows = (size_t)fit->row_count;
+    for (slong c = 0; fit->estimates && c < fit->channel_count; c++) {
+        const channel *ch = &fit->channels[c];
+        const char *name = listed_name(d, &d->outputs, ch->output);
+        panel *p = plot_add_panel(plot, "time (s)", name);
+        panel_title(p, "Fit of %s%s", name, fit->converged ? "" : " (not converged)");
+        panel_series(p, "data", "with points pt 7 ps 0.4 %s", plot_colour(1));
+        add_curve(p, fit->times, 0, ch->measured, rows);
+        panel_series(p, "fit", "with lines lw 1.5 %s", plot_colour(0));
+        add_curve(p, fit->times, 0, ch->fitted, rows);
+
+        double *residual = NEW(double, rows);
+        for (size_t i = 0; i < rows; i++)
+            residual[i] = ch->measured[i] - ch->fitted[i];
+        p = plot_add_panel(plot, "time (s)", "residual (data - fit)");
+        panel_rule(p, 'y', 0);
+        panel_series(p, NULL, "with points pt 7 ps 0.4 %s", plot_colour(1));
+        add_curve(p, fit->times, 0, residual, rows);
+        memory_free(residual);
+    }
+}

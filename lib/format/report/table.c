@@ -1,0 +1,129 @@
+/* A table as CSV, aligned text or JSON columns. Column names are identifiers, so they need no
+ * quoting, and no spreadsheet takes one for a formula. */
+#include "base/table.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "format/report/report.h"
+
+#include <math.h>
+#include <time.h>
+
+enum { TEXT_WIDTH = 13 };
+
+static const char *word_in(const table_column *column, double value)
+{
+    return column->role == COLUMN_VERDICT && !isnan(value) ? msd_verdict_name((msd_verdict)value)
+                                                           : NULL;
+}
+
+static int text_width_of(const table_column *column)
+{
+    return (int)FLINT_MAX(TEXT_WIDTH, text_width(column->name, strlen(column->name)) + 2);
+}
+
+/* With `row` NULL, the header. */
+static void add_row(text *out, const msd_table *table, const double *row, msd_format format)
+{
+    for (slong k = 0; k < table->column_count; k++) {
+        const table_column *column = &table->columns[k];
+        const int width = format == MSD_TEXT ? text_width_of(column) : 0;
+        const double value = row ? row[k] : NAN;
+        const char *word = row ? word_in(column, value) : column->name;
+        char separator = k + 1 < table->column_count ? ',' : '\n';
+        if (format == MSD_CSV && word) {
+            text_printf(out, "%s%c", word, separator);
+        } else if (format == MSD_CSV) {
+            csv_number(out, value, separator);
+        } else if (word) {
+            text_repeat(out, ' ', width - text_width(word, strlen(word)));
+            text_add(out, word);
+        } else {
+            layout_number(out, value, width);
+        }
+    }
+    if (format == MSD_TEXT)
+        text_add(out, "\n");
+}
+
+static msd_status write_rows(msd_table *table, FILE *stream, msd_format format, msd_error *error)
+{
+    enum { FULL = 1 << 16 };
+    text pending = {0};
+    time_t written = time(NULL);
+    add_row(&pending, table, NULL, format);
+    msd_status status = MSD_OK;
+    for (const double *row; !status && !(status = msd_table_next(&row, table, error)) && row;) {
+        add_row(&pending, table, row, format);
+        /* Slow rows are passed on as they come. */
+        if (pending.length >= FULL || time(NULL) != written) {
+            status = stream_drain(stream, &pending, error);
+            written = time(NULL);
+        }
+    }
+    if (!status)
+        status = stream_drain(stream, &pending, error);
+    text_clear(&pending);
+    return status;
+}
+
+static msd_status write_column(FILE *stream, FILE *spool, const msd_table *table, slong k,
+                               msd_error *error)
+{
+    enum { CHUNK = 1024 };
+    const size_t width = (size_t)table->column_count;
+    double *rows = NEW(double, CHUNK *width);
+    json_t *name = json_string(table->columns[k].name);
+    bool written = fseek(spool, 0, SEEK_SET) == 0 && fputs(k ? ",\n    " : "    ", stream) >= 0 &&
+                   !json_dumpf(name, stream, JSON_ENCODE_ANY) && fputs(": [", stream) >= 0;
+    json_decref(name);
+    const char *separator = "";
+    for (size_t count; written && (count = fread(rows, width * sizeof *rows, CHUNK, spool));
+         separator = ", ") {
+        json_t *list = json_numbers(rows + k, count, width);
+        for (size_t i = 0; i < count; i++)
+            if (word_in(&table->columns[k], rows[i * width + k]))
+                json_array_set_new(list, i,
+                                   json_string(word_in(&table->columns[k], rows[i * width + k])));
+        written = fputs(separator, stream) >= 0 && !json_dumpf(list, stream, JSON_EMBED);
+        json_decref(list);
+    }
+    memory_free(rows);
+    return written && !ferror(spool) && fputs("]", stream) >= 0
+               ? MSD_OK
+               : fail_io(error, "write the result", NULL);
+}
+
+static msd_status write_columns(msd_table *table, FILE *stream, FILE *spool, msd_error *error)
+{
+    for (const double *row;;) {
+        TRY(msd_table_next(&row, table, error));
+        if (!row)
+            break;
+        if (fwrite(row, (size_t)table->column_count * sizeof *row, 1, spool) != 1)
+            return fail_io(error, "write a temporary file", NULL);
+    }
+    if (fflush(spool) != 0)
+        return fail_io(error, "write a temporary file", NULL);
+    if (fprintf(stream, "{\n  \"exact\": %s,\n  \"columns\": {\n",
+                table->exact ? "true" : "false") < 0)
+        return fail_io(error, "write the result", NULL);
+    for (slong k = 0; k < table->column_count; k++)
+        TRY(write_column(stream, spool, table, k, error));
+    return fputs("\n  }\n}\n", stream) >= 0 && !fflush(stream)
+               ? MSD_OK
+               : fail_io(error, "write the result", NULL);
+}
+
+msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format, msd_error *error)
+{
+    if (format == MSD_TEXT || format == MSD_CSV)
+        return write_rows(table, stream, format, error);
+    if (format != MSD_JSON)
+        return FAIL(error, MSD_INVALID, "rows can be written only as csv, json or text");
+    FILE *spool = tmpfile();
+    if (!spool)
+        return fail_io(error, "make a temporary file", NULL);
+    msd_status status = write_columns(table, stream, spool, error);
+    (void)fclose(spool);
+    return status;
+}

@@ -1,0 +1,249 @@
+/* Finds a log's columns by name, and reads them as numbers. */
+#include "log/log.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+/* Moves `*cell` to the name in a header such as "# Time (s)" or "x/mm", and returns its length. */
+size_t header_name(const char **cell)
+{
+    *cell += strspn(*cell, "#% ");
+    size_t length = strcspn(*cell, "([/");
+    while (length && (*cell)[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+static bool same_but_for_case(const char *bytes, size_t length, const char *name)
+{
+    const utf8proc_option_t options = UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_COMPAT;
+    utf8proc_uint8_t *a = NULL, *b = NULL;
+    bool same = utf8proc_map((const void *)bytes, (utf8proc_ssize_t)length, &a, options) > 0 &&
+                utf8proc_map((const void *)name, (utf8proc_ssize_t)strlen(name), &b, options) > 0 &&
+                !strcmp((char *)a, (char *)b);
+    free(a);
+    free(b);
+    return same;
+}
+
+bool header_is_time(const char *cell)
+{
+    size_t length = header_name(&cell);
+    return same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time");
+}
+
+/* 3 for the whole header, 2 for its name, 1 for either in another case, 0 for no match. */
+static int closeness(const char *cell, const char *name)
+{
+    const char *bare = cell;
+    size_t length = header_name(&bare);
+    if (!strcmp(cell, name))
+        return 3;
+    if (length == strlen(name) && !memcmp(bare, name, length))
+        return 2;
+    return same_but_for_case(bare, length, name) || same_but_for_case(cell, strlen(cell), name);
+}
+
+#define FAIL_IN_ROW(log, row, error, ...)        \
+    (error_set(error, MSD_INVALID, __VA_ARGS__), \
+     error_place(error, (log)->file, (log)->sheet.rows[row].line), MSD_INVALID)
+
+msd_status log_match_column(slong *column, const msd_log *log, const char *name, msd_error *error)
+{
+    slong rival = NO_COLUMN;
+    int best = 0;
+    *column = NO_COLUMN;
+    for (slong c = 0; log->header >= 0 && c < log->column_count; c++) {
+        int here = closeness(sheet_cell(&log->sheet, log->header, c), name);
+        if (here > best) {
+            best = here;
+            *column = c;
+            rival = NO_COLUMN;
+        } else if (here && here == best) {
+            rival = c;
+        }
+    }
+    if (rival != NO_COLUMN)
+        return FAIL_IN_ROW(log, log->header, error,
+                           "columns %ld and %ld are both named '%s'; choose one by its number",
+                           *column + 1, rival + 1, name);
+    return MSD_OK;
+}
+
+msd_status log_fail_missing(const msd_log *log, const char *what, const char *advice,
+                            msd_error *error)
+{
+    text found = {0};
+    if (log->header < 0)
+        text_printf(&found, "it has %ld columns and no header", log->column_count);
+    for (slong c = 0; log->header >= 0 && c < FLINT_MIN(log->column_count, 12); c++)
+        text_printf(&found, "%s'%.40s'", c ? ", " : "its columns are ",
+                    sheet_cell(&log->sheet, log->header, c));
+    error_set(error, MSD_INVALID, "the log '%s' has no column for %s: %s%s", log->file, what,
+              text_string(&found), advice);
+    text_clear(&found);
+    return MSD_INVALID;
+}
+
+msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
+                             msd_error *error)
+{
+    if (*chosen && strspn(chosen, "0123456789") == strlen(chosen))
+        *column = strtol(chosen, NULL, 10) - 1;
+    else
+        TRY(log_match_column(column, log, chosen, error));
+    if (*column >= 0 && *column < log->column_count)
+        return MSD_OK;
+    text what = {0};
+    text_printf(&what, "'%s'", chosen);
+    log_fail_missing(log, what.data, "", error);
+    text_clear(&what);
+    return MSD_INVALID;
+}
+
+static void warn_of_unit(const msd_log *log, slong column, const msd_model *model)
+{
+    static const char SI[] = "|s|S|sec|seconds|m|M|N|n|kg|rad|Nm|N m|N*m|N.m|N·m|m/s|rad/s|m/s2|"
+                             "m/s^2|m/s²|rad/s2|rad/s^2|rad/s²|V|A|Pa|1|-|";
+    if (log->header < 0)
+        return;
+    const char *cell = sheet_cell(&log->sheet, log->header, column), *unit = cell;
+    size_t name_length = header_name(&unit);
+    unit += name_length;
+    if (!*unit && log->units >= 0)
+        unit = sheet_cell(&log->sheet, log->units, column);
+    unit += strspn(unit, " ([/");
+    int length = (int)FLINT_MIN(strcspn(unit, ")]"), 40);
+    text key = {0};
+    text_printf(&key, "|%.*s|", length, unit);
+    if (length && !strstr(SI, key.data))
+        model_warn(model, NOWHERE,
+                   "%s: column '%s' is in '%.*s', which is not the SI unit; its values are used as "
+                   "they stand",
+                   log->file, cell, length, unit);
+    text_clear(&key);
+}
+
+/* The first cell of the log that leaves no doubt about the decimal mark; 0 if there is none. */
+static char sure_decimal_mark(const msd_log *log)
+{
+    for (slong i = 0; i < log->row_count; i++)
+        for (slong c = 0; c < log->sheet.rows[log->rows[i]].cell_count; c++) {
+            number_style style;
+            if (cell_number(sheet_cell(&log->sheet, log->rows[i], c), NULL, &style) && style.mark &&
+                !style.may_group)
+                return style.mark;
+        }
+    return 0;
+}
+
+static msd_status read_column(double *values, const msd_log *log, slong column, bool from_first,
+                              msd_error *error)
+{
+    char mark = sure_decimal_mark(log);
+    if (!mark)
+        mark = log->sheet.delimiter == ';' ? ',' : '.';
+    long double first = 0;
+    for (slong i = 0; i < log->row_count; i++) {
+        slong row = log->rows[i];
+        unsigned line = log->sheet.rows[row].line;
+        const char *cell = sheet_cell(&log->sheet, row, column);
+        long double value;
+        number_style style;
+        if (!*cell)
+            return FAIL_IN_ROW(log, row, error, "row %u, column %ld is empty, but needs a number",
+                               line, column + 1);
+        if (!cell_number(cell, &value, &style) || !isfinite((double)value))
+            return FAIL_IN_ROW(log, row, error,
+                               "row %u, column %ld: '%.40s' is not a number; write a finite one "
+                               "with no unit and no grouping of thousands",
+                               line, column + 1, cell);
+        if (style.may_group && style.mark != mark)
+            return FAIL_IN_ROW(
+                log, row, error,
+                "row %u, column %ld: '%s' is ambiguous, as its '%c' may be a decimal "
+                "mark or group thousands; use '%c' as the one decimal mark",
+                line, column + 1, cell, style.mark, mark);
+        if (i == 0 && from_first)
+            first = value;
+        values[i] = (double)(value - first);
+    }
+    return MSD_OK;
+}
+
+static msd_status new_column(double **values, const msd_log *log, slong column, bool from_first,
+                             const msd_model *model, msd_error *error)
+{
+    *values = NEW(double, log->row_count);
+    msd_status status = read_column(*values, log, column, from_first, error);
+    if (status) {
+        memory_free(*values);
+        *values = NULL;
+    } else {
+        warn_of_unit(log, column, model);
+    }
+    return status;
+}
+
+msd_status log_values(double **values, const msd_log *log, slong column, const msd_model *model,
+                      msd_error *error)
+{
+    return new_column(values, log, column, false, model, error);
+}
+
+static msd_status find_time_column(slong *column, const msd_log *log, const msd_model *model,
+                                   msd_error *error)
+{
+    /* An exact "t" comes first, and "time" before a "T" that may be a torque. */
+    slong time;
+    TRY(log_match_column(&time, log, "time", error));
+    TRY(log_match_column(column, log, "t", error));
+    if (*column == NO_COLUMN ||
+        (time != NO_COLUMN && closeness(sheet_cell(&log->sheet, log->header, *column), "t") < 2))
+        *column = time;
+    if (*column == NO_COLUMN && log->header >= 0)
+        model_warn(model, NOWHERE, "%s: no column is named t or time, so the first, '%s', is used",
+                   log->file, sheet_cell(&log->sheet, log->header, 0));
+    *column = FLINT_MAX(*column, 0);
+    return MSD_OK;
+}
+
+/* Two rows at one time are a jump. Three mean that the time lost its fraction. */
+static msd_status check_times(const double *times, const msd_log *log, slong column,
+                              msd_error *error)
+{
+    for (slong i = 1; i < log->row_count; i++) {
+        slong row = log->rows[i];
+        const char *cell = sheet_cell(&log->sheet, row, column);
+        if (times[i] < times[i - 1] || !isfinite(times[i]))
+            return FAIL_IN_ROW(log, row, error, "row %u: time runs backwards, from %s to %s",
+                               log->sheet.rows[row].line,
+                               sheet_cell(&log->sheet, log->rows[i - 1], column), cell);
+        if (i > 1 && times[i] == times[i - 2])
+            return FAIL_IN_ROW(log, row, error,
+                               "row %u: time stands still at %s for three rows; save it with more "
+                               "digits, and with semicolons if it has decimal commas",
+                               log->sheet.rows[row].line, cell);
+    }
+    return MSD_OK;
+}
+
+msd_status log_times(double **times, slong *column, const msd_log *log, const char *chosen,
+                     const msd_model *model, msd_error *error)
+{
+    *times = NULL;
+    TRY(chosen ? log_chosen_column(column, log, chosen, error)
+               : find_time_column(column, log, model, error));
+    TRY(new_column(times, log, *column, true, model, error));
+    msd_status status = check_times(*times, log, *column, error);
+    if (status) {
+        memory_free(*times);
+        *times = NULL;
+    } else if (log->skipped_count) {
+        model_warn(model, NOWHERE, "%s: passed over %ld title or comment line%s, from line %ld",
+                   log->file, log->skipped_count, log->skipped_count > 1 ? "s" : "",
+                   log->first_skipped_line);
+    }
+    return status;
+}

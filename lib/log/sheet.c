@@ -1,0 +1,178 @@
+#include "log/sheet.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <csv.h>
+
+bool cell_number(const char *cell, long double *value, number_style *style)
+{
+    static const char digits[] = "0123456789";
+    char plain[128];
+    size_t sign = !strncmp(cell, "−", 3) ? 3 : *cell == '-' || *cell == '+';
+    const char *at = cell + sign;
+    size_t whole = strspn(at, digits), fraction = 0, end = whole;
+    char mark = (char)(at[end] == '.' || at[end] == ',' ? at[end] : 0);
+    if (mark) {
+        fraction = strspn(at + end + 1, digits);
+        end += 1 + fraction;
+    }
+    if (whole + fraction == 0 || (mark == ',' && fraction == 0))
+        return false;
+    if (style)
+        *style = (number_style){mark, fraction == 3 && whole >= 1 && whole <= 3 && *at != '0' &&
+                                          !at[end]};
+    if (at[end] == 'e' || at[end] == 'E') {
+        end += 1 + (at[end + 1] == '-' || at[end + 1] == '+');
+        if (strspn(at + end, digits) == 0)
+            return false;
+        end += strspn(at + end, digits);
+    }
+    if (at[end] || end >= sizeof plain)
+        return false;
+    if (value) {
+        memcpy(plain, at, end + 1);
+        if (mark)
+            plain[whole] = '.';
+        *value = number_read_long(plain) * (sign && *cell != '+' ? -1 : 1);
+    }
+    return true;
+}
+
+const char *sheet_cell(const sheet *t, slong row, slong column)
+{
+    const sheet_row *r = &t->rows[row];
+    return column < r->cell_count ? t->cells.data + t->starts[r->first_cell + column] : "";
+}
+
+slong sheet_numbers_in_row(const sheet *t, slong row)
+{
+    slong count = 0;
+    for (slong column = 0; column < t->rows[row].cell_count; column++)
+        count += cell_number(sheet_cell(t, row, column), NULL, NULL);
+    return count;
+}
+
+typedef struct {
+    sheet *t;
+    sheet_row row;
+    uint32_t line;
+} splitter;
+
+/* The length of a space or no-break space at `at`. */
+static size_t space_at(const char *at, size_t room)
+{
+    if (room >= 2 && !memcmp(at, "\xc2\xa0", 2))
+        return 2;
+    return room && (*at == ' ' || *at == '\t');
+}
+
+static void on_cell(void *bytes, size_t length, void *data)
+{
+    splitter *s = data;
+    sheet *t = s->t;
+    const char *cell = length ? bytes : "";
+    for (size_t n; (n = space_at(cell, length)); length -= n)
+        cell += n;
+    while (length &&
+           (space_at(cell + length - 1, 1) || (length > 1 && space_at(cell + length - 2, 2) == 2)))
+        length -= space_at(cell + length - 1, 1) ? 1 : 2;
+    if (t->delimiter == ' ' && length == 0)
+        return;
+    if (t->delimiter == ' ' && t->cell_count > s->row.first_cell && strchr("([", *cell)) {
+        /* A unit belongs to the name before it. */
+        t->cells.data[t->cells.length - 1] = ' ';
+    } else {
+        *APPEND(t->starts, t->cell_count) = (uint32_t)t->cells.length;
+    }
+    text_add_bytes(&t->cells, cell, length);
+    text_add_bytes(&t->cells, "", 1);
+    if (length)
+        s->row.cell_count = (uint32_t)t->cell_count - s->row.first_cell;
+}
+
+static void on_row(int terminator, void *data)
+{
+    (void)terminator;
+    splitter *s = data;
+    if (s->row.cell_count)
+        *APPEND(s->t->rows, s->t->row_count) = s->row;
+    s->row = (sheet_row){(uint32_t)s->t->cell_count, 0, s->line + 1};
+}
+
+/* libcsv is fed a line at a time, because it does not count lines. Returns the line of a quote
+ * that never closes, or 0. */
+static slong split(sheet *t, const char *bytes, size_t length, char delimiter, slong most_rows)
+{
+    struct csv_parser csv;
+    splitter s = {t, {0, 0, 1}, 0};
+    text line = {0};
+    *t = (sheet){.delimiter = delimiter};
+    csv_init(&csv, CSV_REPALL_NL);
+    csv_set_delim(&csv, (unsigned char)delimiter);
+    csv_set_realloc_func(&csv, flint_realloc);
+    csv_set_free_func(&csv, memory_free);
+    csv_set_blk_size(&csv, 1 << 14);
+    for (size_t at = 0; at < length && t->row_count < most_rows;) {
+        text_truncate(&line, 0);
+        text_add_bytes(&line, bytes + at, strcspn(bytes + at, "\r\n"));
+        at += line.length;
+        at += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1;
+        for (char *tab = line.data; delimiter == ' ' && (tab = strchr(tab, '\t'));)
+            *tab = ' ';
+        text_add(&line, "\n");
+        s.line++;
+        /* It fails only in strict mode or when its allocator does, and neither can happen here. */
+        csv_parse(&csv, line.data, line.length, on_cell, on_row, &s);
+    }
+    csv_free(&csv);
+    text_clear(&line);
+    return s.row.line <= s.line ? s.row.line : 0;
+}
+
+static slong score_delimiter(const char *bytes, size_t length, char delimiter)
+{
+    enum { SAMPLE_ROWS = 500 };
+    sheet t;
+    split(&t, bytes, length, delimiter, SAMPLE_ROWS);
+    slong score = 0;
+    for (slong row = 0; row < t.row_count; row++) {
+        slong numbers = sheet_numbers_in_row(&t, row), others = t.rows[row].cell_count - numbers;
+        if (numbers >= 2)
+            score += 16 * numbers - FLINT_MIN(others, 15);
+    }
+    sheet_clear(&t);
+    return score;
+}
+
+msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
+                      msd_error *error)
+{
+    *t = (sheet){0};
+    if (strlen(bytes) < length)
+        return FAIL(error, MSD_INVALID, "'%s' is not UTF-8 text; save it as CSV in UTF-8", file);
+    size_t start = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
+    /* The comma comes last, since with any other delimiter it may be a decimal mark. */
+    char best = ',';
+    slong best_score = 0;
+    for (const char *candidate = ";\t ,"; *candidate; candidate++) {
+        slong score = score_delimiter(bytes + start, length - start, *candidate);
+        if (score > best_score) {
+            best = *candidate;
+            best_score = score;
+        }
+    }
+    slong open_quote = split(t, bytes + start, length - start, best, WORD_MAX);
+    if (!open_quote)
+        return MSD_OK;
+    error_set(error, MSD_INVALID, "row %ld opens a quote that is never closed", open_quote);
+    error_place(error, file, open_quote);
+    return MSD_INVALID;
+}
+
+void sheet_clear(sheet *t)
+{
+    text_clear(&t->cells);
+    memory_free(t->starts);
+    memory_free(t->rows);
+}

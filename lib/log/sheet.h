@@ -1,0 +1,39 @@
+/* A log as rows of text cells, before any meaning is given to them. */
+#ifndef LOG_SHEET_H
+#define LOG_SHEET_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t first_cell, cell_count, line;
+} sheet_row;
+
+/* Cells are trimmed. Blank rows, and blank cells at the end of a row, are left out. */
+typedef struct {
+    text cells; /* each ends in a NUL */
+    uint32_t *starts;
+    sheet_row *rows;
+    slong cell_count, row_count;
+    char delimiter;
+} sheet;
+
+/* Splits by whichever delimiter gives the most numbers. Clear it even after a failure. */
+msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
+                      msd_error *error);
+void sheet_clear(sheet *t);
+
+/* "" past the end of the row. */
+const char *sheet_cell(const sheet *t, slong row, slong column);
+slong sheet_numbers_in_row(const sheet *t, slong row);
+
+typedef struct {
+    char mark;      /* the '.' or ',' in it, or 0 */
+    bool may_group; /* the mark could be grouping thousands, as in 1,234 */
+} number_style;
+
+/* Whether the whole cell is a decimal number. `value` and `style` may be NULL. */
+bool cell_number(const char *cell, long double *value, number_style *style);
+
+#endif

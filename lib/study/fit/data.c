@@ -1,0 +1,184 @@
+/* Matches a log's columns to the time, the outputs and the inputs. */
+#include "study/fit/fit.h"
+
+#include <math.h>
+
+typedef struct {
+    msd_fit *fit;
+    const msd_system *system;
+    const char **owner;  /* of each column */
+    slong next_position; /* in a log with no header */
+} matcher;
+
+static const char *chosen_column(const msd_fit *fit, const char *name)
+{
+    const char *column = NULL;
+    for (slong i = 0; i < fit->choice_count; i++)
+        if (!strcmp(fit->choices[i].name, name))
+            column = fit->choices[i].column;
+    return column;
+}
+
+/* Columns that were chosen or are named exactly go first, so that 'X' is not also taken for 'x'. */
+static msd_status claim_sure_columns(matcher *m, msd_error *error)
+{
+    const msd_log *log = m->fit->log;
+    size_t outputs = msd_system_output_count(m->system);
+    for (size_t i = 0; i < outputs + msd_system_input_count(m->system); i++) {
+        const char *name = i < outputs ? msd_system_output_name(m->system, i)
+                                       : msd_system_input_name(m->system, i - outputs);
+        const char *chosen = chosen_column(m->fit, name);
+        slong column;
+        TRY(chosen ? log_chosen_column(&column, log, chosen, error)
+                   : log_match_column(&column, log, name, error));
+        if (column == NO_COLUMN)
+            continue;
+        const char *cell = chosen ? name : sheet_cell(&log->sheet, log->header, column);
+        size_t length = header_name(&cell);
+        if (chosen && m->owner[column] && chosen_column(m->fit, m->owner[column]))
+            return FAIL(error, MSD_INVALID, "column %ld is chosen for both '%s' and '%s'",
+                        column + 1, m->owner[column], name);
+        if (chosen || (!m->owner[column] && !strncmp(cell, name, length)))
+            m->owner[column] = name;
+    }
+    return MSD_OK;
+}
+
+static msd_status find_column(slong *column, matcher *m, const char *name, msd_error *error)
+{
+    const msd_log *log = m->fit->log;
+    for (*column = 0; *column < log->column_count; ++*column)
+        if (m->owner[*column] == name)
+            return MSD_OK;
+    TRY(log_match_column(column, log, name, error));
+    for (; log->header < 0 && *column == NO_COLUMN && m->next_position < log->column_count;
+         m->next_position++)
+        if (!m->owner[m->next_position])
+            *column = m->next_position;
+    if (*column != NO_COLUMN && m->owner[*column])
+        *column = NO_COLUMN;
+    if (*column != NO_COLUMN)
+        m->owner[*column] = name;
+    return MSD_OK;
+}
+
+static msd_status add_channel(msd_fit *fit, size_t output, slong column, const char *name,
+                              msd_error *error)
+{
+    channel *ch = APPEND(fit->channels, fit->channel_count);
+    ch->output = output;
+    ch->fitted = NEW(double, fit->row_count);
+    TRY(log_values(&ch->measured, fit->log, column, fit->model, error));
+    double mean = 0, squares = 0;
+    for (slong i = 0; i < fit->row_count; i++)
+        mean += (ch->measured[i] - ch->measured[0]) / (double)fit->row_count;
+    for (slong i = 0; i < fit->row_count; i++)
+        squares += pow(ch->measured[i] - ch->measured[0] - mean, 2);
+    ch->spread = sqrt(squares / (double)fit->row_count);
+    ch->weight = 1 / ch->spread;
+    if (!isnormal(ch->spread))
+        return FAIL(error, MSD_INVALID, "'%s' never changes in '%s', so there is nothing to fit",
+                    name, fit->log->file);
+    return MSD_OK;
+}
+
+static msd_status load_outputs(matcher *m, msd_error *error)
+{
+    msd_fit *fit = m->fit;
+    const char *advice = "; choose one with --column NAME=HEADER";
+    for (size_t i = 0; i < msd_system_output_count(m->system); i++) {
+        const char *name = msd_system_output_name(m->system, i);
+        slong column;
+        if (fit->any_output_chosen && !fit->output_chosen[i])
+            continue;
+        TRY(find_column(&column, m, name, error));
+        if (column != NO_COLUMN)
+            TRY(add_channel(fit, i, column, name, error));
+        else if (fit->output_chosen[i])
+            return log_fail_missing(fit->log, name, advice, error);
+        else if (fit->channel_count || i + 1 < msd_system_output_count(m->system))
+            model_warn(fit->model, NOWHERE,
+                       "the log has no column for the output '%s', so it is not fitted", name);
+    }
+    if (fit->channel_count == 0)
+        return log_fail_missing(fit->log, msd_system_output_name(m->system, 0), advice, error);
+    return MSD_OK;
+}
+
+static msd_status load_input(matcher *m, const input_drive *drive, size_t input, msd_error *error)
+{
+    msd_fit *fit = m->fit;
+    const char *name = msd_system_input_name(m->system, input);
+    feed *f = APPEND(fit->feeds, fit->feed_count);
+    slong column;
+    TRY(feed_init(f, drive, fit->drive->hold, m->system, input, error));
+    TRY(find_column(&column, m, name, error));
+    if (drive->entry)
+        return MSD_OK;
+    if (column == NO_COLUMN) {
+        model_warn(fit->model, NOWHERE,
+                   "the log has no column for the input '%s', so it is taken as zero; if it was "
+                   "not, use --column or --drive",
+                   name);
+        return MSD_OK;
+    }
+    TRY(log_values(&f->values, fit->log, column, fit->model, error));
+    f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
+    f->count = fit->row_count;
+    return MSD_OK;
+}
+
+static msd_status load(matcher *m, const input_drive *inputs, msd_error *error)
+{
+    msd_fit *fit = m->fit;
+    slong time_column;
+    TRY(log_times(&fit->times, &time_column, fit->log, chosen_column(fit, "t"), fit->model, error));
+    fit->row_count = fit->log->row_count;
+    m->owner[time_column] = "t";
+    TRY(claim_sure_columns(m, error));
+    TRY(load_outputs(m, error));
+    for (size_t i = 0; i < msd_system_input_count(m->system); i++)
+        TRY(load_input(m, &inputs[i], i, error));
+    for (slong c = 0; c < fit->log->column_count && fit->log->header < 0; c++)
+        if (!m->owner[c])
+            model_warn(fit->model, NOWHERE,
+                       "column %ld of the log matches nothing in the model and is not used", c + 1);
+    if (fit->row_count * fit->channel_count <= fit->parameters.count ||
+        fit->times[fit->row_count - 1] == 0)
+        return FAIL(error, MSD_INVALID, "%ld rows are too few to fit %ld parameters",
+                    fit->row_count, fit->parameters.count);
+    if (fit->row_count * fit->channel_count * (fit->parameters.count + 4) > LIMIT_FIT_CELLS)
+        return FAIL(error, MSD_LIMIT, "samples times parameters are past the limit of %d",
+                    LIMIT_FIT_CELLS);
+    return MSD_OK;
+}
+
+msd_status fit_load(msd_fit *fit, const msd_system *system, msd_error *error)
+{
+    input_drive *inputs;
+    TRY(drive_match(&inputs, fit->drive, system, error));
+    matcher m = {fit, system, NEW(const char *, fit->log->column_count), 0};
+    msd_status status = load(&m, inputs, error);
+    memory_free(m.owner);
+    memory_free(inputs);
+    return status;
+}
+
+void fit_unload(msd_fit *fit)
+{
+    for (; fit->channel_count > 0; fit->channel_count--) {
+        memory_free(fit->channels[fit->channel_count - 1].measured);
+        memory_free(fit->channels[fit->channel_count - 1].fitted);
+    }
+    while (fit->feed_count > 0)
+        feed_clear(&fit->feeds[--fit->feed_count]);
+    memory_free(fit->channels);
+    memory_free(fit->feeds);
+    memory_free(fit->times);
+    memory_free(fit->estimates);
+    fit->channels = NULL;
+    fit->feeds = NULL;
+    fit->times = NULL;
+    fit->estimates = NULL;
+    fit->converged = false;
+}

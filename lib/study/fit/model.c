@@ -1,0 +1,134 @@
+/* The model at trial values, built and simulated just as msd-sim would. */
+#include "base/number.h"
+#include "sim/runner.h"
+#include "study/fit/fit.h"
+
+#include <math.h>
+
+msd_status fit_system(msd_system **system, const msd_fit *fit, const double *values,
+                      msd_error *error)
+{
+    *system = NULL;
+    for (slong k = 0; k < fit->parameters.count; k++)
+        if (!(fabs(values[k]) < 1e100))
+            return FAIL(error, MSD_INVALID, "a trial value is out of range");
+    msd_model *model = model_copy(fit->model, true);
+    fmpq_t exact;
+    fmpq_init(exact);
+    for (slong k = 0; k < fit->parameters.count; k++) {
+        rational_from_double(exact, values[k]);
+        model_override(model, fit->parameters.names[k], OVERRIDE_PARAMETER, exact, false);
+    }
+    msd_status status = msd_system_new(system, model, error);
+    fmpq_clear(exact);
+    msd_model_free(model);
+    return status;
+}
+
+/* A curved signal is followed in shorter steps than the log's, to keep its error below any noise.
+ */
+static int steps_per_row(const msd_fit *fit)
+{
+    for (slong i = 0; i < fit->feed_count; i++)
+        if (fit->feeds[i].signal && !program_is_constant(&fit->feeds[i].program))
+            return 8;
+    return 1;
+}
+
+static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
+{
+    const int steps = steps_per_row(fit);
+    runner_read_inputs(r, fit->times[rows - 1] / (double)rows);
+    for (slong i = 0; i < rows; i++) {
+        for (int left = steps; left > 0 && r->t < fit->times[i]; left--) {
+            double to = left > 1 ? r->t + (fit->times[i] - r->t) / left : fit->times[i];
+            runner_advance(r, to, to - r->t);
+        }
+        for (slong c = 0; c < fit->channel_count; c++) {
+            channel *ch = &fit->channels[c];
+            ch->fitted[i] = weighted(&r->d.readings[ch->output], r->z);
+            residuals[c * rows + i] = (ch->fitted[i] - ch->measured[i]) * ch->weight;
+            if (!(fabs(residuals[c * rows + i]) < 1e60))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong rows)
+{
+    msd_system *system;
+    runner r = {0};
+    bool made = !fit_system(&system, fit, values, NULL);
+    for (slong i = 0; i < fit->feed_count && made; i++)
+        made = !feed_restart(&fit->feeds[i], system, NULL);
+    made = made && !runner_init(&r, system, fit->feeds, NULL) && simulate(residuals, fit, &r, rows);
+    runner_clear(&r);
+    msd_system_free(system);
+    return made;
+}
+
+void fit_poles(seeds *poles, const msd_fit *fit, const double *values)
+{
+    msd_system *system;
+    state_space ss = {0};
+    if (!fit_system(&system, fit, values, NULL) && !state_space_init(&ss, system, false, NULL))
+        state_space_eigenvalues(poles, &ss);
+    state_space_clear(&ss);
+    msd_system_free(system);
+}
+
+static bool can_build(const msd_fit *fit, const double *values)
+{
+    msd_system *system;
+    bool built = !fit_system(&system, fit, values, NULL);
+    msd_system_free(system);
+    return built;
+}
+
+static bool moves_the_poles(const msd_fit *fit, const double *values, const double *changed)
+{
+    seeds before = {0}, after = {0};
+    fit_poles(&before, fit, values);
+    fit_poles(&after, fit, changed);
+    bool moves = before.count != after.count;
+    for (slong i = 0; i < before.count && !moves; i++)
+        moves = cabs(before.points[i] - after.points[i]) > 1e-12 * cabs(before.points[i]);
+    memory_free(before.points);
+    memory_free(after.points);
+    return moves;
+}
+
+/* Whether the outputs change in a straight line as parameter k and the linear ones before it all
+ * move together. That also catches two that multiply each other. */
+static bool is_linear(msd_fit *fit, const double *values, slong k)
+{
+    const slong rows = FLINT_MIN(fit->row_count, 200), count = rows * fit->channel_count;
+    double *r = NEW(double, 3 * count), trial[LIMIT_FIT_PARAMETERS], bend = 0, size = 0;
+    bool made = true;
+    for (int i = 0; i < 3 && made; i++) {
+        for (slong j = 0; j < fit->parameters.count; j++)
+            trial[j] = values[j] * (j == k || (j < k && fit->roles[j] == FIT_LINEAR) ? 1 + i : 1);
+        made = fit_residuals(r + i * count, fit, trial, rows);
+    }
+    for (slong i = 0; i < count; i++) {
+        bend = fmax(bend, fabs(r[i] - 2 * r[count + i] + r[2 * count + i]));
+        size = fmax(size, fabs(r[2 * count + i] - r[i]));
+    }
+    memory_free(r);
+    return made && bend <= 1e-6 * size;
+}
+
+void fit_assign_roles(msd_fit *fit, const double *values)
+{
+    for (slong k = 0; k < fit->parameters.count; k++) {
+        double changed[LIMIT_FIT_PARAMETERS];
+        memcpy(changed, values, sizeof changed);
+        changed[k] = -values[k];
+        fit->roles[k] = can_build(fit, changed) ? FIT_SIGNED : FIT_POSITIVE;
+        changed[k] = 1.5 * values[k];
+        if (fit->roles[k] == FIT_SIGNED && !moves_the_poles(fit, values, changed) &&
+            is_linear(fit, values, k))
+            fit->roles[k] = FIT_LINEAR;
+    }
+}

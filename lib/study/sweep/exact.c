@@ -1,0 +1,99 @@
+/* One point of a sweep, by the same calls that the other tools make. */
+#include "analysis/frequency/frequency.h"
+#include "study/sweep/sweep.h"
+
+#include <math.h>
+
+void result_add_pole(point_result *result, double re, double im)
+{
+    double *m = result->measures;
+    m[MEASURE_MAX_REAL] = fmax(m[MEASURE_MAX_REAL], re);
+    m[MEASURE_MIN_ZETA] = fmin(m[MEASURE_MIN_ZETA], (0 - re) / hypot(re, im));
+    if (result->pole_count < TRACED_POLES) {
+        result->poles[2 * result->pole_count] = re;
+        result->poles[2 * result->pole_count++ + 1] = im;
+    }
+}
+
+static msd_status measure_poles(point_result *result, const msd_system *system, msd_error *error)
+{
+    msd_poles *poles;
+    TRY(msd_poles_new(&poles, system, error));
+    result->measures[MEASURE_VERDICT] = msd_poles_verdict(poles);
+    for (size_t i = 0; i < msd_poles_count(poles); i++)
+        result_add_pole(result, msd_poles_get(poles, i)->re, msd_poles_get(poles, i)->im);
+    msd_poles_free(poles);
+    return MSD_OK;
+}
+
+static msd_status measure_gains(point_result *result, const msd_sweep *sweep,
+                                const msd_system *system, msd_error *error)
+{
+    msd_transfer *transfer;
+    msd_frequency *frequency = NULL;
+    TRY(msd_transfer_new(&transfer, system, sweep->input, sweep->output, error));
+    fmpz_poly_t num, den;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    transfer_dense(num, den, &transfer->value);
+    result->measures[MEASURE_DC_GAIN] = dc_gain(num, den);
+    msd_status status = MSD_OK;
+    if (sweep_wants(sweep, MEASURE_PEAK_GAIN, MEASURE_PEAK_GAIN))
+        status = msd_frequency_new(&frequency, transfer, false, error);
+    if (frequency)
+        result->measures[MEASURE_PEAK_GAIN] = frequency->gains.peak_gain;
+    msd_frequency_free(frequency);
+    msd_transfer_free(transfer);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return status;
+}
+
+static void keep_warning(const msd_error *warning, void *kept)
+{
+    *(msd_error *)kept = *warning;
+    ((msd_error *)kept)->status = MSD_LIMIT;
+}
+
+static msd_status measure_response(point_result *result, const msd_sweep *sweep, msd_system *system,
+                                   msd_error *error)
+{
+    msd_response *response;
+    const msd_metrics *metrics;
+    TRY(msd_system_input_count(system)
+            ? msd_response_new_step(&response, system, sweep->input, sweep->output, sweep->start,
+                                    error)
+            : msd_response_new(&response, system, NULL, sweep->output, sweep->start, error));
+    /* Metrics that are given up on make this a failed point. */
+    msd_error trouble = {MSD_OK};
+    msd_model_on_warning(system->model, keep_warning, &trouble);
+    msd_status status = msd_response_metrics(&metrics, response, sweep->band, error);
+    msd_model_on_warning(system->model, NULL, NULL);
+    for (int m = 0; m < METRIC_COUNT && !status; m++)
+        result->measures[m] = metric_value(metrics, m);
+    msd_response_free(response);
+    if (trouble.status && error)
+        *error = trouble;
+    return status ? status : trouble.status;
+}
+
+msd_status sweep_point_exactly(point_result *result, const msd_sweep *sweep, const fmpq *values,
+                               msd_error *error)
+{
+    bool response = sweep_wants(sweep, 0, METRIC_COUNT - 1);
+    msd_model *model = model_copy(sweep->model, true);
+    for (slong k = 0; k < sweep->axis_count; k++)
+        model_override(model, sweep->axes[k].name, OVERRIDE_PARAMETER, values + k, false);
+    msd_system *system;
+    system_request request = {.binding.mode = BIND_NUMBERS, .without_init = !response};
+    msd_status status = system_build(&system, model, &request, error);
+    msd_model_free(model);
+    if (!status && (sweep->trace_poles || sweep_wants(sweep, MEASURE_VERDICT, MEASURE_MIN_ZETA)))
+        status = measure_poles(result, system, error);
+    if (!status && sweep_wants(sweep, MEASURE_DC_GAIN, MEASURE_PEAK_GAIN))
+        status = measure_gains(result, sweep, system, error);
+    if (!status && response)
+        status = measure_response(result, sweep, system, error);
+    msd_system_free(system);
+    return status;
+}

@@ -1,0 +1,276 @@
+/* One point of a sweep from formulas in the swept parameters. The formulas describe the usual
+ * point. Wherever one might be special (a zero element, a repeated root, a pole on the axis, a
+ * cancellation) a bound fails, and the point is measured exactly instead. */
+#include "analysis/transfer/transfer.h"
+#include "study/sweep/sweep.h"
+
+#include <float.h>
+#include <msd/poles.h>
+
+/* A rational function of the swept parameters alone. */
+typedef struct {
+    quick_formula num, den;
+} quick_ratio;
+
+enum { INITIAL, FINAL, CHANGE, START, JUMP, DC_GAIN, LEVEL_COUNT };
+
+struct quick_plan {
+    const msd_sweep *sweep;
+    slong variable[MOST_AXES]; /* of each axis in the ring */
+    quick_ratio *elements;
+    quick_formula *divisors;
+    slong element_count, divisor_count;
+    quick_formula characteristic;
+    quick_formula num, den; /* of Y(s), with any pole at zero taken out of `den` */
+    slong poles_at_zero;
+    bool wants_response, wants_gain, same_poles;
+    quick_ratio levels[LEVEL_COUNT];
+};
+
+static bool ratio_init(quick_ratio *q, const ratfn *f)
+{
+    return quick_formula_init(&q->num, f->num, 0, f->ring) &&
+           quick_formula_init(&q->den, f->den, 0, f->ring);
+}
+
+static void ratio_clear(quick_ratio *q)
+{
+    quick_formula_clear(&q->num);
+    quick_formula_clear(&q->den);
+}
+
+/* False unless the value is right to a double's last place, or is zero for every point. */
+static bool ratio_value(double *value, const quick_ratio *q, const long double *symbols)
+{
+    quick_poly num, den;
+    quick_substitute(&num, &q->num, symbols);
+    quick_substitute(&den, &q->den, symbols);
+    *value = (double)(num.a[0] / den.a[0]);
+    return (q->num.count == 0 || num.error[0] < 4 * DBL_EPSILON * fabsl(num.a[0])) &&
+           den.error[0] < 4 * DBL_EPSILON * fabsl(den.a[0]) &&
+           (q->num.count == 0 || isnormal(*value));
+}
+
+static bool plan_levels(quick_plan *plan, const msd_system *system, const ratfn *y)
+{
+    const ring *r = y->ring;
+    ratfn *level = ratfn_vec_new(LEVEL_COUNT, r), *work = &level[DC_GAIN];
+    if (plan->sweep->start == MSD_FROM_INIT)
+        ratfn_set(&level[INITIAL], &system->outputs[plan->sweep->output].before);
+    ratfn_mul_s_power(work, y, 1);
+    ratfn_at_zero(&level[FINAL], work);
+    slong degree = poly_degree(y->den, r);
+    poly_coefficient(work->num, y->num, FLINT_MAX(degree - 1, 0), r);
+    poly_coefficient(work->den, y->den, degree, r);
+    ratfn_reduce(work);
+    ratfn_sub(&level[CHANGE], &level[FINAL], &level[INITIAL]);
+    ratfn_sub(&level[START], work, &level[FINAL]);
+    ratfn_sub(&level[JUMP], work, &level[INITIAL]);
+    bool fits = true;
+    for (int k = 0; k < DC_GAIN; k++)
+        fits &= ratio_init(&plan->levels[k], &level[k]);
+    ratfn_vec_free(level, LEVEL_COUNT);
+    return fits;
+}
+
+static bool plan_response(quick_plan *plan, const msd_system *system, const ratfn *det)
+{
+    const ring *r = det->ring;
+    ratfn y;
+    form drivers = {0};
+    ratfn_init(&y, r);
+    ratfn_set_power(&y, 0, -1);
+    if (msd_system_input_count(system))
+        form_push(&drivers, input_signal((slong)plan->sweep->input), 0, &y);
+    if (plan->sweep->start == MSD_FROM_INIT)
+        drivers_add_loads(&drivers, r, true);
+    bool fits = !system->init_unproven &&
+                !output_transform(&y, system, &drivers, plan->sweep->output, NULL) &&
+                poly_degree(y.num, r) < poly_degree(y.den, r);
+    if (fits) {
+        plan->poles_at_zero = fmpz_mpoly_get_term_var_exp_si(y.den, y.den->length - 1, 0, r->ctx);
+        fits = plan->poles_at_zero <= 1 && quick_formula_init(&plan->num, y.num, 0, r) &&
+               quick_formula_init(&plan->den, y.den, plan->poles_at_zero, r) &&
+               plan_levels(plan, system, &y);
+        ratfn_set_poly(&y, y.den);
+        ratfn_mul_s_power(&y, &y, -plan->poles_at_zero);
+        ratfn_div(&y, &y, det);
+        plan->same_poles = !ratfn_has_s(&y);
+    }
+    form_clear(&drivers);
+    ratfn_clear(&y);
+    return fits;
+}
+
+static bool plan_gain(quick_plan *plan, const msd_system *system)
+{
+    msd_transfer *transfer;
+    if (msd_transfer_new(&transfer, system, plan->sweep->input, plan->sweep->output, NULL))
+        return false;
+    ratfn gain;
+    ratfn_init(&gain, system_ring(system));
+    bool fits = ratfn_at_zero(&gain, &transfer->value) && ratio_init(&plan->levels[DC_GAIN], &gain);
+    ratfn_clear(&gain);
+    msd_transfer_free(transfer);
+    return fits;
+}
+
+static bool plan_guards(quick_plan *plan, const msd_system *system)
+{
+    const ring *r = system_ring(system);
+    bool fits = true;
+    for (slong i = 0; i < system->element_count; i++)
+        if (!ratfn_is_constant(&system->elements[i].value))
+            fits &=
+                ratio_init(APPEND(plan->elements, plan->element_count), &system->elements[i].value);
+    for (slong i = 0; i < system->binding.divisors.count; i++)
+        fits &= quick_formula_init(APPEND(plan->divisors, plan->divisor_count),
+                                   system->binding.divisors.items[i].num, 0, r);
+    return fits;
+}
+
+quick_plan *quick_plan_new(const msd_sweep *sweep, const msd_system *symbolic)
+{
+    const ratfn *det;
+    if (symbolic->size > QUICK_DEGREE || sweep_wants(sweep, MEASURE_PEAK_GAIN, MEASURE_PEAK_GAIN) ||
+        system_determinant(&det, symbolic, NULL))
+        return NULL;
+    quick_plan *plan = NEW(quick_plan, 1);
+    plan->sweep = sweep;
+    plan->wants_response = sweep_wants(sweep, 0, METRIC_COUNT - 1);
+    plan->wants_gain = sweep_wants(sweep, MEASURE_DC_GAIN, MEASURE_DC_GAIN);
+    for (slong k = 0; k < sweep->axis_count; k++)
+        for (slong v = 1; v < det->ring->count; v++)
+            if (!strcmp(det->ring->names[v],
+                        name_of(sweep->model->definition, sweep->axes[k].name)))
+                plan->variable[k] = v;
+    if (quick_formula_init(&plan->characteristic, det->num, 0, det->ring) &&
+        plan_guards(plan, symbolic) &&
+        (!plan->wants_response || plan_response(plan, symbolic, det)) &&
+        (!plan->wants_gain || plan_gain(plan, symbolic)))
+        return plan;
+    quick_plan_free(plan);
+    return NULL;
+}
+
+void quick_plan_free(quick_plan *plan)
+{
+    if (!plan)
+        return;
+    for (slong i = 0; i < plan->element_count; i++)
+        ratio_clear(&plan->elements[i]);
+    for (slong i = 0; i < plan->divisor_count; i++)
+        quick_formula_clear(&plan->divisors[i]);
+    for (int k = 0; k < LEVEL_COUNT; k++)
+        ratio_clear(&plan->levels[k]);
+    quick_formula_clear(&plan->characteristic);
+    quick_formula_clear(&plan->num);
+    quick_formula_clear(&plan->den);
+    memory_free(plan->elements);
+    memory_free(plan->divisors);
+    memory_free(plan);
+}
+
+/* A block's state drops out of the model when its denominator shares a root with the system. */
+static bool guards_hold(const quick_plan *plan, const quick_roots *poles,
+                        const long double *symbols)
+{
+    double value;
+    for (slong i = 0; i < plan->element_count; i++)
+        if (!ratio_value(&value, &plan->elements[i], symbols) || value <= 0)
+            return false;
+    for (slong i = 0; i < plan->divisor_count; i++) {
+        quick_poly divisor;
+        quick_substitute(&divisor, &plan->divisors[i], symbols);
+        if (!(fabsl(divisor.a[divisor.degree]) > divisor.error[divisor.degree]))
+            return false;
+        for (slong k = 0; k < poles->count && divisor.degree > 0; k++) {
+            long double error;
+            if (!(larger_part(quick_value(&error, &divisor, poles->z[k], poles->radius[k])) >
+                  error))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Appends a term for each real pole and each pair; false if a residue may be zero or inexact. */
+static bool add_decays(transient *tr, const quick_plan *plan, const quick_roots *poles,
+                       const quick_poly *den, const long double *symbols)
+{
+    quick_poly num;
+    quick_substitute(&num, &plan->num, symbols);
+    for (slong i = 0; i < poles->count; i++) {
+        const point z = poles->z[i];
+        if (z.im < 0)
+            continue;
+        long double error;
+        point above = quick_value(&error, &num, z, poles->radius[i]),
+              below = {den->a[den->degree], 0};
+        error = error / larger_part(above) + poles->radius[i] / fabsl(z.re) +
+                den->error[den->degree] / fabsl(below.re);
+        for (slong j = 0; j < poles->count; j++) {
+            if (j == i)
+                continue;
+            point gap = minus(z, poles->z[j]);
+            below = times(below, gap);
+            error += (poles->radius[i] + poles->radius[j]) / larger_part(gap);
+        }
+        point weight = times(above, reciprocal(plan->poles_at_zero ? times(below, z) : below));
+        if (!(error < 1e-13L))
+            return false;
+        tr->error = fmax(tr->error, DBL_EPSILON + (double)error);
+        decay_init(&tr->terms[tr->count++], CMPLX((double)z.re, (double)z.im),
+                   CMPLX((double)weight.re, z.im > 0 ? (double)weight.im : 0) * (z.im > 0 ? 2 : 1),
+                   0);
+    }
+    return true;
+}
+
+static bool measure_response(point_result *result, const quick_plan *plan, quick_memory *memory,
+                             const long double *symbols)
+{
+    quick_poly den;
+    quick_substitute(&den, &plan->den, symbols);
+    const quick_roots *poles = plan->same_poles ? &memory->system : &memory->response;
+    decay terms[QUICK_DEGREE];
+    transient tr = {.terms = terms};
+    msd_metrics m;
+    if ((!plan->same_poles && !quick_find_roots(&memory->response, &den)) ||
+        !add_decays(&tr, plan, poles, &den, symbols) ||
+        !ratio_value(&m.initial, &plan->levels[INITIAL], symbols))
+        return false;
+    result->measures[0] = m.initial;
+    for (slong i = 0; i < tr.count; i++)
+        if (creal(terms[i].pole) > 0)
+            return true;
+    if (!ratio_value(&m.final, &plan->levels[FINAL], symbols) ||
+        !ratio_value(&tr.change, &plan->levels[CHANGE], symbols) ||
+        !ratio_value(&tr.start, &plan->levels[START], symbols) ||
+        !ratio_value(&tr.jump, &plan->levels[JUMP], symbols) ||
+        transient_metrics(&m, &tr, plan->sweep->band) != METRICS_SOLVED)
+        return false;
+    for (int k = 0; k < METRIC_COUNT; k++)
+        result->measures[k] = metric_value(&m, k);
+    return true;
+}
+
+bool sweep_point_quickly(point_result *result, const quick_plan *plan, quick_memory *memory,
+                         const long double *values)
+{
+    long double symbols[MOST_AXES + 1];
+    for (slong k = 0; k < plan->sweep->axis_count; k++)
+        symbols[plan->variable[k]] = values[k];
+    quick_poly characteristic;
+    quick_substitute(&characteristic, &plan->characteristic, symbols);
+    quick_roots *poles = &memory->system;
+    if (!quick_find_roots(poles, &characteristic) || !guards_hold(plan, poles, symbols))
+        return false;
+    for (slong i = 0; i < poles->count; i++)
+        result_add_pole(result, (double)poles->z[i].re, (double)poles->z[i].im);
+    result->measures[MEASURE_VERDICT] =
+        result->measures[MEASURE_MAX_REAL] > 0 ? MSD_UNSTABLE : MSD_STABLE;
+    return (!plan->wants_gain ||
+            ratio_value(&result->measures[MEASURE_DC_GAIN], &plan->levels[DC_GAIN], symbols)) &&
+           (!plan->wants_response || measure_response(result, plan, memory, symbols));
+}

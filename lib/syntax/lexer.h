@@ -1,0 +1,39 @@
+/* Splits UTF-8 text into tokens, reading typographic characters as their ASCII twins. */
+#ifndef SYNTAX_LEXER_H
+#define SYNTAX_LEXER_H
+
+#include "syntax/source.h"
+
+/* Punctuation has its ASCII character as its kind. */
+enum {
+    TOKEN_END = 0,
+    TOKEN_BREAK = ';', /* or the end of a line */
+    TOKEN_PRIME = '\'',
+    TOKEN_NUMBER = '0',
+    TOKEN_NAME = 'a',
+    TOKEN_BAD = '?'
+};
+
+typedef struct {
+    int kind, offset, length;
+    int primes;
+} token;
+
+/* The first token at or after a byte offset. */
+token token_at(const source *src, int offset);
+
+static inline token token_after(const source *src, token t)
+{
+    return token_at(src, t.offset + t.length);
+}
+
+/* Whether it is this lower-case word, in any case. */
+bool token_is_keyword(const source *src, token t, const char *word);
+
+/* Sets `name` to one spelling of names that look the same. */
+void name_normalise(text *name, const char *bytes, size_t length);
+
+/* The index of a name as a user typed it, or -1. */
+int source_find_typed(const source *src, const char *typed);
+
+#endif

@@ -1,0 +1,327 @@
+#include "syntax/parser.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+static const char *const FUNCTIONS[] = {
+    [CALL_SQRT] = "sqrt", [CALL_FORCE] = "force", [CALL_EXP] = "exp",        [CALL_LOG] = "log",
+    [CALL_SIN] = "sin",   [CALL_COS] = "cos",     [CALL_TANH] = "tanh",      [CALL_ABS] = "abs",
+    [CALL_SIGN] = "sign", [CALL_STEP] = "step",   [CALL_IMPULSE] = "impulse"};
+
+/* A token as arguments for %.*s, cut short if it is long. */
+#define SPELLING(p, t) FLINT_MIN((t).length, 60), (p)->src->text + (t).offset
+
+void parser_init(parser *p, source *src, msd_error *error)
+{
+    *p = (parser){.src = src, .now = token_at(src, 0), .error = error};
+}
+
+msd_status parser_clear(parser *p)
+{
+    text_clear(&p->name);
+    return p->status;
+}
+
+void parser_advance(parser *p)
+{
+    if (!p->status)
+        p->now = token_after(p->src, p->now);
+}
+
+bool parser_accept(parser *p, int kind)
+{
+    bool found = p->now.kind == kind;
+    if (found)
+        parser_advance(p);
+    return found;
+}
+
+void parser_fail(parser *p, msd_status status, int offset, const char *format, ...)
+{
+    if (p->status)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(p->error, status, format, arguments);
+    va_end(arguments);
+    source_locate(p->src, offset, p->error);
+    p->status = status;
+    p->now = (token){TOKEN_END, (int)p->src->length, 0, 0};
+}
+
+static const char *advice_for(const char *character)
+{
+    static const struct {
+        const char *characters, *advice;
+    } advice[] = {{"\"", "; write two primes, as in x''"},
+                  {"%", "; a comment starts with #"},
+                  {"[]{}", "; group with ( and )"},
+                  {"²³¹⁴⁻", "; write a power with ^, as in s^2"},
+                  {"√", "; write sqrt(...)"}};
+    for (slong i = 0; i < COUNT_OF(advice); i++)
+        if (strstr(advice[i].characters, character))
+            return advice[i].advice;
+    return "";
+}
+
+void parser_expected(parser *p, const char *what)
+{
+    token t = p->now;
+    if (t.kind == TOKEN_END || t.kind == TOKEN_BREAK) {
+        parser_fail(p, MSD_INVALID, t.offset, "expected %s, but the statement ends here", what);
+    } else if (t.kind == TOKEN_BAD) {
+        name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
+        parser_fail(p, MSD_INVALID, t.offset, "the character '%s' has no meaning here%s",
+                    p->name.data, advice_for(p->name.data));
+    } else {
+        bool slashes = t.kind == '/' && p->src->text[t.offset + 1] == '/';
+        parser_fail(p, MSD_INVALID, t.offset, "expected %s, but found '%.*s'%s", what,
+                    SPELLING(p, t), slashes ? advice_for("%") : "");
+    }
+}
+
+bool token_is_preposition(const source *src, token t)
+{
+    return token_is_keyword(src, t, "at") || token_is_keyword(src, t, "from") ||
+           token_is_keyword(src, t, "to") || token_is_keyword(src, t, "on");
+}
+
+static bool token_spells(const parser *p, token t, const char *word)
+{
+    return t.length == (int)strlen(word) && !memcmp(p->src->text + t.offset, word, t.length);
+}
+
+/* EXPR_NAME if the token is not a reserved value. */
+static expr_kind reserved_kind(const parser *p, token t)
+{
+    if (token_spells(p, t, "s"))
+        return EXPR_S;
+    if (token_spells(p, t, "t"))
+        return EXPR_T;
+    if (token_spells(p, t, "pi"))
+        return EXPR_PI;
+    return token_is_keyword(p->src, t, "ground") ? EXPR_GROUND : EXPR_NAME;
+}
+
+/* Takes "(word)" if that comes next. */
+static bool accept_argument(parser *p, const char *word)
+{
+    if (p->now.kind != '(')
+        return false;
+    token inside = token_after(p->src, p->now), closing = token_after(p->src, inside);
+    bool found = token_spells(p, inside, word) && closing.kind == ')';
+    if (found)
+        p->now = token_after(p->src, closing);
+    return found;
+}
+
+static bool accept_signal_mark(parser *p)
+{
+    return !p->for_signal && (accept_argument(p, "s") || accept_argument(p, "t"));
+}
+
+expr *parse_name(parser *p, const char *what)
+{
+    token t = p->now;
+    expr *e = source_new_expr(p->src, EXPR_NAME, t.offset);
+    if (t.kind != TOKEN_NAME)
+        parser_expected(p, what);
+    else if (reserved_kind(p, t) != EXPR_NAME || token_is_preposition(p->src, t))
+        parser_fail(p, MSD_INVALID, t.offset, "expected %s, but '%.*s' is a reserved word", what,
+                    SPELLING(p, t));
+    name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
+    e->value = source_intern(p->src, p->name.data);
+    parser_advance(p);
+    e->as_signal = accept_signal_mark(p);
+    return e;
+}
+
+static bool enter_nesting(parser *p)
+{
+    if (++p->depth > LIMIT_NESTING)
+        parser_fail(p, MSD_LIMIT, p->now.offset, "nesting is past the limit of %d deep",
+                    LIMIT_NESTING);
+    return !p->status;
+}
+
+static expr *parse_parenthesised(parser *p)
+{
+    enter_nesting(p);
+    parser_advance(p);
+    expr *e = parse_expression(p);
+    if (!parser_accept(p, ')'))
+        parser_expected(p, "')'");
+    p->depth--;
+    return e;
+}
+
+/* Two operands in a row may be `k form x` rather than an implied product. */
+static void refuse_misspelt_preposition(parser *p)
+{
+    if (!p->awaited || p->now.kind != TOKEN_NAME || token_is_preposition(p->src, p->now))
+        return;
+    name_normalise(&p->name, p->src->text + p->now.offset, (size_t)p->now.length);
+    suggestion near = {.word = p->name.data};
+    suggestion_offer(&near, p->awaited);
+    token next = token_after(p->src, p->now);
+    if (near.best && next.kind == TOKEN_NAME && !token_is_preposition(p->src, next))
+        parser_fail(p, MSD_INVALID, p->now.offset, "'%s' is not a keyword%s", near.word,
+                    suggestion_phrase(&near));
+}
+
+static expr *parse_number(parser *p)
+{
+    token t = p->now, next = token_after(p->src, t), after = token_after(p->src, next);
+    expr *e = source_new_expr(p->src, EXPR_NUMBER, t.offset);
+    e->value = t.length;
+    parser_advance(p);
+    refuse_misspelt_preposition(p);
+    if (next.kind == ',' && after.kind == TOKEN_NUMBER && after.offset == t.offset + t.length + 1)
+        parser_fail(p, MSD_INVALID, next.offset,
+                    "a number cannot hold a comma; write %.*s.%.*s with a decimal point, or "
+                    "%.*s%.*s if the comma groups thousands",
+                    SPELLING(p, t), SPELLING(p, after), SPELLING(p, t), SPELLING(p, after));
+    else if (next.kind == TOKEN_NUMBER)
+        parser_fail(p, MSD_INVALID, next.offset,
+                    "two numbers in a row; write one number with no spaces and one decimal point");
+    else if (next.kind == TOKEN_NAME && !token_is_preposition(p->src, next))
+        parser_fail(p, MSD_INVALID, next.offset,
+                    "there are no implied products and no units; write %.*s*%.*s for a product, or "
+                    "give the value in SI units with no unit after it",
+                    SPELLING(p, t), SPELLING(p, next));
+    return e;
+}
+
+/* A name followed by '(' that is not a signal mark. */
+static expr *parse_call(parser *p, const expr *name)
+{
+    const char *word = p->src->names[name->value];
+    suggestion near = {.word = word};
+    token t = token_at(p->src, name->offset);
+    for (int f = 0; f < COUNT_OF(FUNCTIONS); f++) {
+        bool allowed = p->for_signal ? f != CALL_FORCE : f <= CALL_FORCE;
+        if (allowed)
+            suggestion_offer(&near, FUNCTIONS[f]);
+        if (!token_is_keyword(p->src, t, FUNCTIONS[f]))
+            continue;
+        if (!allowed)
+            parser_fail(p, MSD_INVALID, t.offset, "%s() cannot be used here: %s", word,
+                        p->for_signal ? "a signal depends on t alone"
+                                      : "a model is linear, and functions of t go in --drive");
+        expr *call = source_new_expr(p->src, EXPR_CALL, t.offset);
+        call->value = f;
+        call->first = parse_parenthesised(p);
+        return call;
+    }
+    parser_fail(p, MSD_INVALID, p->now.offset,
+                "'%s' is not a function, and there are no implied products: write %s*(...)%s", word,
+                word, suggestion_phrase(&near));
+    return source_new_expr(p->src, EXPR_GROUND, t.offset);
+}
+
+static expr *parse_primary(parser *p)
+{
+    token t = p->now;
+    if (t.kind == TOKEN_NUMBER)
+        return parse_number(p);
+    if (t.kind == '(')
+        return parse_parenthesised(p);
+    if (t.kind == TOKEN_NAME && reserved_kind(p, t) != EXPR_NAME) {
+        parser_advance(p);
+        return source_new_expr(p->src, reserved_kind(p, t), t.offset);
+    }
+    expr *name = parse_name(p, "a number, a name or '('");
+    return p->now.kind == '(' && !name->as_signal ? parse_call(p, name) : name;
+}
+
+static int parse_primes(parser *p)
+{
+    int count = 0;
+    for (; p->now.kind == TOKEN_PRIME; parser_advance(p))
+        if ((count += p->now.primes) > LIMIT_DEGREE)
+            parser_fail(p, MSD_LIMIT, p->now.offset, "a derivative is past the limit of order %d",
+                        LIMIT_DEGREE);
+    return count;
+}
+
+static expr *wrap(parser *p, expr_kind kind, int offset, expr *first)
+{
+    expr *e = source_new_expr(p->src, kind, offset);
+    e->first = first;
+    return e;
+}
+
+/* Signs, a primary, primes and a power. */
+static expr *parse_factor(parser *p)
+{
+    int start = p->now.offset;
+    bool negated = false;
+    for (; p->now.kind == '-' || p->now.kind == '+'; parser_advance(p))
+        negated ^= p->now.kind == '-';
+    token first = p->now;
+    expr *e = parse_primary(p);
+    if (p->now.kind == TOKEN_PRIME) {
+        e = wrap(p, EXPR_PRIME, e->offset, e);
+        e->value = parse_primes(p);
+        accept_signal_mark(p);
+    }
+    if (p->now.kind == '^' && enter_nesting(p)) {
+        e = wrap(p, EXPR_POWER, p->now.offset, e);
+        parser_advance(p);
+        e->first->next = parse_factor(p);
+        p->depth--;
+    }
+    refuse_misspelt_preposition(p);
+    token t = p->now;
+    if (t.kind == '(' || t.kind == TOKEN_NUMBER ||
+        (t.kind == TOKEN_NAME && !token_is_preposition(p->src, t))) {
+        first.length = t.offset - first.offset;
+        while (first.length > 1 && p->src->text[first.offset + first.length - 1] == ' ')
+            first.length--;
+        parser_fail(p, MSD_INVALID, t.offset,
+                    "there are no implied products: write %.*s*%.*s%s, or put %s between them",
+                    SPELLING(p, first), SPELLING(p, t), t.kind == '(' ? "...)" : "",
+                    p->awaited ? p->awaited : "a comma or ';'");
+    }
+    e->inverted = negated;
+    return negated ? wrap(p, EXPR_SUM, start, e) : e;
+}
+
+static expr *parse_list(parser *p, expr_kind kind, int plain, int inverse,
+                        expr *(*parse_operand)(parser *))
+{
+    int start = p->now.offset;
+    expr *first = parse_operand(p), *last = first;
+    while (p->now.kind == plain || p->now.kind == inverse) {
+        bool inverted = p->now.kind == inverse;
+        if (inverted && p->src->text[p->now.offset] == '/' &&
+            p->src->text[p->now.offset + 1] == '/')
+            parser_expected(p, "an operator");
+        parser_advance(p);
+        last = last->next = parse_operand(p);
+        last->inverted = inverted;
+    }
+    return first == last ? first : wrap(p, kind, start, first);
+}
+
+static expr *parse_product(parser *p)
+{
+    return parse_list(p, EXPR_PRODUCT, '*', '/', parse_factor);
+}
+
+expr *parse_expression(parser *p)
+{
+    return parse_list(p, EXPR_SUM, '+', '-', parse_product);
+}
+
+expr *parse_assignment(parser *p, expr **name, int *order)
+{
+    *name = parse_name(p, "a name");
+    if (order) {
+        *order = parse_primes(p);
+        accept_argument(p, "0");
+    }
+    if (!parser_accept(p, '='))
+        parser_expected(p, "'=' and a value");
+    return parse_expression(p);
+}

@@ -1,0 +1,44 @@
+/* Expressions, by recursive descent. The first failure sticks: after it the parser sees only the
+ * end of the text, so callers need not test at every step. */
+#ifndef SYNTAX_PARSER_H
+#define SYNTAX_PARSER_H
+
+#include "syntax/lexer.h"
+
+typedef struct {
+    source *src;
+    token now;
+    int depth;
+    bool for_signal;     /* functions of t are allowed */
+    const char *awaited; /* the preposition that should end this expression, or NULL */
+    msd_status status;
+    msd_error *error;
+    text name;
+} parser;
+
+void parser_init(parser *p, source *src, msd_error *error);
+
+/* Returns the status. */
+msd_status parser_clear(parser *p);
+
+void parser_advance(parser *p);
+bool parser_accept(parser *p, int kind);
+void parser_fail(parser *p, msd_status status, int offset, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Fails with "expected WHAT, but found ...". */
+void parser_expected(parser *p, const char *what);
+
+/* Whether the token is `at`, `from`, `to` or `on`. */
+bool token_is_preposition(const source *src, token t);
+
+/* Never NULL. */
+expr *parse_expression(parser *p);
+
+/* A name that is not reserved, with an optional (s) or (t) after it. */
+expr *parse_name(parser *p, const char *what);
+
+/* NAME = VALUE. With `order` not NULL the name may have primes and (0), as in `init`. */
+expr *parse_assignment(parser *p, expr **name, int *order);
+
+#endif

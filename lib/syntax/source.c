@@ -1,0 +1,137 @@
+#include "syntax/source.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+enum { BLOCK_SIZE = 256 };
+
+msd_status source_init(source *src, const char *bytes, size_t length, const char *file,
+                       msd_error *error)
+{
+    *src = (source){0};
+    if (length > LIMIT_MODEL_BYTES)
+        return FAIL(error, MSD_LIMIT, "'%s' is past the size limit of %d MiB", file,
+                    LIMIT_MODEL_BYTES >> 20);
+    if (length >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3)) {
+        bytes += 3;
+        length -= 3;
+    }
+    src->file = string_copy(file);
+    src->length = utf8_valid_length(bytes, length);
+    src->text = NEW(char, src->length + 1);
+    memcpy(src->text, bytes, src->length);
+    if (src->length < length)
+        return FAIL_AT(src, (int)src->length, error,
+                       "this is not UTF-8 text (byte 0x%02x); save the file as UTF-8",
+                       (unsigned char)bytes[src->length]);
+    return MSD_OK;
+}
+
+void source_clear(source *src)
+{
+    for (slong i = 0; i < src->name_count; i++)
+        memory_free(src->names[i]);
+    for (slong i = 0; i < src->block_count; i++)
+        memory_free(src->blocks[i]);
+    memory_free(src->names);
+    memory_free(src->blocks);
+    memory_free(src->buckets);
+    memory_free(src->file);
+    memory_free(src->text);
+}
+
+/* The bucket that holds `name`, or the empty one where it would go. */
+static int *bucket_of(const source *src, const char *name)
+{
+    ulong hash = 14695981039346656037U;
+    for (const char *c = name; *c; c++)
+        hash = (hash ^ (unsigned char)*c) * 1099511628211U;
+    for (hash ^= hash >> 29;; hash++) {
+        int *bucket = &src->buckets[hash & (ulong)(src->bucket_count - 1)];
+        if (!*bucket || !strcmp(src->names[*bucket - 1], name))
+            return bucket;
+    }
+}
+
+int source_find(const source *src, const char *name)
+{
+    return src->buckets ? *bucket_of(src, name) - 1 : -1;
+}
+
+int source_add_hidden(source *src, const char *name)
+{
+    *APPEND(src->names, src->name_count) = string_copy(name);
+    return (int)src->name_count - 1;
+}
+
+int source_intern(source *src, const char *name)
+{
+    if (2 * src->name_count >= src->bucket_count) {
+        memory_free(src->buckets);
+        src->bucket_count = FLINT_MAX(4 * src->bucket_count, 16);
+        src->buckets = NEW(int, src->bucket_count);
+        for (int i = 0; i < src->name_count; i++)
+            *bucket_of(src, src->names[i]) = i + 1;
+    }
+    int *bucket = bucket_of(src, name);
+    if (!*bucket)
+        *bucket = source_add_hidden(src, name) + 1;
+    return *bucket - 1;
+}
+
+expr *source_new_expr(source *src, expr_kind kind, int offset)
+{
+    if (!src->blocks || src->used_in_block == BLOCK_SIZE) {
+        *APPEND(src->blocks, src->block_count) = NEW(expr, BLOCK_SIZE);
+        src->used_in_block = 0;
+    }
+    expr *e = &src->blocks[src->block_count - 1][src->used_in_block++];
+    e->kind = kind;
+    e->offset = offset;
+    return e;
+}
+
+const expr *expr_find(const expr *e, expr_kind kind)
+{
+    const expr *found = e->kind == kind ? e : NULL;
+    for (const expr *operand = e->first; operand && !found; operand = operand->next)
+        found = expr_find(operand, kind);
+    return found;
+}
+
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+void source_locate(const source *src, int offset, msd_error *error)
+{
+    enum { BEFORE = 60, SHOWN = 76 };
+    if (!error)
+        return;
+    const char *t = src->text;
+    int line = 1, column = 1, start = 0;
+    for (int i = 0; i < offset; i++) {
+        column += !continues_character(t[i]);
+        if (t[i] == '\n' || (t[i] == '\r' && t[i + 1] != '\n')) {
+            line++;
+            column = 1;
+            start = i + 1;
+        }
+    }
+    error_place(error, src->file, line);
+    error->column = column;
+
+    for (int skip = column - 1 - BEFORE; skip > 0 || continues_character(t[start]); start++)
+        skip -= !continues_character(t[start]);
+    int length = 0;
+    for (int shown = 0; t[start + length] && !strchr("\r\n", t[start + length]); length++) {
+        char c = t[start + length];
+        if (!continues_character(c) && shown++ == SHOWN)
+            break;
+        error->excerpt[length] = (char)((unsigned char)c < ' ' ? ' ' : c);
+    }
+    error->excerpt[length] = '\0';
+    error->caret = (int)text_width(t + start, (size_t)(offset - start));
+}

@@ -1,0 +1,80 @@
+/* A text being parsed, with its names and expression trees. */
+#ifndef SYNTAX_SOURCE_H
+#define SYNTAX_SOURCE_H
+
+#include "base/error.h"
+
+typedef enum {
+    EXPR_NUMBER, /* value: the length of its digits */
+    EXPR_NAME,   /* value: its index among the source's names */
+    EXPR_S,
+    EXPR_T,
+    EXPR_PI,
+    EXPR_GROUND,
+    EXPR_SUM,
+    EXPR_PRODUCT,
+    EXPR_POWER,
+    EXPR_PRIME, /* value: how many primes */
+    EXPR_CALL   /* value: a function_name */
+} expr_kind;
+
+typedef enum {
+    CALL_SQRT,
+    CALL_FORCE,
+    /* The rest are for signals only. */
+    CALL_EXP,
+    CALL_LOG,
+    CALL_SIN,
+    CALL_COS,
+    CALL_TANH,
+    CALL_ABS,
+    CALL_SIGN,
+    CALL_STEP,
+    CALL_IMPULSE
+} function_name;
+
+/* Sums and products hold a list of operands, so that depth grows only with nesting. */
+typedef struct expr {
+    struct expr *first, *next;
+    int offset, value;
+    expr_kind kind;
+    bool inverted;   /* subtracted, or a divisor */
+    bool as_signal;  /* a name written X(s) or x(t) */
+    bool has_signal; /* set when the model is checked */
+} expr;
+
+typedef struct {
+    char *file, *text;
+    size_t length;
+    char **names;
+    slong name_count;
+    int *buckets; /* an open hash table of indices, from 1 */
+    slong bucket_count;
+    expr **blocks;
+    slong block_count, used_in_block;
+} source;
+
+/* Copies the text, and refuses one that is too long or not UTF-8. Clear it even after a failure. */
+msd_status source_init(source *src, const char *bytes, size_t length, const char *file,
+                       msd_error *error);
+void source_clear(source *src);
+
+/* The index of a name, or -1. */
+int source_find(const source *src, const char *name);
+int source_intern(source *src, const char *name);
+
+/* Adds a name that no look-up finds, so it cannot clash with the user's. */
+int source_add_hidden(source *src, const char *name);
+
+expr *source_new_expr(source *src, expr_kind kind, int offset);
+
+/* The first node of that kind at or below `e`, or NULL. */
+const expr *expr_find(const expr *e, expr_kind kind);
+
+/* Adds the file, line, column and excerpt for a byte offset. */
+void source_locate(const source *src, int offset, msd_error *error);
+
+#define FAIL_AT(src, offset, error, ...) \
+    (error_set(error, MSD_INVALID, __VA_ARGS__), source_locate(src, offset, error), MSD_INVALID)
+
+#endif
