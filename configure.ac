@@ -16,6 +16,11 @@ PKG_INSTALLDIR
 
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+# Root isolation and the error bounds of samples and sweeps rest on its extra range and digits.
+AC_TYPE_LONG_DOUBLE_WIDER
+AS_IF([test "$ac_cv_type_long_double_wider" != yes],
+      [AC_MSG_ERROR([msd needs a long double with more range and precision than double, as on
+x86 and on 64-bit Arm Linux. Apple Silicon has none; build in a Linux virtual machine there.])])
 MSD_FLINT
 MSD_LAPACKE
 MSD_MODULE([JANSSON], [jansson >= 2.10], [libjansson-dev])

@@ -82,10 +82,14 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/ratfn.h \
 	lib/algebra/roots.c \
 	lib/algebra/roots.h \
+	lib/algebra/shape.c \
+	lib/algebra/shape.h \
 	lib/algebra/size.c \
 	lib/algebra/size.h \
 	lib/algebra/sparse.c \
 	lib/algebra/sparse.h \
+	lib/syntax/functions.c \
+	lib/syntax/functions.h \
 	lib/syntax/lexer.c \
 	lib/syntax/lexer.h \
 	lib/syntax/parser.c \
@@ -117,6 +121,8 @@ lib_libinternal_la_SOURCES = \
 	lib/system/linear.h \
 	lib/system/reduction.c \
 	lib/system/reduction.h \
+	lib/system/settle.c \
+	lib/system/settle.h \
 	lib/system/statespace.c \
 	lib/system/statespace.h \
 	lib/system/system.c \
@@ -128,8 +134,15 @@ lib_libinternal_la_SOURCES = \
 	lib/log/sheet.h \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
-	lib/signal/program.c \
-	lib/signal/program.h \
+	lib/signal/feed.c \
+	lib/signal/feed.h \
+	lib/signal/interval.h \
+	lib/signal/pieces.c \
+	lib/signal/series.c \
+	lib/signal/tape.c \
+	lib/signal/tape.h \
+	lib/signal/timescale.c \
+	lib/signal/timescale.h \
 	lib/signal/waveform.c \
 	lib/signal/waveform.h \
 	lib/analysis/frequency/crossover.c \
@@ -166,26 +179,34 @@ lib_libinternal_la_SOURCES = \
 	lib/sim/dense.h \
 	lib/sim/dynamics.c \
 	lib/sim/dynamics.h \
+	lib/sim/exact.c \
 	lib/sim/exponential.c \
 	lib/sim/exponential.h \
-	lib/sim/feed.c \
-	lib/sim/feed.h \
+	lib/sim/fixed.c \
 	lib/sim/flow.c \
 	lib/sim/flow.h \
 	lib/sim/ledger.c \
-	lib/sim/ledger.h \
-	lib/sim/methods.c \
-	lib/sim/methods.h \
+	lib/sim/motion.c \
+	lib/sim/motion.h \
 	lib/sim/plant.c \
+	lib/sim/precise.c \
+	lib/sim/precise.h \
+	lib/sim/prepare.c \
 	lib/sim/runner.c \
 	lib/sim/runner.h \
-	lib/sim/simulation.c \
+	lib/sim/sensitivity.c \
+	lib/sim/sensitivity.h \
+	lib/sim/span.c \
+	lib/sim/span.h \
 	lib/sim/stepper.c \
 	lib/sim/stepper.h \
 	lib/sim/wide.c \
 	lib/sim/wide.h \
 	lib/study/check/check.c \
 	lib/study/check/check.h \
+	lib/study/check/convolution.c \
+	lib/study/check/convolution.h \
+	lib/study/check/simulation.c \
 	lib/study/fit/data.c \
 	lib/study/fit/descent.c \
 	lib/study/fit/fit.c \
@@ -194,6 +215,16 @@ lib_libinternal_la_SOURCES = \
 	lib/study/fit/model.c \
 	lib/study/fit/search.c \
 	lib/study/fit/spectrum.c \
+	lib/study/measure/measure.c \
+	lib/study/measure/measure.h \
+	lib/study/measure/statistics.c \
+	lib/study/simulation/plan.c \
+	lib/study/simulation/rows.c \
+	lib/study/simulation/run.c \
+	lib/study/simulation/settings.c \
+	lib/study/simulation/simulation.h \
+	lib/study/simulation/summary.c \
+	lib/study/simulation/summary.h \
 	lib/study/sweep/exact.c \
 	lib/study/sweep/quick.c \
 	lib/study/sweep/run.c \
@@ -219,6 +250,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/report.h \
 	lib/format/report/response.c \
 	lib/format/report/stability.c \
+	lib/format/report/summary.c \
 	lib/format/report/table.c \
 	lib/format/report/transfer.c \
 	lib/format/report/working.c

@@ -8,7 +8,7 @@ static const tool TOOL = {
     "msd-poles",
     "Find a model's poles, and say exactly whether it is stable.",
     .formats = "text|json|csv",
-    .takes = TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){
             {"zeros", NULL, "list the zeros too", .flag = &zeros},
@@ -40,7 +40,9 @@ static msd_verdict report_poles(const request *r, msd_report *report, const msd_
     msd_poles *of_system;
     check(msd_poles_new(&of_system, system, &failure));
     show(r, report, own_poles(of_system), !by_pairs);
-    for (size_t i = 0; i < inputs.count; i++)
+    for (size_t i = 0; i < inputs.count && (by_pairs || !msd_model_is_characteristic(r->model) ||
+                                            r->format != MSD_TEXT);
+         i++)
         for (size_t k = 0; k < outputs.count; k++) {
             msd_transfer *transfer;
             msd_poles *poles;

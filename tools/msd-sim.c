@@ -1,7 +1,8 @@
 #include "common/cli.h"
 #include "matfile.h"
 
-static bool hold, energy;
+static bool hold, energy, summary, cross_check;
+static const char *from, *tolerance_text;
 static const char *dt, *until, *method_name = "exact", *save_path, *variable;
 static word_list signals, limits;
 
@@ -12,7 +13,7 @@ static const tool TOOL = {
     .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
-            {"dt", "T", "the time step", .word = &dt},
+            {"dt", "T", "the time between rows", .word = &dt},
             {"until", "T", "the end time", .word = &until},
             {"method", "NAME", "exact (default), euler, rk4 or trapezoid", .word = &method_name},
             {"drive", "[INPUT=]SIGNAL", "an expression in t, or @LOG.csv[:COLUMN]",
@@ -20,22 +21,24 @@ static const tool TOOL = {
             {"hold", NULL, "hold each logged value until the next", .flag = &hold},
             {"limit", "INPUT=MAX", "clamp an input to within MAX of zero", .list = &limits},
             {"energy", NULL, "add kinetic, potential, dissipated and work", .flag = &energy},
+            {"summary", NULL, "give extremes and averages in place of rows", .flag = &summary},
+            {"from", "T", "start the summary at this time", .word = &from},
+            {"check", NULL, "compare with an independent method", .flag = &cross_check},
+            {"tolerance", "R", "the error allowed (default 1e-9)", .word = &tolerance_text},
             {"save", "FILE.mat", "also save the rows as a matrix", .word = &save_path},
             {"variable", "NAME", "that matrix's name (default outputdata)", .word = &variable},
             {0}},
     .examples = "  msd-sim one-mass.msd --drive '20 - 20*step(t - 5)' --until 10 --plot push.png\n"
+                "  msd-sim one-mass.msd --drive '100*halfsine(t, 0.011)' --summary --check\n"
                 "  msd-sim first-order.msd --method euler --dt 0.1 --save output.mat\n"
                 "  msd-sim quarter-car.msd --drive road=@road.csv:height --energy\n"};
 
-int main(int argc, char **argv)
+static msd_simulation *set_up(const request *r, double tolerance)
 {
-    request r = cli_start(&TOOL, argc, argv);
-    if (variable && !save_path)
-        fail_usage("--variable goes with --save");
-    const msd_system *system = numeric_system(&r);
-    index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
+    const msd_system *system = numeric_system(r);
+    index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     const msd_drive *drive =
-        parse_drive(&signals, &limits, hold, r.inputs.count ? r.inputs.items[0] : NULL);
+        parse_drive(&signals, &limits, hold, r->inputs.count ? r->inputs.items[0] : NULL);
     msd_simulation *simulation;
     msd_method method;
     check(msd_simulation_new(&simulation, system, drive, &failure));
@@ -53,16 +56,56 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < outputs.count; i++)
         check(msd_simulation_show_output(simulation, outputs.items[i], &failure));
 
+    check(msd_simulation_set_tolerance(simulation, tolerance, &failure));
+    return simulation;
+}
+
+/* With a summary, the rows are only for a plot or a saved file. */
+static void give_rows(const request *r, const msd_simulation *simulation, const msd_report *report)
+{
     msd_table *table;
     check(msd_simulation_run(&table, simulation, &failure));
     own_table(table);
     matfile *saved =
         save_path ? matfile_follow(table, save_path, variable ? variable : "outputdata") : NULL;
-    if (r.plot)
-        check(msd_plot_table(r.plot, table, &failure));
-    cli_write_table(&r, table);
+    if (r->plot)
+        check(msd_plot_table(r->plot, table, &failure));
+    if (summary)
+        cli_read_table(table);
+    else
+        cli_write_table(r, table, report);
     if (saved)
         matfile_write(saved);
-    cli_finish(&r, NULL);
-    leave(0);
+}
+
+int main(int argc, char **argv)
+{
+    request r = cli_start(&TOOL, argc, argv);
+    if (variable && !save_path)
+        fail_usage("--variable goes with --save");
+    if (from && !summary)
+        fail_usage("--from goes with --summary");
+    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text) : 1e-9;
+    const msd_simulation *simulation = set_up(&r, tolerance);
+    const msd_format format = summary && !r.format_given ? MSD_TEXT : r.format;
+    msd_report *report = own_report(msd_report_new(format));
+    if (summary) {
+        msd_summary *found;
+        check(msd_summary_new(&found, simulation, from ? parse_number("from", from) : 0, &failure));
+        check(msd_report_summary(report, own_summary(found), &failure));
+    }
+    double error = 0;
+    if (cross_check) {
+        msd_check *compared;
+        check(msd_check_new_simulation(&compared, simulation, &failure));
+        check(msd_report_check(report, own_check(compared), tolerance, &failure));
+        error = msd_check_max_error(compared);
+    }
+    if (!summary || r.plot || save_path)
+        give_rows(&r, simulation, report);
+    cli_finish(&r, summary ? report : NULL);
+    if (error > tolerance || (cross_check && format == MSD_CSV))
+        notify("the cross-check %s: convolution differs by %.0e of an output's size",
+               error > tolerance ? "failed" : "passed", error);
+    leave(error > tolerance ? EXIT_CHECK_FAILED : 0);
 }

@@ -106,7 +106,7 @@ int main(int argc, char **argv)
     if (!report) {
         check(msd_response_table(&table, responses.items, responses.count, times, count, until,
                                  &failure));
-        cli_write_table(&r, own_table(table));
+        cli_write_table(&r, own_table(table), NULL);
     }
     cli_finish(&r, report);
     if (worst <= tolerance)

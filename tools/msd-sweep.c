@@ -10,7 +10,7 @@ static const tool TOOL = {
     "msd-sweep",
     "Measure a model over a grid of parameter values.",
     .formats = "csv|json|text",
-    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){
             {"vary", "NAME=FROM:TO:COUNT[:log]", "vary this; the last given varies fastest",
@@ -86,7 +86,7 @@ int main(int argc, char **argv)
     own_table(table);
     if (r.plot)
         check(msd_plot_table(r.plot, table, &failure));
-    cli_write_table(&r, table);
+    cli_write_table(&r, table, NULL);
     cli_finish(&r, NULL);
     leave(0);
 }

@@ -190,6 +190,7 @@ static void sum_terms(arb_t sum, const partial_fractions *f, double time, slong 
 
 double partial_value(partial_fractions *f, double t, double negligible)
 {
+    memory_watch_thread();
     if (t == 0)
         return rational_to_double(f->start);
     const slong floor_exponent = ilogb(fmax(negligible, DBL_TRUE_MIN)) - 1;

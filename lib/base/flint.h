@@ -26,6 +26,7 @@
 #if __FLINT_VERSION >= 3
 #include <flint/acb.h>
 #include <flint/acb_dft.h>
+#include <flint/acb_hypgeom.h>
 #include <flint/acb_poly.h>
 #include <flint/arb.h>
 #include <flint/arb_fmpz_poly.h>
@@ -34,6 +35,7 @@
 #else
 #include <acb.h>
 #include <acb_dft.h>
+#include <acb_hypgeom.h>
 #include <acb_poly.h>
 #include <arb.h>
 #include <arb_fmpz_poly.h>

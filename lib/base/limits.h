@@ -6,6 +6,7 @@ enum {
     LIMIT_MODEL_BYTES = 16 << 20,
     LIMIT_LOG_BYTES = 256 << 20,
     LIMIT_NESTING = 500,
+    LIMIT_EXPANSION = 50000, /* operations in a call or a signal, once written out */
     LIMIT_DEGREE = 10000,
     LIMIT_DIGITS = 100000,
     LIMIT_BITS = 332193, /* of a number with LIMIT_DIGITS digits */
@@ -15,6 +16,11 @@ enum {
     LIMIT_TERMS = 3000000,
     LIMIT_POLYNOMIAL_BYTES = 256 << 20,
     LIMIT_STATES = 4500,
+    LIMIT_PRECISION = 8192,          /* bits, in time stepping */
+    LIMIT_PRECISE_WORK = 1000000000, /* see sim/precise.h */
+    LIMIT_PIECES = 100000000,        /* of a drive, or of the motion, in one run */
+    LIMIT_CHECK_WORK = 10000000,
+    LIMIT_SETTLED_DEGREE = 120,
     LIMIT_ROOT_DEGREE = 8000,
     LIMIT_SIGNAL_TERMS = 200,
     LIMIT_EXPLAIN_UNKNOWNS = 12,

@@ -1,10 +1,42 @@
 #include "base/memory.h"
 
 #include <msd/base.h>
+#include <pthread.h>
 #include <sys/resource.h>
+
+/* FLINT keeps caches for each thread, and frees them only when told. This key tells it. */
+static pthread_key_t thread_key;
+static pthread_once_t thread_key_once = PTHREAD_ONCE_INIT;
+static bool has_thread_key;
+
+static void free_thread_caches(void *unused)
+{
+    (void)unused;
+    flint_cleanup();
+}
+
+static void make_thread_key(void)
+{
+    has_thread_key = pthread_key_create(&thread_key, free_thread_caches) == 0;
+}
+
+/* A thread that outlives the library must not call back into it. */
+__attribute__((destructor)) static void drop_thread_key(void)
+{
+    if (has_thread_key)
+        pthread_key_delete(thread_key);
+}
+
+void memory_watch_thread(void)
+{
+    pthread_once(&thread_key_once, make_thread_key);
+    if (has_thread_key && !pthread_getspecific(thread_key))
+        pthread_setspecific(thread_key, &thread_key);
+}
 
 void *memory_new(size_t count, size_t size)
 {
+    memory_watch_thread();
     return flint_calloc(count ? count : 1, size);
 }
 

@@ -17,6 +17,9 @@ char *string_copy(const char *string);
  * this function alone, which lets the capacity follow from the count. */
 void *memory_extend(void *items, size_t count, size_t size);
 
+/* Has FLINT's caches freed when this thread ends. Allocating does so too. */
+void memory_watch_thread(void);
+
 /* Call before work that uses BLAS. OpenBLAS retries for ever if it cannot map its buffer, so this
  * makes sure that the room is there, and runs out of memory in the usual way if it is not. */
 void memory_check_room_for_blas(void);

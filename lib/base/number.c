@@ -4,29 +4,23 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
-static long double read_plainly(const char *string, bool extended)
+_Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= 16384,
+               "long double must be wider than double");
+
+double number_read(const char *string)
 {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t before = uselocale(plain);
-    long double value = extended ? strtold(string, NULL) : strtod(string, NULL);
+    double value = strtod(string, NULL);
     uselocale(before);
     if (plain)
         freelocale(plain);
     return value;
-}
-
-double number_read(const char *string)
-{
-    return (double)read_plainly(string, false);
-}
-
-long double number_read_long(const char *string)
-{
-    return read_plainly(string, true);
 }
 
 static void scale_by_ten(fmpq_t value, slong exponent)

@@ -8,9 +8,8 @@
 
 #define PI 3.14159265358979323846
 
-/* strtod and strtold as in the C locale. */
+/* strtod as in the C locale. */
 double number_read(const char *string);
-long double number_read_long(const char *string);
 
 /* Reads digits with an optional point and exponent, exactly. False past the digit limit. */
 bool rational_from_decimal(fmpq_t value, const char *digits, size_t length);

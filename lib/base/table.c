@@ -21,7 +21,8 @@ void msd_table_free(msd_table *table)
 {
     if (!table)
         return;
-    table->release(table->state);
+    if (table->release)
+        table->release(table->state);
     for (slong i = 0; i < table->column_count; i++)
         memory_free(table->columns[i].name);
     memory_free(table->columns);

@@ -19,7 +19,8 @@ typedef enum {
 typedef struct {
     char *name;
     column_role role;
-    size_t steps; /* of a swept parameter */
+    const char *unit; /* NULL if it is not known */
+    size_t steps;     /* of a swept parameter */
     bool logarithmic;
 } table_column;
 

@@ -1,4 +1,5 @@
 /* Finds a log's columns by name, and reads them as numbers. */
+#include "base/number.h"
 #include "log/log.h"
 
 #include <math.h>
@@ -89,10 +90,18 @@ msd_status log_fail_missing(const msd_log *log, const char *what, const char *ad
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
                              msd_error *error)
 {
-    if (*chosen && strspn(chosen, "0123456789") == strlen(chosen))
-        *column = strtol(chosen, NULL, 10) - 1;
-    else
-        TRY(log_match_column(column, log, chosen, error));
+    TRY(log_match_column(column, log, chosen, error));
+    const slong numbered = *chosen && strspn(chosen, "0123456789") == strlen(chosen)
+                               ? strtol(chosen, NULL, 10) - 1
+                               : NO_COLUMN;
+    if (numbered >= 0 && numbered < log->column_count) {
+        if (*column != NO_COLUMN && *column != numbered)
+            return FAIL_IN_ROW(
+                log, log->header, error,
+                "'%s' is both the number of a column and the name of column %ld; rename that one",
+                chosen, *column + 1);
+        *column = numbered;
+    }
     if (*column >= 0 && *column < log->column_count)
         return MSD_OK;
     text what = {0};
@@ -138,23 +147,22 @@ static char sure_decimal_mark(const msd_log *log)
     return 0;
 }
 
-static msd_status read_column(double *values, const msd_log *log, slong column, bool from_first,
-                              msd_error *error)
+static msd_status read_column(double *values, const msd_log *log, slong column, msd_error *error)
 {
     char mark = sure_decimal_mark(log);
     if (!mark)
         mark = log->sheet.delimiter == ';' ? ',' : '.';
-    long double first = 0;
+
     for (slong i = 0; i < log->row_count; i++) {
         slong row = log->rows[i];
         unsigned line = log->sheet.rows[row].line;
         const char *cell = sheet_cell(&log->sheet, row, column);
-        long double value;
+        double value;
         number_style style;
         if (!*cell)
             return FAIL_IN_ROW(log, row, error, "row %u, column %ld is empty, but needs a number",
                                line, column + 1);
-        if (!cell_number(cell, &value, &style) || !isfinite((double)value))
+        if (!cell_number(cell, &value, &style) || !isfinite(value))
             return FAIL_IN_ROW(log, row, error,
                                "row %u, column %ld: '%.40s' is not a number; write a finite one "
                                "with no unit and no grouping of thousands",
@@ -165,18 +173,16 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
                 "row %u, column %ld: '%s' is ambiguous, as its '%c' may be a decimal "
                 "mark or group thousands; use '%c' as the one decimal mark",
                 line, column + 1, cell, style.mark, mark);
-        if (i == 0 && from_first)
-            first = value;
-        values[i] = (double)(value - first);
+        values[i] = value;
     }
     return MSD_OK;
 }
 
-static msd_status new_column(double **values, const msd_log *log, slong column, bool from_first,
-                             const msd_model *model, msd_error *error)
+msd_status log_values(double **values, const msd_log *log, slong column, const msd_model *model,
+                      msd_error *error)
 {
     *values = NEW(double, log->row_count);
-    msd_status status = read_column(*values, log, column, from_first, error);
+    msd_status status = read_column(*values, log, column, error);
     if (status) {
         memory_free(*values);
         *values = NULL;
@@ -184,12 +190,6 @@ static msd_status new_column(double **values, const msd_log *log, slong column, 
         warn_of_unit(log, column, model);
     }
     return status;
-}
-
-msd_status log_values(double **values, const msd_log *log, slong column, const msd_model *model,
-                      msd_error *error)
-{
-    return new_column(values, log, column, false, model, error);
 }
 
 static msd_status find_time_column(slong *column, const msd_log *log, const msd_model *model,
@@ -207,6 +207,25 @@ static msd_status find_time_column(slong *column, const msd_log *log, const msd_
                    log->file, sheet_cell(&log->sheet, log->header, 0));
     *column = FLINT_MAX(*column, 0);
     return MSD_OK;
+}
+
+/* A double holds too few of a Unix time's digits, so the first is taken off exactly. */
+static void count_from_first(double *times, const msd_log *log, slong column)
+{
+    const double rough_first = times[0];
+    fmpq_t first, time;
+    fmpq_init(first);
+    fmpq_init(time);
+    const bool exact = cell_exact(first, sheet_cell(&log->sheet, log->rows[0], column));
+    for (slong i = 0; i < log->row_count && rough_first != 0; i++) {
+        times[i] -= rough_first;
+        if (exact && cell_exact(time, sheet_cell(&log->sheet, log->rows[i], column))) {
+            fmpq_sub(time, time, first);
+            times[i] = rational_to_double(time);
+        }
+    }
+    fmpq_clear(first);
+    fmpq_clear(time);
 }
 
 /* Two rows at one time are a jump. Three mean that the time lost its fraction. */
@@ -235,7 +254,8 @@ msd_status log_times(double **times, slong *column, const msd_log *log, const ch
     *times = NULL;
     TRY(chosen ? log_chosen_column(column, log, chosen, error)
                : find_time_column(column, log, model, error));
-    TRY(new_column(times, log, *column, true, model, error));
+    TRY(log_values(times, log, *column, model, error));
+    count_from_first(*times, log, *column);
     msd_status status = check_times(*times, log, *column, error);
     if (status) {
         memory_free(*times);

@@ -13,9 +13,35 @@ static bool is_comment(const sheet *t, slong row)
     return *first == '#' && !(error_value && sheet_numbers_in_row(t, row) > 0);
 }
 
+static bool names_time(const sheet *t, slong row)
+{
+    bool found = false;
+    for (slong column = 0; column < t->rows[row].cell_count; column++)
+        found |= header_is_time(sheet_cell(t, row, column));
+    return found;
+}
+
+/* A header may have numbers among its names, as in "t,1,2". Rows of data that each hold a label
+ * "t" are not headers. */
+static bool is_numbered_header(const sheet *t, slong row)
+{
+    return row + 1 < t->row_count && sheet_numbers_in_row(t, row + 1) >= 2 &&
+           t->rows[row].cell_count >= t->rows[row + 1].cell_count && names_time(t, row) &&
+           !names_time(t, row + 1);
+}
+
 static bool is_data(const sheet *t, slong row)
 {
-    return sheet_numbers_in_row(t, row) >= 2 && !is_comment(t, row);
+    return sheet_numbers_in_row(t, row) >= 2 && !is_comment(t, row) &&
+           (sheet_numbers_in_row(t, row) == t->rows[row].cell_count || !is_numbered_header(t, row));
+}
+
+/* Whether a row of data has numbers under the text of this one, and its first cell is such text. */
+static bool heads_numbers(const sheet *t, slong row, slong data)
+{
+    return t->rows[row].cell_count == t->rows[data].cell_count && !is_comment(t, row) &&
+           !cell_number(sheet_cell(t, row, 0), NULL, NULL) && *sheet_cell(t, row, 0) &&
+           *sheet_cell(t, row, 0) != '#' && cell_number(sheet_cell(t, data, 0), NULL, NULL);
 }
 
 /* A title can hold two numbers, but seldom do two titles in a row. */
@@ -33,23 +59,20 @@ static bool is_all_text(const sheet *t, slong row)
     return t->rows[row].cell_count >= 2 && sheet_numbers_in_row(t, row) == 0;
 }
 
-static bool names_time(const sheet *t, slong row)
-{
-    bool found = false;
-    for (slong column = 0; column < t->rows[row].cell_count; column++)
-        found |= header_is_time(sheet_cell(t, row, column));
-    return found;
-}
-
 /* The last row of text before the data that names the time, or else that is as wide as the data. */
 static slong find_header(const sheet *t, slong steady)
 {
     for (slong row = steady - 1; row >= 0; row--)
         if (is_all_text(t, row) && names_time(t, row))
             return row;
+    for (slong row = steady - 1; row >= FLINT_MAX(steady - 2, 0) && steady < t->row_count; row--)
+        if (names_time(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count)
+            return row;
     for (slong row = steady - 1; row >= 0 && steady < t->row_count; row--)
         if (is_all_text(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count)
             return row;
+    if (steady > 0 && steady < t->row_count && heads_numbers(t, steady - 1, steady))
+        return steady - 1;
     return -1;
 }
 

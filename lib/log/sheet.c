@@ -5,7 +5,7 @@
 
 #include <csv.h>
 
-bool cell_number(const char *cell, long double *value, number_style *style)
+bool cell_number(const char *cell, double *value, number_style *style)
 {
     static const char digits[] = "0123456789";
     char plain[128];
@@ -34,9 +34,22 @@ bool cell_number(const char *cell, long double *value, number_style *style)
         memcpy(plain, at, end + 1);
         if (mark)
             plain[whole] = '.';
-        *value = number_read_long(plain) * (sign && *cell != '+' ? -1 : 1);
+        *value = number_read(plain) * (sign && *cell != '+' ? -1 : 1);
     }
     return true;
+}
+
+bool cell_exact(fmpq_t value, const char *cell)
+{
+    const char *digits = cell + strcspn(cell, "0123456789.,");
+    char *plain = string_copy(digits), *comma = strchr(plain, ',');
+    if (comma)
+        *comma = '.';
+    const bool fits = rational_from_decimal(value, plain, strlen(plain));
+    if (digits > cell && *cell != '+')
+        fmpq_neg(value, value);
+    memory_free(plain);
+    return fits;
 }
 
 const char *sheet_cell(const sheet *t, slong row, slong column)
@@ -95,9 +108,10 @@ static void on_row(int terminator, void *data)
 {
     (void)terminator;
     splitter *s = data;
+    s->row.full_count = (uint32_t)s->t->cell_count - s->row.first_cell;
     if (s->row.cell_count)
         *APPEND(s->t->rows, s->t->row_count) = s->row;
-    s->row = (sheet_row){(uint32_t)s->t->cell_count, 0, s->line + 1};
+    s->row = (sheet_row){(uint32_t)s->t->cell_count, 0, s->line + 1, 0};
 }
 
 /* libcsv is fed a line at a time, because it does not count lines. Returns the line of a quote
@@ -105,7 +119,7 @@ static void on_row(int terminator, void *data)
 static slong split(sheet *t, const char *bytes, size_t length, char delimiter, slong most_rows)
 {
     struct csv_parser csv;
-    splitter s = {t, {0, 0, 1}, 0};
+    splitter s = {t, {0, 0, 1, 0}, 0};
     text line = {0};
     *t = (sheet){.delimiter = delimiter};
     csv_init(&csv, CSV_REPALL_NL);
@@ -130,19 +144,56 @@ static slong split(sheet *t, const char *bytes, size_t length, char delimiter, s
     return s.row.line <= s.line ? s.row.line : 0;
 }
 
-static slong score_delimiter(const char *bytes, size_t length, char delimiter)
+/* How well a delimiter splits the first rows. */
+typedef struct {
+    slong score;
+    slong rows;  /* with two numbers or more */
+    bool even;   /* all of those have as many cells, counting empty ones */
+    bool spaced; /* a cell of one has a space inside it */
+} trial;
+
+static trial try_delimiter(const char *bytes, size_t length, char delimiter)
 {
     enum { SAMPLE_ROWS = 500 };
     sheet t;
     split(&t, bytes, length, delimiter, SAMPLE_ROWS);
-    slong score = 0;
-    for (slong row = 0; row < t.row_count; row++) {
+    trial result = {.even = true};
+    for (slong row = 0, width = 0; row < t.row_count; row++) {
         slong numbers = sheet_numbers_in_row(&t, row), others = t.rows[row].cell_count - numbers;
-        if (numbers >= 2)
-            score += 16 * numbers - FLINT_MIN(others, 15);
+        if (numbers < 2)
+            continue;
+        bool punctuated = false;
+        for (slong column = 0; column < t.rows[row].cell_count; column++) {
+            const char *cell = sheet_cell(&t, row, column);
+            result.spaced |= strchr(cell, ' ') != NULL;
+            punctuated |= strpbrk(cell, ",;") && !cell_number(cell, NULL, NULL);
+        }
+        /* Spaces find numbers inside labels, but then leave the true delimiter in some cell. */
+        result.score += delimiter == ' ' && punctuated ? 1 : 16 * numbers - FLINT_MIN(others, 15);
+        result.even &= result.rows++ == 0 || t.rows[row].full_count == width;
+        width = t.rows[row].full_count;
     }
     sheet_clear(&t);
-    return score;
+    return result;
+}
+
+/* Splitting at any run of blanks loses empty cells and cuts labels in two. So where tabs part the
+ * numbers they are the delimiter, unless they only pad the columns, as many as each row needs. */
+static char choose_delimiter(const char *bytes, size_t length)
+{
+    const trial tabs = try_delimiter(bytes, length, '\t'),
+                blanks = try_delimiter(bytes, length, ' ');
+    const bool padded = !tabs.even && blanks.even && !tabs.spaced;
+    const bool tabbed = 2 * tabs.rows > blanks.rows && !padded;
+    /* The comma comes last, since with any other delimiter it may be a decimal mark. */
+    const char candidates[] = {';', tabbed ? '\t' : ' ', ','};
+    const slong scores[] = {try_delimiter(bytes, length, ';').score,
+                            tabbed ? tabs.score : blanks.score,
+                            try_delimiter(bytes, length, ',').score};
+    int best = 0;
+    for (int k = 1; k < COUNT_OF(scores); k++)
+        best = scores[k] > scores[best] ? k : best;
+    return scores[best] > 0 ? candidates[best] : ',';
 }
 
 msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
@@ -152,16 +203,7 @@ msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *fi
     if (strlen(bytes) < length)
         return FAIL(error, MSD_INVALID, "'%s' is not UTF-8 text; save it as CSV in UTF-8", file);
     size_t start = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
-    /* The comma comes last, since with any other delimiter it may be a decimal mark. */
-    char best = ',';
-    slong best_score = 0;
-    for (const char *candidate = ";\t ,"; *candidate; candidate++) {
-        slong score = score_delimiter(bytes + start, length - start, *candidate);
-        if (score > best_score) {
-            best = *candidate;
-            best_score = score;
-        }
-    }
+    const char best = choose_delimiter(bytes + start, length - start);
     slong open_quote = split(t, bytes + start, length - start, best, WORD_MAX);
     if (!open_quote)
         return MSD_OK;

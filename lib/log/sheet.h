@@ -8,6 +8,7 @@
 
 typedef struct {
     uint32_t first_cell, cell_count, line;
+    uint32_t full_count; /* with blank cells at the end */
 } sheet_row;
 
 /* Cells are trimmed. Blank rows, and blank cells at the end of a row, are left out. */
@@ -34,6 +35,9 @@ typedef struct {
 } number_style;
 
 /* Whether the whole cell is a decimal number. `value` and `style` may be NULL. */
-bool cell_number(const char *cell, long double *value, number_style *style);
+bool cell_number(const char *cell, double *value, number_style *style);
+
+/* The exact value of a cell that is a number. False past the digit limit. */
+bool cell_exact(fmpq_t value, const char *cell);
 
 #endif

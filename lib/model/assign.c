@@ -18,7 +18,8 @@ static msd_status constant_value(fmpq_t value, bool *rounded, const source *src,
     return status;
 }
 
-msd_status constant_parse(fmpq_t value, const char *typed, const char *what, msd_error *error)
+msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const char *what,
+                          msd_error *error)
 {
     source src;
     msd_status status = source_init(&src, typed, strlen(typed), what, error);
@@ -28,10 +29,9 @@ msd_status constant_parse(fmpq_t value, const char *typed, const char *what, msd
         const expr *e = parse_expression(&p);
         if (p.now.kind != TOKEN_END)
             parser_expected(&p, "the end of the value");
-        bool rounded;
         status = parser_clear(&p);
         if (!status)
-            status = constant_value(value, &rounded, &src, e, error);
+            status = constant_value(value, rounded, &src, e, error);
     }
     source_clear(&src);
     return status;

@@ -99,7 +99,7 @@ static msd_status compute_numbers(binding *b, const msd_model *model, const role
     const definition *d = model->definition;
     for (slong name = 0; name < d->symbol_count; name++)
         if (roles[name].set) {
-            fmpq_set(b->values[name].number, roles[name].set->value);
+            override_value(b->values[name].number, model, roles[name].set);
             b->values[name].rounded = roles[name].set->rounded;
             b->values[name].known = true;
         }

@@ -61,6 +61,7 @@ typedef struct {
     name_list inputs, unknowns, outputs;
     name_list defined; /* names with an expression, each after those that it uses */
     const statement *gravity, *bare;
+    bool characteristic; /* the bare statement was written as a characteristic equation */
 } definition;
 
 static inline bool statement_is_element(const statement *s)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/number.h"
 #include "syntax/lexer.h"
 
 static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
@@ -69,6 +70,7 @@ msd_model *model_copy(const msd_model *model, bool quiet)
 {
     msd_model *copy = NEW(msd_model, 1);
     copy->definition = model->definition;
+    copy->rounding = model->rounding;
     owners_add(&model->definition->owners);
     for (slong i = 0; i < model->override_count; i++) {
         const override *o = &model->overrides[i];
@@ -85,6 +87,33 @@ const override *model_find_override(const msd_model *model, int name, int order)
         if (model->overrides[i].name == name && model->overrides[i].order == order)
             return &model->overrides[i];
     return NULL;
+}
+
+void rounding_apply(fmpq_t value, rounding how)
+{
+    const slong digits = how == ROUND_FINE ? FINE_DIGITS : ROUNDED_DIGITS;
+    rational_round(value, digits);
+    if (how == ROUND_PLAIN)
+        return;
+    /* A twin's values are nudged, so that no relation between unequal ones survives by luck. */
+    uint64_t seed = fmpz_fdiv_ui(fmpq_numref(value), 4294967291U) * 31 +
+                    fmpz_fdiv_ui(fmpq_denref(value), 4294967291U);
+    fmpq_t factor;
+    fmpq_init(factor);
+    fmpz_set_ui(fmpq_denref(factor), 10);
+    fmpz_pow_ui(fmpq_denref(factor), fmpq_denref(factor), (ulong)digits + 5);
+    fmpz_add_ui(fmpq_numref(factor), fmpq_denref(factor), random_next(&seed) >> 34);
+    fmpq_canonicalise(factor);
+    fmpq_mul(value, value, factor);
+    rational_round(value, digits + 5);
+    fmpq_clear(factor);
+}
+
+void override_value(fmpq_t value, const msd_model *model, const override *o)
+{
+    fmpq_set(value, o->value);
+    if (o->rounded)
+        rounding_apply(value, model->rounding);
 }
 
 void model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded)
@@ -150,4 +179,9 @@ void model_warn(const msd_model *model, int offset, const char *format, ...)
     if (offset != NOWHERE)
         source_locate(&model->definition->src, offset, &warning);
     model->handler(&warning, model->handler_data);
+}
+
+bool msd_model_is_characteristic(const msd_model *model)
+{
+    return model->definition->characteristic;
 }

@@ -6,11 +6,18 @@
 
 #include <msd/model.h>
 
+/* How a value that is not rational is made so. Results are for the plain rounding. The other two
+ * make twins of a system, which show what is an effect of rounding: see system/settle.h. */
+typedef enum { ROUND_PLAIN, ROUND_PROBE, ROUND_FINE } rounding;
+enum { ROUNDED_DIGITS = 45, FINE_DIGITS = 240, KEPT_DIGITS = FINE_DIGITS + 10 };
+
+void rounding_apply(fmpq_t value, rounding how);
+
 /* The value of a parameter, or with `order` >= 0 that derivative of an unknown before t = 0. */
 typedef struct {
     int name, order;
     fmpq_t value;
-    bool rounded;
+    bool rounded; /* to KEPT_DIGITS */
 } override;
 
 enum { OVERRIDE_PARAMETER = -1 };
@@ -19,6 +26,7 @@ struct msd_model {
     definition *definition;
     override *overrides;
     slong override_count;
+    rounding rounding;
     msd_warning_handler *handler;
     void *handler_data;
 };
@@ -27,6 +35,7 @@ struct msd_model {
 msd_model *model_copy(const msd_model *model, bool quiet);
 
 void model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded);
+void override_value(fmpq_t value, const msd_model *model, const override *o);
 const override *model_find_override(const msd_model *model, int name, int order);
 
 /* The index of a parameter's name. */

@@ -52,13 +52,18 @@ static expr *hidden_signal(definition *d, const char *name, name_kind kind, int 
     return e;
 }
 
+static bool holds_only_parameters(const definition *d)
+{
+    for (slong i = 0; i < d->symbol_count; i++)
+        if (d->symbols[i].kind != NAME_UNUSED && d->symbols[i].kind != NAME_PARAMETER)
+            return false;
+    return d->statement_count == 1 && d->outputs.count == 0;
+}
+
 /* Rewrites a bare transfer function G as the equation y - G*u = 0. */
 static msd_status adopt_bare_expression(definition *d, statement *s, msd_error *error)
 {
-    bool alone = d->statement_count == 1 && d->outputs.count == 0;
-    for (slong i = 0; i < d->symbol_count; i++)
-        alone &= d->symbols[i].kind <= NAME_PARAMETER;
-    if (!alone)
+    if (!holds_only_parameters(d))
         return FAIL_AT(&d->src, s->offset, error,
                        "this expression has no '='; a bare transfer function can have only param "
                        "statements beside it");
@@ -73,6 +78,20 @@ static msd_status adopt_bare_expression(definition *d, statement *s, msd_error *
     s->value->first->next = product;
     d->bare = s;
     return MSD_OK;
+}
+
+/* LEFT = RIGHT, in s and parameters alone, stands for 1/(LEFT - RIGHT). */
+static void adopt_characteristic_equation(definition *d)
+{
+    statement *s = d->statements;
+    if (!holds_only_parameters(d) || s->kind != STATEMENT_EQUATION || !expr_find(s->value, EXPR_S))
+        return;
+    expr *reciprocal = source_new_expr(&d->src, EXPR_PRODUCT, s->offset);
+    reciprocal->first = s->value;
+    s->value->inverted = true;
+    s->value = reciprocal;
+    s->kind = STATEMENT_BARE;
+    d->characteristic = true;
 }
 
 typedef struct {
@@ -161,6 +180,7 @@ msd_status definition_resolve(definition *d, msd_error *error)
     }
     visit_expressions(d, imply_vars);
     visit_expressions(d, imply_parameters);
+    adopt_characteristic_equation(d);
     for (slong i = 0; i < d->statement_count; i++)
         if (d->statements[i].kind == STATEMENT_BARE)
             TRY(adopt_bare_expression(d, &d->statements[i], error));

@@ -53,6 +53,17 @@ static void warn_of_cancellation(const evaluator *ev, const fmpz_mpoly_t num,
     ratfn_clear(&common);
 }
 
+/* `other` would have brought its poles into the model, had `factor` not been zero. */
+static void warn_of_zero_factor(const evaluator *ev, const ratfn *factor, const ratfn *other,
+                                int offset)
+{
+    if (ratfn_is_zero(factor) && poly_degree(other->den, ev->ring) > 0 &&
+        may_be_unstable(other->den, ev->ring))
+        model_warn(ev->model, offset,
+                   "a factor of zero removes a block that has a pole on or right of the imaginary "
+                   "axis, so that pole is left out of the model and its verdict");
+}
+
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset)
 {
     TRY(located(size_check_product(f->num, g->num, ev->ring, ev->error), ev, offset));
@@ -60,6 +71,8 @@ msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset)
     if (ev->model && ev->model->handler) {
         warn_of_cancellation(ev, f->num, g->den, offset);
         warn_of_cancellation(ev, g->num, f->den, offset);
+        warn_of_zero_factor(ev, f, g, offset);
+        warn_of_zero_factor(ev, g, f, offset);
     }
     ratfn_mul(f, f, g);
     return located(size_check_ratfn(f, ev->error), ev, offset);
@@ -169,37 +182,67 @@ static msd_status evaluate_power(ratfn *result, fmpq_t exponent, evaluator *ev, 
     return MSD_OK;
 }
 
-/* sqrt(value), or pi if `e` is that, to the evaluator's digits unless it is rational. */
+static slong digits_wanted(const evaluator *ev)
+{
+    if (!ev->model)
+        return KEPT_DIGITS;
+    return ev->model->rounding == ROUND_FINE ? FINE_DIGITS : ROUNDED_DIGITS;
+}
+
+static bool take_exact_root(fmpq_t value)
+{
+    if (!fmpz_is_square(fmpq_numref(value)) || !fmpz_is_square(fmpq_denref(value)))
+        return false;
+    fmpz_sqrt(fmpq_numref(value), fmpq_numref(value));
+    fmpz_sqrt(fmpq_denref(value), fmpq_denref(value));
+    return true;
+}
+
+static msd_status take_midpoint(fmpq_t value, evaluator *ev, const arb_t ball, const expr *e)
+{
+    const arf_struct *middle = arb_midref(ball);
+    if (!arb_is_finite(ball))
+        return REFUSE(ev, e, "this function has no finite value here");
+    if (arf_cmpabs_2exp_si(middle, LIMIT_BITS) > 0 ||
+        (!arf_is_zero(middle) && arf_cmpabs_2exp_si(middle, -LIMIT_BITS) < 0))
+        return located(
+            FAIL(ev->error, MSD_LIMIT, "this value is past the limit of %d digits", LIMIT_DIGITS),
+            ev, e->offset);
+    arf_get_fmpq(value, middle);
+    if (arb_is_exact(ball))
+        return MSD_OK;
+    if (ev->digits == 0 && ev->model)
+        rounding_apply(value, ev->model->rounding);
+    ev->rounded = true;
+    return MSD_OK;
+}
+
+/* A function of a number, or pi, to the evaluator's digits unless it is plainly rational. */
 static msd_status evaluate_irrational(fmpq_t value, evaluator *ev, const expr *e)
 {
-    slong bits = 4 * FLINT_MAX(ev->digits, 2L * ROUNDED_DIGITS);
-    if (e->kind == EXPR_CALL) {
-        if (e->value != CALL_SQRT)
-            return REFUSE(ev, e, "only sqrt() can stand in a constant");
+    slong bits = 4 * FLINT_MAX(ev->digits, 2 * digits_wanted(ev));
+    const function_row *f = e->kind == EXPR_CALL ? function_get(e->value) : NULL;
+    if (f) {
+        if (!f->ball)
+            return REFUSE(ev, e, "%s() cannot stand in a constant", f->name);
         TRY(evaluate_with_numbers(value, ev, e->first));
-        if (fmpq_sgn(value) < 0)
+        if (e->value == CALL_SQRT && fmpq_sgn(value) < 0)
             return REFUSE(ev, e, "the square root of a negative number");
-        if (fmpz_is_square(fmpq_numref(value)) && fmpz_is_square(fmpq_denref(value))) {
-            fmpz_sqrt(fmpq_numref(value), fmpq_numref(value));
-            fmpz_sqrt(fmpq_denref(value), fmpq_denref(value));
+        if (e->value == CALL_SQRT && take_exact_root(value))
             return MSD_OK;
-        }
         bits += FLINT_MIN((slong)fmpq_height_bits(value), 4096);
     }
     arb_t ball;
     arb_init(ball);
-    if (e->kind == EXPR_CALL) {
+    if (f) {
         arb_set_fmpq(ball, value, bits);
-        arb_sqrt(ball, ball, bits);
+        f->ball(ball, ball, bits);
     } else {
         arb_const_pi(ball, bits);
     }
-    arf_get_fmpq(value, arb_midref(ball));
+    msd_status status = take_midpoint(value, ev, ball, e);
     arb_clear(ball);
-    if (ev->digits == 0)
-        rational_round(value, ROUNDED_DIGITS);
-    ev->rounded = true;
-    return MSD_OK;
+    return status;
 }
 
 static msd_status evaluate_name(ratfn *result, evaluator *ev, const expr *e)
@@ -227,6 +270,10 @@ static msd_status evaluate_leaf(fmpq_t value, evaluator *ev, const expr *e)
 {
     if (e->kind == EXPR_PI || e->kind == EXPR_CALL)
         return evaluate_irrational(value, ev, e);
+    if (e->kind == EXPR_INTEGER) {
+        fmpq_set_si(value, e->value, 1);
+        return MSD_OK;
+    }
     if (e->kind != EXPR_NUMBER)
         return REFUSE(ev, e, "this must be a constant");
     if (!rational_from_decimal(value, ev->src->text + e->offset, (size_t)e->value))
@@ -258,7 +305,7 @@ msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
 
 msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e)
 {
-    enum { MOST_DIGITS = 1500 };
+    const slong wanted = digits_wanted(ev);
     if (!expr_find(e, EXPR_PI) && !expr_find(e, EXPR_CALL))
         return evaluate_with_numbers(result, ev, e);
     /* Raise the digits until they no longer matter. A value that never settles is zero. */
@@ -268,15 +315,18 @@ msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e)
     trial.rounded = false;
     msd_status status = MSD_OK;
     bool settled = false;
-    for (trial.digits = 90; trial.digits <= MOST_DIGITS && !settled; trial.digits *= 2) {
+    for (trial.digits = 2 * wanted; trial.digits <= 32 * wanted && !settled; trial.digits *= 2) {
         fmpq_swap(previous, result);
         status = evaluate_with_numbers(result, &trial, e);
         if (!status && trial.rounded)
-            rational_round(result, ROUNDED_DIGITS);
-        settled = status || !trial.rounded || (trial.digits > 90 && fmpq_equal(previous, result));
+            rational_round(result, wanted);
+        settled =
+            status || !trial.rounded || (trial.digits > 2 * wanted && fmpq_equal(previous, result));
     }
     if (!settled)
         fmpq_zero(result);
+    if (trial.rounded && ev->model)
+        rounding_apply(result, ev->model->rounding);
     ev->rounded |= trial.rounded;
     fmpq_clear(previous);
     return status;

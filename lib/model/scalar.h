@@ -28,14 +28,15 @@ typedef struct {
     divisor_list *divisors;        /* may be NULL */
     msd_error *error;
     bool numbers_only;
-    slong digits; /* to which sqrt and pi are taken */
+    slong digits; /* to which functions and pi are taken; 0 to round each as the model does */
     bool rounded; /* set when a rounded value is used */
 } evaluator;
 
 /* In a product, a factor that holds a signal counts as 1, which leaves its coefficient. */
 msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e);
 
-/* With numbers for all parameters. A result that involves sqrt or pi is rounded once, at the end.
+/* With numbers for all parameters. An irrational result is rounded once, at the end: as the model
+ * rounds, or with no model to KEPT_DIGITS.
  */
 msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e);
 
@@ -46,7 +47,5 @@ const expr *find_numberless(const parameter_value *values, const expr *e);
  * unstable factor. */
 msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset);
-
-enum { ROUNDED_DIGITS = 45 };
 
 #endif

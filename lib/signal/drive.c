@@ -57,8 +57,7 @@ static msd_status check_signal(const source *src, const expr *e, msd_error *erro
     if (e->kind == EXPR_S || e->kind == EXPR_PRIME || e->kind == EXPR_GROUND)
         return FAIL_AT(src, e->offset, error,
                        "a signal is a function of t, with no s and no prime");
-    if (e->kind == EXPR_CALL && e->value == CALL_IMPULSE && e->first->kind != EXPR_T)
-        return FAIL_AT(src, e->offset, error, "an impulse can act only at t = 0: write impulse(t)");
+
     for (const expr *operand = e->first; operand; operand = operand->next)
         TRY(check_signal(src, operand, error));
     return MSD_OK;
@@ -150,7 +149,8 @@ msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_s
 
 bool signal_is_constant(const expr *e)
 {
-    bool constant = e->kind != EXPR_T && (e->kind != EXPR_CALL || e->value == CALL_SQRT);
+    bool constant = e->kind != EXPR_T && e->kind != EXPR_SLOT &&
+                    (e->kind != EXPR_CALL || e->value == CALL_SQRT);
     for (const expr *operand = e->first; operand && constant; operand = operand->next)
         constant = signal_is_constant(operand);
     return constant;

@@ -158,18 +158,18 @@ static void apply_rounded(fmpq_t value, void (*function)(arb_t, const arb_t, slo
 {
     arb_t ball;
     arb_init(ball);
-    slong bits = 400 + (slong)fmpq_height_bits(value);
+    slong bits = 4 * KEPT_DIGITS + (slong)fmpq_height_bits(value);
     x->rounded |= !fmpq_is_zero(value);
     arb_set_fmpq(ball, value, bits);
     function(ball, ball, bits);
     arf_get_fmpq(value, arb_midref(ball));
-    rational_round(value, ROUNDED_DIGITS);
+    if (!arb_is_exact(ball))
+        rounding_apply(value, x->system->model->rounding);
     arb_clear(ball);
 }
 
 /* exp, sin or cos of slope*t + phase. */
-static void add_exponential(waveform *w, function_name f, const fmpq_t slope, const fmpq_t phase,
-                            expander *x)
+static void add_exponential(waveform *w, int f, const fmpq_t slope, const fmpq_t phase, expander *x)
 {
     for (int sign = 1; sign >= (f == CALL_EXP ? 1 : -1); sign -= 2) {
         wave v;
@@ -205,7 +205,7 @@ static msd_status expand_call(waveform *w, const waveform *argument, expander *x
     }
     double phase = rational_to_double(line);
     msd_status status = MSD_OK;
-    if (e->value == CALL_IMPULSE)
+    if (straight && e->value == CALL_IMPULSE && fmpq_is_zero(line) && fmpq_is_one(line + 1))
         fmpq_one(w->impulse);
     else if (straight && e->value == CALL_STEP && fmpq_sgn(line) >= 0 && fmpq_sgn(line + 1) >= 0)
         add_monomial(w, 1, 0);
@@ -214,7 +214,7 @@ static msd_status expand_call(waveform *w, const waveform *argument, expander *x
         status = FAIL(x->error, MSD_LIMIT, "a constant in exp() is past the limit of %d",
                       LARGEST_EXPONENT);
     else if (straight && (e->value == CALL_EXP || e->value == CALL_SIN || e->value == CALL_COS))
-        add_exponential(w, (function_name)e->value, line + 1, line, x);
+        add_exponential(w, e->value, line + 1, line, x);
     else
         status = no_closed_form(x, e);
     _fmpq_vec_clear(line, 2);

@@ -1,43 +1,48 @@
 /* The state-space form in doubles, on one vector that also holds what drives it:
  *
- *     z = [states, 1, inputs, their slopes, their higher derivatives...]
+ *     z = [states, 1, the first input and its derivatives, the second...]
  *
- * While the inputs are straight lines, the first `size` entries obey z' = M z. */
+ * While the inputs are polynomials, z' = M z. */
 #ifndef SIM_DYNAMICS_H
 #define SIM_DYNAMICS_H
 
 #include "system/statespace.h"
 
+enum { MOST_DERIVATIVES = 8 };
+
 typedef struct {
     slong index;
     double value;
-} weight;
+} weighted_term;
 
 typedef struct {
-    weight *weights;
+    weighted_term *weights;
     slong count;
 } weighted_sum;
 
 typedef struct {
-    slong states, inputs, outputs;
-    slong size, length; /* of M, and of z */
-    slong input_order;  /* the highest derivative of an input in z */
-    form *exact_rates;  /* M */
-    double *matrix;     /* M */
+    slong first;       /* where it is in z */
+    slong degree;      /* its highest derivative there */
+    slong order_shown; /* the highest that an output holds */
+} input_place;
+
+typedef struct {
+    slong states, inputs, outputs, size;
+    input_place *places;
+    slong depth;                                     /* the most entries that one input has */
+    form *exact_rates, *exact_readings, exact_start; /* in these, a signal is an index into z */
+    double *matrix;
     weighted_sum *rates, *readings;
-    double *start; /* the states just after t = 0 */
     double norm;   /* near the largest eigenvalue */
+    double *scale; /* that makes the states alike in size */
     msd_system *system;
 } dynamics;
 
-/* Clear it even after a failure. */
-msd_status dynamics_init(dynamics *d, const msd_system *system, msd_error *error);
+/* `degrees` has that of each input's polynomials; NULL means constants. Clear it even after a
+ * failure. */
+msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *degrees,
+                         msd_error *error);
 void dynamics_clear(dynamics *d);
-
-static inline slong input_index(const dynamics *d, slong input, slong order)
-{
-    return d->states + 1 + order * d->inputs + input;
-}
 
 static inline double weighted(const weighted_sum *sum, const double *z)
 {
@@ -47,8 +52,8 @@ static inline double weighted(const weighted_sum *sum, const double *z)
     return total;
 }
 
-/* Sets z to the start, with the inputs at zero. */
-void dynamics_reset(double *z, const dynamics *d);
+/* The size of the terms of that sum before they cancel. */
+double weighted_size(const weighted_sum *sum, const double *z);
 
 /* Appends the eigenvalues of the states' part of M. */
 void dynamics_eigenvalues(seeds *s, const dynamics *d);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LARGEST_PRECISE = 64, WIDE_TERMS = 12 };
+enum { LARGEST_PRECISE = 64, WIDE_TERMS = 15 };
 
 msd_status rates_to_doubles(double **matrix, const form *rates, slong n, msd_error *error)
 {
@@ -29,34 +29,6 @@ static void scaled_entry(arb_t entry, const term *t, double factor, slong precis
     arb_set_d(entry, factor);
     arb_mul_fmpz(entry, entry, t->coefficient.num->coeffs, precision);
     arb_div_fmpz(entry, entry, t->coefficient.den->coeffs, precision);
-}
-
-/* result = (a b + weight a)/divisor, on midpoints. */
-static void precise_multiply_add(arb_mat_t result, const arb_mat_t a, const arb_mat_t b,
-                                 slong weight, slong divisor, slong precision)
-{
-    arb_mat_t product;
-    arb_mat_init(product, arb_mat_nrows(a), arb_mat_nrows(a));
-    arb_mat_approx_mul(product, a, b, precision);
-    arb_mat_scalar_addmul_si(product, a, weight, precision);
-    arb_mat_scalar_div_si(product, product, divisor, precision);
-    arb_mat_get_mid(result, product);
-    arb_mat_clear(product);
-}
-
-/* Horner's rule: S = X (I + S)/k, for k falling to 1. */
-static void start_precise(exponential *e, const form *rates)
-{
-    arb_mat_t x;
-    arb_mat_init(x, e->n, e->n);
-    arb_mat_init(e->precise, e->n, e->n);
-    for (slong i = 0; i < e->n; i++)
-        FOR_EACH (const term, t, rates[i].terms, rates[i].count)
-            scaled_entry(arb_mat_entry(x, i, t->signal), t, e->step, e->precision);
-    /* A chain of n integrators needs n terms before its far end moves at all. */
-    for (slong k = e->n + e->precision / 7; k >= 1; k--)
-        precise_multiply_add(e->precise, x, e->precise, 1, k, e->precision);
-    arb_mat_clear(x);
 }
 
 static void start_wide(exponential *e, const form *rates)
@@ -82,8 +54,10 @@ static void start_wide(exponential *e, const form *rates)
 }
 
 msd_status exponential_init(exponential *e, const form *rates, slong n, double last_step,
-                            msd_error *error)
+                            slong precision, msd_error *error)
 {
+    if (precision)
+        TRY(precise_check_work(rates, n, precision, error));
     double *m;
     TRY(rates_to_doubles(&m, rates, n, error));
     *e = (exponential){n, .step = last_step, .scale = NEW(double, n)};
@@ -91,9 +65,11 @@ msd_status exponential_init(exponential *e, const form *rates, slong n, double l
     memory_free(m);
     for (; norm * e->step > 1. / 16; e->doublings_left++)
         e->step /= 2;
-    if (n <= LARGEST_PRECISE) {
-        e->precision = 112 + e->doublings_left + 3 * n;
-        start_precise(e, rates);
+    if (!precision && n <= LARGEST_PRECISE)
+        precision = 112 + e->doublings_left + 3 * n;
+    if (precision) {
+        precise_init(&e->rates, rates, n, precision);
+        precise_start(e->precise, &e->rates, e->step);
     } else {
         start_wide(e, rates);
     }
@@ -102,16 +78,17 @@ msd_status exponential_init(exponential *e, const form *rates, slong n, double l
 
 void exponential_clear(exponential *e)
 {
-    if (e->precision)
+    if (e->rates.precision)
         arb_mat_clear(e->precise);
+    precise_clear(&e->rates);
     wide_clear(&e->wide);
     memory_free(e->scale);
 }
 
 void exponential_double(exponential *e)
 {
-    if (e->precision)
-        precise_multiply_add(e->precise, e->precise, e->precise, 2, 1, e->precision);
+    if (e->rates.precision)
+        precise_double(e->precise, &e->rates);
     else
         wide_multiply_add(&e->wide, &e->wide, &e->wide, 2, 1);
     e->step *= 2;
@@ -135,23 +112,17 @@ static void apply_wide(arb_ptr state, const exponential *e)
 
 void exponential_apply(arb_ptr state, const exponential *e)
 {
-    if (!e->precision) {
+    if (e->rates.precision)
+        precise_apply(state, e->precise, e->rates.precision);
+    else
         apply_wide(state, e);
-        return;
-    }
-    arb_ptr next = _arb_vec_init(e->n);
-    for (slong i = 0; i < e->n; i++)
-        arb_approx_dot(next + i, state + i, 0, arb_mat_entry(e->precise, i, 0), 1, state, 1, e->n,
-                       e->precision);
-    _arb_vec_set(state, next, e->n);
-    _arb_vec_clear(next, e->n);
 }
 
 void exponential_get(double *matrix, const exponential *e)
 {
     for (slong i = 0; i < e->n; i++)
         for (slong j = 0; j < e->n; j++)
-            matrix[i * e->n + j] = e->precision
+            matrix[i * e->n + j] = e->rates.precision
                                        ? ball_to_double(arb_mat_entry(e->precise, i, j))
                                        : e->wide.high[i * e->n + j] * (e->scale[i] / e->scale[j]);
 }

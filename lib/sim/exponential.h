@@ -1,25 +1,26 @@
 /* exp(M h) - I for an exact matrix, by Taylor's series and repeated doubling of h.
  *
- * Doubles alone lose the slow modes of a stiff or long-ringing system. Small matrices use as many
- * digits as they need, and large ones about 22. */
+ * Doubles alone lose the slow modes of a stiff or long-ringing system. Unless a precision is
+ * asked for, small matrices get digits to spare, and large ones about 22. */
 #ifndef SIM_EXPONENTIAL_H
 #define SIM_EXPONENTIAL_H
 
+#include "sim/precise.h"
 #include "sim/wide.h"
-#include "system/form.h"
 
 typedef struct {
     slong n, doublings_left;
     double step;
-    slong precision; /* of `precise`; 0 if `wide` is used */
+    precise_rates rates; /* its precision is 0 if `wide` is used */
     arb_mat_t precise;
     wide_matrix wide; /* of the balanced matrix */
     double *scale;
 } exponential;
 
-/* `rates` are the rows of M. Starts from a step that doubles up to `last_step`. */
+/* `rates` are the rows of M. Starts from a step that doubles up to `last_step`. `precision` is in
+ * bits, or 0 for the usual. There is nothing to clear after a failure. */
 msd_status exponential_init(exponential *e, const form *rates, slong n, double last_step,
-                            msd_error *error);
+                            slong precision, msd_error *error);
 void exponential_clear(exponential *e);
 void exponential_double(exponential *e);
 

@@ -1,7 +1,7 @@
 #include "sim/flow.h"
 
+#include "base/number.h"
 #include "sim/dense.h"
-#include "sim/exponential.h"
 
 #include <math.h>
 
@@ -13,48 +13,95 @@ void flow_init(flow *f, const dynamics *d)
 
 void flow_clear(flow *f)
 {
-    for (slong k = 0; k < f->rung_count; k++)
-        memory_free(f->rungs[k]);
+    for (slong k = 0; k < f->rung_count; k++) {
+        if (f->precise_rungs)
+            arb_mat_clear(f->precise_rungs + k);
+        else
+            memory_free(f->rungs[k]);
+    }
+    for (slong k = 0; f->precise_readings && k < f->d->outputs; k++)
+        _arb_vec_clear(f->precise_readings[k], f->d->size);
+    precise_clear(&f->precise);
+    memory_free(f->precise_readings);
+    memory_free(f->precise_rungs);
     memory_free(f->rungs);
-    memory_free(f->favoured);
     memory_free(f->scratch);
     *f = (flow){0};
 }
 
-msd_status flow_favour(flow *f, double step, msd_error *error)
+void flow_state_init(flow_state *s, const flow *f)
 {
-    exponential e;
-    TRY(exponential_init(&e, f->d->exact_rates, f->d->size, step, error));
-    while (e.doublings_left)
-        exponential_double(&e);
-    memory_free(f->favoured);
-    f->favoured = NEW(double, e.n *e.n);
-    f->favoured_step = step;
-    exponential_get(f->favoured, &e);
-    exponential_clear(&e);
-    return MSD_OK;
+    *s = (flow_state){NEW(double, f->d->size), NULL};
+    flow_state_reset(s, f);
 }
 
-/* Adds (exp(M h) - I) z to `sum`, which may be z. Two extra terms carry the inputs through. */
+void flow_state_clear(flow_state *s, const flow *f)
+{
+    if (s->precise)
+        _arb_vec_clear(s->precise, f->d->size);
+    memory_free(s->z);
+    *s = (flow_state){0};
+}
+
+void flow_state_reset(flow_state *s, const flow *f)
+{
+    const dynamics *d = f->d;
+    memset(s->z, 0, (size_t)d->size * sizeof *s->z);
+    FOR_EACH (const term, t, d->exact_start.terms, d->exact_start.count)
+        s->z[t->signal] = ratfn_get_double(&t->coefficient);
+    if (s->precise)
+        _arb_vec_clear(s->precise, d->size);
+    s->precise = f->precise.precision
+                     ? precise_vector(&d->exact_start, d->size, f->precise.precision)
+                     : NULL;
+}
+
+void flow_state_copy(flow_state *s, const flow_state *other, const flow *f)
+{
+    memcpy(s->z, other->z, (size_t)f->d->size * sizeof *s->z);
+    if (s->precise)
+        _arb_vec_set(s->precise, other->precise, f->d->size);
+}
+
+static void take_from_doubles(const flow_state *s, slong first, slong end)
+{
+    for (slong i = first; i < end; i++)
+        arb_set_d(s->precise + i, s->z[i]);
+}
+
+static void round_states(flow_state *s, const dynamics *d)
+{
+    for (slong i = 0; i < d->states; i++)
+        s->z[i] = ball_to_double(s->precise + i);
+}
+
+void flow_state_adopt(flow_state *s, const flow *f)
+{
+    if (f->precise.precision && !s->precise)
+        s->precise = _arb_vec_init(f->d->size);
+    if (s->precise)
+        take_from_doubles(s, 0, f->d->size);
+}
+
+/* Adds (exp(M h) - I) z to `sum`, which may be z. The first terms carry the
+ * inputs' derivatives through. */
 static void add_series(double *sum, const double *z, const flow *f, double h)
 {
     const dynamics *d = f->d;
     double *now = f->scratch, *next = now + d->size, left = 1;
     memcpy(now, z, (size_t)d->size * sizeof *z);
-    for (int k = 1; left > 1e-17; k++) {
-        double share = h / k;
-        for (slong i = 0; i < d->size; i++) {
-            next[i] = weighted(&d->rates[i], now) * share;
-            sum[i] += next[i];
-        }
+    for (slong k = 1; left > 1e-17; k++) {
+        const double share = h / (double)k;
+        for (slong i = 0; i < d->size; i++)
+            sum[i] += next[i] = weighted(&d->rates[i], now) * share;
         double *spare = now;
         now = next;
         next = spare;
-        left *= k < 2 ? 1 : d->norm * h / (k + 1);
+        left *= k < FLINT_MAX(d->depth, 2) ? 1 : d->norm * h / (double)(k + 1);
     }
 }
 
-void flow_short_step(double *e, const flow *f, double h)
+static void fill_by_series(double *e, const flow *f, double h)
 {
     const slong n = f->d->size;
     double *unit = NEW(double, 2 * n), *column = unit + n;
@@ -68,48 +115,101 @@ void flow_short_step(double *e, const flow *f, double h)
     memory_free(unit);
 }
 
-static const double *rung(flow *f, slong k)
+static void add_rung(flow *f)
 {
     const slong n = f->d->size;
-    while (f->rung_count <= k) {
-        double *e = NEW(double, n *n);
-        if (f->rung_count == 0) {
-            flow_short_step(e, f, f->base);
-        } else {
-            double *scratch = NEW(double, n *n);
-            memcpy(e, f->rungs[f->rung_count - 1], (size_t)(n * n) * sizeof *e);
-            matrix_double_step(e, scratch, n);
-            memory_free(scratch);
-        }
-        *APPEND(f->rungs, f->rung_count) = e;
-    }
-    return f->rungs[k];
-}
-
-static void apply(double *z, const flow *f, const double *e)
-{
-    const slong n = f->d->size, moving = n - f->d->inputs;
-    for (slong i = 0; i < moving; i++) {
-        double sum = 0;
-        for (slong j = 0; j < n; j++)
-            sum += e[i * n + j] * z[j];
-        f->scratch[i] = sum;
-    }
-    for (slong i = 0; i < moving; i++)
-        z[i] += f->scratch[i];
-}
-
-void flow_advance(double *z, flow *f, double dt)
-{
-    if (f->favoured && dt == f->favoured_step) {
-        apply(z, f, f->favoured);
+    if (f->precise_rungs) {
+        arb_mat_struct *e = APPEND(f->precise_rungs, f->rung_count);
+        arb_mat_init(e, n, n);
+        arb_mat_set(e, e - 1);
+        precise_double(e, &f->precise);
         return;
     }
-    while (dt >= f->base) {
-        int k = ilogb(dt) - ilogb(f->base);
-        apply(z, f, rung(f, k));
-        dt -= ldexp(f->base, k);
+    double *e = NEW(double, n *n);
+    if (f->rung_count == 0) {
+        fill_by_series(e, f, f->base);
+    } else {
+        double *scratch = NEW(double, n *n);
+        memcpy(e, f->rungs[f->rung_count - 1], (size_t)(n * n) * sizeof *e);
+        matrix_double_step(e, scratch, n);
+        memory_free(scratch);
     }
-    if (dt > 0)
-        add_series(z, z, f, dt);
+    *APPEND(f->rungs, f->rung_count) = e;
+}
+
+static void climb(flow_state *s, flow *f, slong rung)
+{
+    while (f->rung_count <= rung)
+        add_rung(f);
+    if (s->precise) {
+        precise_apply(s->precise, f->precise_rungs + rung, f->precise.precision);
+        return;
+    }
+    const slong n = f->d->size;
+    const double *e = f->rungs[rung];
+    for (slong i = 0; i < n; i++) {
+        /* Below the states, M and so each rung is upper triangular. */
+        double sum = 0;
+        for (slong j = i < f->d->states ? 0 : i + 1; j < n; j++)
+            sum += e[i * n + j] * s->z[j];
+        f->scratch[i] = sum;
+    }
+    for (slong i = 0; i < n; i++)
+        s->z[i] += f->scratch[i];
+}
+
+void flow_advance(flow_state *s, flow *f, double dt)
+{
+    const dynamics *d = f->d;
+    if (s->precise)
+        take_from_doubles(s, d->states, d->size);
+    for (const double shortest = ldexp(f->base, (int)f->first_rung); dt >= shortest;) {
+        int rung = ilogb(dt) - ilogb(f->base);
+        rung -= ldexp(f->base, rung) > dt;
+        climb(s, f, rung);
+        dt -= ldexp(f->base, rung);
+    }
+    if (s->precise) {
+        if (dt > 0)
+            precise_advance(s->precise, &f->precise, dt);
+        round_states(s, d);
+        return;
+    }
+    for (slong parts = (slong)ceil(fmax(2 * d->norm * dt, dt > 0)), k = 0; k < parts; k++)
+        add_series(s->z, s->z, f, dt / (double)parts);
+}
+
+void flow_kick(flow_state *s, const flow *f, slong input, double weight)
+{
+    const dynamics *d = f->d;
+    const slong column = d->places[input].first;
+    for (slong i = 0; i < d->states; i++)
+        s->z[i] += d->matrix[i * d->size + column] * weight;
+    if (!s->precise)
+        return;
+    arf_t size;
+    arf_init(size);
+    arf_set_d(size, weight);
+    for (slong i = 0; i < d->states; i++)
+        for (slong k = 0; k < d->exact_rates[i].count; k++)
+            if (d->exact_rates[i].terms[k].signal == column)
+                arf_addmul(arb_midref(s->precise + i), arb_midref(f->precise.entries[i] + k), size,
+                           f->precise.precision, ARF_RND_DOWN);
+    arf_clear(size);
+    round_states(s, d);
+}
+
+double flow_read(const flow_state *s, const flow *f, slong output)
+{
+    const dynamics *d = f->d;
+    if (!s->precise)
+        return weighted(&d->readings[output], s->z);
+    arb_t sum;
+    arb_init(sum);
+    take_from_doubles(s, d->states, d->size);
+    arb_approx_dot(sum, NULL, 0, f->precise_readings[output], 1, s->precise, 1, d->size,
+                   f->precise.precision);
+    const double value = ball_to_double(sum);
+    arb_clear(sum);
+    return value;
 }

@@ -47,8 +47,8 @@ static msd_status retune(msd_plant *p, tuning t, msd_error *error)
     msd_system_free(system);
     TRY(status);
     if (p->stepper) {
-        memcpy(stepper->z, p->stepper->z, (size_t)stepper->d.states * sizeof *stepper->z);
-        stepper->time = p->stepper->time;
+        const double state[] = {p->state.position, p->state.velocity};
+        msd_stepper_set_state(stepper, state, p->state.time, NULL);
         stepper->time_error = p->stepper->time_error;
     }
     msd_stepper_free(p->stepper);

@@ -1,74 +1,96 @@
 #include "sim/runner.h"
 
-#include <math.h>
+#include "base/limits.h"
 
-msd_status runner_init(runner *r, const msd_system *system, feed *feeds, msd_error *error)
+static const stepping_method *const METHODS[] = {[MSD_EXACT] = &METHOD_EXACT,
+                                                 [MSD_EULER] = &METHOD_EULER,
+                                                 [MSD_RK4] = &METHOD_RK4,
+                                                 [MSD_TRAPEZOID] = &METHOD_TRAPEZOID};
+
+const stepping_method *method_get(msd_method method)
 {
-    *r = (runner){.feeds = feeds};
-    TRY(dynamics_init(&r->d, system, error));
-    const dynamics *d = &r->d;
-    flow_init(&r->flow, d);
-    r->z = NEW(double, d->length);
-    r->before = NEW(double, d->length);
-    r->work = NEW(double, 3 * d->length);
-    dynamics_reset(r->z, d);
-    for (slong k = 0; k < d->inputs; k++)
-        for (slong i = 0; i < d->states; i++)
-            r->z[i] += d->matrix[i * d->size + input_index(d, k, 0)] * feeds[k].program.impulse;
-    return MSD_OK;
+    return (size_t)method < (size_t)COUNT_OF(METHODS) ? METHODS[method] : NULL;
+}
+
+msd_status msd_method_find(msd_method *method, const char *name, msd_error *error)
+{
+    for (int i = 0; i < COUNT_OF(METHODS); i++)
+        if (!strcmp(name, METHODS[i]->name)) {
+            *method = (msd_method)i;
+            return MSD_OK;
+        }
+    return FAIL(error, MSD_INVALID, "there is no method '%s'; use exact, euler, rk4 or trapezoid",
+                name);
+}
+
+msd_status runner_init(runner *r, const stepping_method *method, const msd_system *system,
+                       feed *feeds, msd_error *error)
+{
+    *r = (runner){method, .feeds = feeds, .tolerance = 1e-9, .jolted = true};
+    const slong inputs = (slong)msd_system_input_count(system);
+    slong *degrees = NEW(slong, inputs);
+    for (slong i = 0; i < inputs; i++)
+        degrees[i] = method->growth ? 0 : feed_degree(&feeds[i]);
+    msd_status status = dynamics_init(&r->d, system, degrees, error);
+    memory_free(degrees);
+    if (!status)
+        flow_init(&r->flow, &r->d);
+    return status;
+}
+
+msd_status runner_start(runner *r, msd_error *error)
+{
+    if (r->dt > 0)
+        TRY(flow_prepare(&r->flow, r->dt, r->until, error));
+    flow_state_init(&r->now, &r->flow);
+    flow_state_init(&r->view, &r->flow);
+    /* A polynomial's derivatives are less accurate than its values. */
+    for (slong i = 0; i < r->d.inputs; i++)
+        feed_rewind(&r->feeds[i], fmax(r->until, r->dt),
+                    1e-6 * r->tolerance / pow(10, (double)r->d.places[i].order_shown));
+    return r->method->prepare(r, error);
 }
 
 void runner_clear(runner *r)
 {
+    flow_state_clear(&r->now, &r->flow);
+    flow_state_clear(&r->view, &r->flow);
     flow_clear(&r->flow);
     dynamics_clear(&r->d);
-    memory_free(r->z);
-    memory_free(r->before);
     memory_free(r->work);
     memory_free(r->implicit);
 }
 
-void runner_read_inputs(runner *r, double dt)
+double runner_row_time(const runner *r, double row)
 {
-    const dynamics *d = &r->d;
-    for (slong i = 0; i < d->inputs; i++) {
-        double derivatives[MOST_DERIVATIVES + 1];
-        feed_enter(&r->feeds[i], just_past(r->t, dt));
-        feed_read(derivatives, &r->feeds[i], r->t, d->input_order);
-        for (slong order = 0; order <= d->input_order; order++)
-            r->z[input_index(d, i, order)] = derivatives[order];
-    }
+    const double rate = round(1 / r->dt);
+    return 1 / rate == r->dt ? row / rate : row * r->dt;
 }
 
-void runner_aim(runner *r, double to, double dt)
+msd_status runner_fail_signal(const runner *r, slong input, double t, msd_error *error)
 {
-    const dynamics *d = &r->d;
-    for (slong i = 0; i < d->inputs; i++) {
-        double end;
-        feed_read(&end, &r->feeds[i], to, 0);
-        r->z[input_index(d, i, 1)] = (end - r->z[input_index(d, i, 0)]) / dt;
-    }
-    if (r->ledger) {
-        ledger_jump(r->ledger, r->z, r->t);
-        memcpy(r->before, r->z, (size_t)d->length * sizeof *r->z);
-    }
+    return FAIL(error, MSD_INVALID, "the signal for '%s' is not finite at t = %g",
+                msd_system_input_name(r->d.system, (size_t)input), t);
 }
 
-void runner_advance(runner *r, double to, double dt)
+msd_status runner_read_inputs(runner *r, msd_error *error)
 {
-    const double start = r->t, last = just_past(to, -dt);
-    while (r->t < to) {
-        double end = to, inside = just_past(r->t, dt);
-        for (slong i = 0; i < r->d.inputs && inside < last; i++) {
-            double own = feed_piece_end(&r->feeds[i], inside, last);
-            end = own < end ? own : end;
-        }
-        double length = r->t == start && end == to ? dt : end - r->t;
-        runner_aim(r, end, length);
-        flow_advance(r->z, &r->flow, length);
-        if (r->ledger)
-            ledger_step(r->ledger, r->before, r->z, length);
-        r->t = end;
-        runner_read_inputs(r, dt);
+    for (slong i = 0; i < r->d.inputs; i++) {
+        double *values = r->now.z + r->d.places[i].first;
+        feed_read(values, &r->feeds[i], r->t, r->d.places[i].order_shown);
+        if (!isfinite(*values))
+            return runner_fail_signal(r, i, r->t, error);
     }
+    return MSD_OK;
+}
+
+msd_status runner_check_pace(const runner *r, double count, const char *what, msd_error *error)
+{
+    enum { FAIR_SAMPLE = 200000 };
+    if (count < FAIR_SAMPLE || count * r->until <= LIMIT_PIECES * r->t)
+        return MSD_OK;
+    return FAIL(error, MSD_LIMIT,
+                "by t = %g %s has changed so quickly that following it to t = %g would pass the "
+                "limit of %d pieces",
+                r->t, what, r->until, LIMIT_PIECES);
 }

@@ -1,39 +1,83 @@
-/* A system and its feeds moving through time together. */
+/* A system and its feeds moving through time together, by any method. */
 #ifndef SIM_RUNNER_H
 #define SIM_RUNNER_H
 
-#include "sim/feed.h"
-#include "sim/ledger.h"
+#include "signal/feed.h"
+#include "sim/flow.h"
 
+#include <msd/simulation.h>
+
+typedef struct runner runner;
+
+/* The one interface for stepping. Time is passed in stretches, over each of which the motion is
+ * smooth and can be read at any point. */
 typedef struct {
+    const char *name;
+    /* Called once, at t = 0, which it leaves just past any impulse there. */
+    msd_status (*prepare)(runner *r, msd_error *error);
+    /* The end of the stretch that starts now. */
+    double (*next_event)(runner *r);
+    /* Dense output: puts into `r->view` the motion at an offset into that stretch. */
+    void (*peek)(runner *r, double offset);
+    /* Moves to a later time, which is `length` on if the caller knows that better than a
+     * difference of times does. The state is then that just after the time. */
+    msd_status (*advance)(runner *r, double to, double length, msd_error *error);
+    /* The factor by which a step multiplies a mode, of pole times step; NULL if it is exact. */
+    double complex (*growth)(double complex z);
+    bool is_explicit;
+} stepping_method;
+
+struct runner {
+    const stepping_method *method;
     dynamics d;
     flow flow;
-    feed *feeds;    /* borrowed, one for each input */
-    ledger *ledger; /* borrowed; may be NULL */
-    double t, *z;
-    double *before, *work; /* z at the start of a step, and room for a method's stages */
-    double *implicit;      /* the trapezoid rule's matrix */
-} runner;
+    feed *feeds; /* borrowed, one for each input */
+    double dt;   /* between rows; 0 if they are uneven, when rounding goes unchecked */
+    double until, tolerance;
+    double t;
+    flow_state now, view;
+    bool jolted;     /* something jumped or switched since this was last cleared */
+    double resolved; /* over a stretch this short, no mode can hide */
 
-/* Starts at t = 0 with freshly started feeds. Clear it even after a failure. */
-msd_status runner_init(runner *r, const msd_system *system, feed *feeds, msd_error *error);
+    /* For methods with a fixed step. */
+    double *work, *implicit;
+    double *ends[2], *end_rates[2]; /* z and its rates at both ends of the present step */
+    slong steps;
+    bool looked_ahead;
+};
+
+/* NULL if there is no such method. */
+const stepping_method *method_get(msd_method method);
+
+/* Clear it even after a failure. Set `dt`, `until` and `tolerance` before it is started. */
+msd_status runner_init(runner *r, const stepping_method *method, const msd_system *system,
+                       feed *feeds, msd_error *error);
+msd_status runner_start(runner *r, msd_error *error);
 void runner_clear(runner *r);
 
-/* A time just after t, or with a negative `dt` just before it. A jump that is on the grid to
- * within rounding counts as on it. */
-static inline double just_past(double t, double dt)
+/* The time of a row, as the decimal that one would expect. */
+double runner_row_time(const runner *r, double row);
+
+/* A jump that is at a row's time to within rounding counts as at it. */
+static inline double just_after(double t)
 {
-    return t + (dt > 0 ? 1e-13 : -1e-13) * (t + (dt > 0 ? dt : -dt));
+    return t * (1 + 1e-14);
 }
 
-/* Puts the inputs just after the present time, with their derivatives, into z. */
-void runner_read_inputs(runner *r, double dt);
+/* Puts the inputs at the present time into `r->now`, and fails if one is not finite. */
+msd_status runner_read_inputs(runner *r, msd_error *error);
 
-/* Puts into z the straight lines between the inputs' values now and at `to`, which is dt later. */
-void runner_aim(runner *r, double to, double dt);
+msd_status runner_fail_signal(const runner *r, slong input, double t, msd_error *error);
 
-/* The exact method, from the present to `to`, which is dt later. It splits the step wherever a
- * feed's piece ends. */
-void runner_advance(runner *r, double to, double dt);
+/* Fails once `count` pieces of `what` up to the present show that the run would pass the limit. */
+msd_status runner_check_pace(const runner *r, double count, const char *what, msd_error *error);
+
+/* exact.c and fixed.c */
+extern const stepping_method METHOD_EXACT, METHOD_EULER, METHOD_RK4, METHOD_TRAPEZOID;
+
+/* fixed.c: refuses a step that the method cannot take, and warns, with one that would do, of a
+ * step that makes a mode grow when it should not. */
+msd_status method_check_step(const stepping_method *method, const seeds *poles, double dt,
+                             const msd_model *model, msd_error *error);
 
 #endif

@@ -8,7 +8,8 @@
 struct msd_stepper {
     dynamics d;
     flow flow;
-    double *z;
+    flow_state state;
+    bool prepared, moved;    /* the flow has its digits; the state is not the start */
     double time, time_error; /* a compensated sum, so that many short steps do not drift */
 };
 

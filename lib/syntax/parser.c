@@ -3,10 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-static const char *const FUNCTIONS[] = {
-    [CALL_SQRT] = "sqrt", [CALL_FORCE] = "force", [CALL_EXP] = "exp",        [CALL_LOG] = "log",
-    [CALL_SIN] = "sin",   [CALL_COS] = "cos",     [CALL_TANH] = "tanh",      [CALL_ABS] = "abs",
-    [CALL_SIGN] = "sign", [CALL_STEP] = "step",   [CALL_IMPULSE] = "impulse"};
+#include <stdlib.h>
 
 /* A token as arguments for %.*s, cut short if it is long. */
 #define SPELLING(p, t) FLINT_MIN((t).length, 60), (p)->src->text + (t).offset
@@ -144,15 +141,85 @@ static bool enter_nesting(parser *p)
     return !p->status;
 }
 
-static expr *parse_parenthesised(parser *p)
+/* Reads up to `most` expressions between parentheses, and returns how many there were. */
+static int parse_arguments(expr **arguments, parser *p, int most)
 {
+    const bool outer = p->in_arguments;
+    int count = 0;
     enter_nesting(p);
     parser_advance(p);
-    expr *e = parse_expression(p);
-    if (!parser_accept(p, ')'))
+    p->in_arguments = most > 1;
+    do
+        arguments[count++] = parse_expression(p);
+    while (count < most && parser_accept(p, ','));
+    p->in_arguments = outer;
+    if (count == most && !parser_accept(p, ')'))
         parser_expected(p, "')'");
     p->depth--;
+    return count;
+}
+
+static expr *graft(source *src, const source *formula, const expr *e, expr *const *arguments,
+                   int offset)
+{
+    expr *copy = source_new_expr(src, e->kind, offset), **last = &copy->first;
+    copy->value = e->value;
+    copy->inverted = e->inverted;
+    if (e->kind == EXPR_NAME) {
+        /* A sum of one term lets every use share the argument. */
+        copy->kind = EXPR_SUM;
+        copy->first = arguments[*formula->names[e->value] - 'a'];
+    } else if (e->kind == EXPR_NUMBER) {
+        copy->kind = EXPR_INTEGER;
+        copy->value = (int)strtol(formula->text + e->offset, NULL, 10);
+    }
+    for (const expr *operand = e->first; operand; operand = operand->next) {
+        *last = graft(src, formula, operand, arguments, offset);
+        last = &(*last)->next;
+    }
+    return copy;
+}
+
+expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset)
+{
+    source own;
+    parser p;
+    source_init(&own, formula, strlen(formula), "<formula>", NULL);
+    parser_init(&p, &own, NULL);
+    p.for_signal = true;
+    expr *e = graft(src, &own, parse_expression(&p), arguments, offset);
+    parser_clear(&p);
+    source_clear(&own);
     return e;
+}
+
+/* Counts shared parts once for each use, and stops soon after `*budget` runs out. */
+static void spend_on_nodes(slong *budget, const expr *e)
+{
+    --*budget;
+    for (const expr *operand = e->first; operand && *budget >= 0; operand = operand->next)
+        spend_on_nodes(budget, operand);
+}
+
+static expr *parse_function(parser *p, int function, int offset)
+{
+    const function_row *f = function_get(function);
+    expr *arguments[MOST_ARGUMENTS], *call = source_new_expr(p->src, EXPR_CALL, offset);
+    const int count = function_argument_count(f);
+    if (parse_arguments(arguments, p, count) < count)
+        parser_fail(p, MSD_INVALID, p->now.offset, "%s() takes %d arguments, as in %s(%s)", f->name,
+                    count, f->name, f->usage);
+    call->value = function;
+    call->first = arguments[0];
+    if (!f->definition || p->status)
+        return call;
+    slong budget = LIMIT_EXPANSION;
+    call = formula_expand(p->src, f->definition, arguments, offset);
+    spend_on_nodes(&budget, call);
+    if (budget < 0)
+        parser_fail(p, MSD_LIMIT, offset, "written out, this is past the limit of %d operations",
+                    LIMIT_EXPANSION);
+    return call;
 }
 
 /* Two operands in a row may be `k form x` rather than an implied product. */
@@ -176,7 +243,8 @@ static expr *parse_number(parser *p)
     e->value = t.length;
     parser_advance(p);
     refuse_misspelt_preposition(p);
-    if (next.kind == ',' && after.kind == TOKEN_NUMBER && after.offset == t.offset + t.length + 1)
+    if (!p->in_arguments && next.kind == ',' && after.kind == TOKEN_NUMBER &&
+        after.offset == t.offset + t.length + 1)
         parser_fail(p, MSD_INVALID, next.offset,
                     "a number cannot hold a comma; write %.*s.%.*s with a decimal point, or "
                     "%.*s%.*s if the comma groups thousands",
@@ -198,20 +266,17 @@ static expr *parse_call(parser *p, const expr *name)
     const char *word = p->src->names[name->value];
     suggestion near = {.word = word};
     token t = token_at(p->src, name->offset);
-    for (int f = 0; f < COUNT_OF(FUNCTIONS); f++) {
-        bool allowed = p->for_signal ? f != CALL_FORCE : f <= CALL_FORCE;
+    for (int f = 0; function_get(f); f++) {
+        bool allowed = p->for_signal ? f != CALL_FORCE : f == CALL_FORCE || f == CALL_SQRT;
         if (allowed)
-            suggestion_offer(&near, FUNCTIONS[f]);
-        if (!token_is_keyword(p->src, t, FUNCTIONS[f]))
+            suggestion_offer(&near, function_get(f)->name);
+        if (!token_is_keyword(p->src, t, function_get(f)->name))
             continue;
         if (!allowed)
             parser_fail(p, MSD_INVALID, t.offset, "%s() cannot be used here: %s", word,
                         p->for_signal ? "a signal depends on t alone"
                                       : "a model is linear, and functions of t go in --drive");
-        expr *call = source_new_expr(p->src, EXPR_CALL, t.offset);
-        call->value = f;
-        call->first = parse_parenthesised(p);
-        return call;
+        return parse_function(p, f, t.offset);
     }
     parser_fail(p, MSD_INVALID, p->now.offset,
                 "'%s' is not a function, and there are no implied products: write %s*(...)%s", word,
@@ -224,8 +289,11 @@ static expr *parse_primary(parser *p)
     token t = p->now;
     if (t.kind == TOKEN_NUMBER)
         return parse_number(p);
-    if (t.kind == '(')
-        return parse_parenthesised(p);
+    if (t.kind == '(') {
+        expr *inside;
+        parse_arguments(&inside, p, 1);
+        return inside;
+    }
     if (t.kind == TOKEN_NAME && reserved_kind(p, t) != EXPR_NAME) {
         parser_advance(p);
         return source_new_expr(p->src, reserved_kind(p, t), t.offset);

@@ -10,6 +10,7 @@ typedef struct {
     token now;
     int depth;
     bool for_signal;     /* functions of t are allowed */
+    bool in_arguments;   /* a comma parts arguments, and is no decimal comma */
     const char *awaited; /* the preposition that should end this expression, or NULL */
     msd_status status;
     msd_error *error;
@@ -40,5 +41,8 @@ expr *parse_name(parser *p, const char *what);
 
 /* NAME = VALUE. With `order` not NULL the name may have primes and (0), as in `init`. */
 expr *parse_assignment(parser *p, expr **name, int *order);
+
+/* A formula from the table of functions, as a tree of `src` with these arguments put in. */
+expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset);
 
 #endif

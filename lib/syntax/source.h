@@ -3,10 +3,13 @@
 #define SYNTAX_SOURCE_H
 
 #include "base/error.h"
+#include "syntax/functions.h"
 
 typedef enum {
-    EXPR_NUMBER, /* value: the length of its digits */
-    EXPR_NAME,   /* value: its index among the source's names */
+    EXPR_NUMBER,  /* value: the length of its digits */
+    EXPR_INTEGER, /* value: itself; from a function's definition */
+    EXPR_SLOT,    /* value: an instruction, in a formula being put on a tape */
+    EXPR_NAME,    /* value: its index among the source's names */
     EXPR_S,
     EXPR_T,
     EXPR_PI,
@@ -15,23 +18,8 @@ typedef enum {
     EXPR_PRODUCT,
     EXPR_POWER,
     EXPR_PRIME, /* value: how many primes */
-    EXPR_CALL   /* value: a function_name */
+    EXPR_CALL   /* value: a row of the table of functions */
 } expr_kind;
-
-typedef enum {
-    CALL_SQRT,
-    CALL_FORCE,
-    /* The rest are for signals only. */
-    CALL_EXP,
-    CALL_LOG,
-    CALL_SIN,
-    CALL_COS,
-    CALL_TANH,
-    CALL_ABS,
-    CALL_SIGN,
-    CALL_STEP,
-    CALL_IMPULSE
-} function_name;
 
 /* Sums and products hold a list of operands, so that depth grows only with nesting. */
 typedef struct expr {

@@ -2,6 +2,7 @@
 
 #include "algebra/coprime.h"
 #include "algebra/determinant.h"
+#include "system/settle.h"
 #include "system/statespace.h"
 
 #include <math.h>
@@ -37,28 +38,68 @@ msd_status system_determinant(const ratfn **det, const msd_system *system, msd_e
     return status;
 }
 
+static msd_status make_determinant(ratfn *value, const msd_system *system, const void *data,
+                                   msd_error *error)
+{
+    const ratfn *det;
+    (void)data;
+    TRY(system_determinant(&det, system, error));
+    ratfn_set(value, det);
+    return MSD_OK;
+}
+
+msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_error *error)
+{
+    TRY(system_determinant(p, system, error));
+    if (!system_needs_settling(system))
+        return MSD_OK;
+    msd_system *cache = (msd_system *)system;
+    pthread_mutex_lock(&cache->lock);
+    const bool known = cache->characteristic.ring;
+    pthread_mutex_unlock(&cache->lock);
+    if (!known) {
+        ratfn found;
+        ratfn_init_copy(&found, *p);
+        const bool settled = system_settle(&found, system, make_determinant, NULL, true);
+        pthread_mutex_lock(&cache->lock);
+        if (!cache->characteristic.ring) {
+            ratfn_swap(&cache->characteristic, &found);
+            cache->settled = settled;
+        }
+        pthread_mutex_unlock(&cache->lock);
+        ratfn_clear(&found);
+    }
+    *p = &system->characteristic;
+    return MSD_OK;
+}
+
+/* Rounding to 45 digits splits a double pole by the square root of that. */
 static void warn_of_rounding(const msd_system *system)
 {
     const root_set *poles = &system->poles;
-    if (!system->rounded || poles->count == 0)
-        return;
-    double reach = 1e-36 * fmax(1, cabs(root_to_complex(&poles->roots[poles->count - 1])));
-    for (slong i = 0; i < poles->count; i++)
-        if (fabs(creal(root_to_complex(&poles->roots[i]))) <= reach) {
-            model_warn(system->model, NOWHERE,
-                       "a pole lies within the rounding of an irrational value from the imaginary "
-                       "axis, so the verdict is sure only for the rounded model");
-            return;
-        }
+    bool doubtful = false;
+    for (slong i = 0; i < poles->count && system->rounded && !system->settled; i++) {
+        const double complex p = root_to_complex(&poles->roots[i]);
+        const double reach = 1e-10 * cabs(p);
+        doubtful |= fabs(creal(p)) <=
+                        1e-36 * fmax(1, cabs(root_to_complex(&poles->roots[poles->count - 1]))) ||
+                    (cimag(p) > 0 && cimag(p) < reach) ||
+                    (i > 0 && cabs(p - root_to_complex(&poles->roots[i - 1])) < reach);
+    }
+    if (doubtful)
+        model_warn(system->model, NOWHERE,
+                   "a pole is so near the imaginary axis, or another pole, that the rounding of an "
+                   "irrational value may have moved it; the result is sure only for the rounded "
+                   "model");
 }
 
-static msd_status find_poles(msd_system *system, msd_error *error)
+static msd_status find_poles(msd_system *system, const ratfn *characteristic, msd_error *error)
 {
     /* With few distinct roots, the root finder starts from cold faster than LAPACK can seed it. */
     enum { WORTH_SEEDING = 9 };
     fmpz_poly_t p;
     fmpz_poly_init(p);
-    poly_to_dense(p, system->determinant.num, 0, system_ring(system));
+    poly_to_dense(p, characteristic->num, 0, system_ring(system));
     seeds guesses = {0};
     state_space ss = {0};
     if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8) &&
@@ -78,10 +119,10 @@ msd_status system_poles(const root_set **poles, const msd_system *system, msd_er
     const ratfn *det;
     *poles = &system->poles;
     TRY(system_require_numbers(system, error));
-    TRY(system_determinant(&det, system, error));
+    TRY(system_characteristic(&det, system, error));
     msd_system *cache = (msd_system *)system;
     pthread_mutex_lock(&cache->lock);
-    msd_status status = cache->has_poles ? MSD_OK : find_poles(cache, error);
+    msd_status status = cache->has_poles ? MSD_OK : find_poles(cache, det, error);
     pthread_mutex_unlock(&cache->lock);
     return status;
 }

@@ -254,7 +254,11 @@ static msd_status collect_given(form *given, msd_system *system, msd_error *erro
         if (o->order == OVERRIDE_PARAMETER)
             continue;
         form_push_si(given, d->symbols[o->name].index, o->order, 0, ev.ring);
-        ratfn_set_fmpq(&given->terms[given->count - 1].coefficient, o->value);
+        fmpq_t value;
+        fmpq_init(value);
+        override_value(value, model, o);
+        ratfn_set_fmpq(&given->terms[given->count - 1].coefficient, value);
+        fmpq_clear(value);
         ev.rounded |= o->rounded;
     }
     for (slong i = 0; i < d->statement_count; i++) {

@@ -25,6 +25,17 @@ static void warn_of_likely_slips(const msd_model *model)
     }
 }
 
+/* A bare polynomial has zeros and no poles, but was more likely meant to be set to zero. */
+static void warn_of_bare_polynomial(const msd_system *system)
+{
+    const statement *bare = system_definition(system)->bare;
+    const ratfn *gain = bare ? form_find(&system->equations->written, input_signal(0), 0) : NULL;
+    if (gain && poly_degree(gain->den, gain->ring) == 0 && poly_degree(gain->num, gain->ring) > 0)
+        model_warn(system->model, bare->offset,
+                   "this polynomial is read as a transfer function, which has no poles; for a "
+                   "characteristic equation, write '= 0' after it");
+}
+
 static msd_status require_regular(const msd_system *system, msd_error *error)
 {
     sparse p;
@@ -54,6 +65,7 @@ static msd_status run_stages(msd_system *system, const system_request *request, 
     TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
                      error));
     TRY(system_assemble(system, error));
+    warn_of_bare_polynomial(system);
     if (request->with_energy)
         system_add_energy_outputs(system);
     TRY(system_transform(system, error));
@@ -71,6 +83,7 @@ msd_status system_build(msd_system **system, const msd_model *model, const syste
     pthread_mutex_init(&s->lock, NULL);
     s->model = model_copy(model, request->quiet);
     s->mode = request->binding.mode;
+    s->without_init = request->without_init;
     s->kept = (name_list){memory_copy(kept->names, (size_t)kept->count, sizeof(int)), kept->count};
     msd_status status = run_stages(s, request, error);
     if (status)
@@ -132,6 +145,9 @@ void msd_system_free(msd_system *system)
     memory_free(system->energy);
     memory_free(system->kept.names);
     ratfn_clear(&system->determinant);
+    ratfn_clear(&system->characteristic);
+    msd_system_free(system->twins[0]);
+    msd_system_free(system->twins[1]);
     roots_clear(&system->poles);
     binding_clear(&system->binding);
     msd_model_free(system->model);

@@ -54,7 +54,7 @@ struct msd_system {
     binding binding;
     binding_mode mode;
     name_list kept;
-    bool rounded;
+    bool rounded, without_init;
 
     /* One for each of the model's unknowns, then one for each force that has states. */
     relation *equations;
@@ -73,7 +73,9 @@ struct msd_system {
 
     /* Filled when first asked for: see characteristic.h. */
     pthread_mutex_t lock;
-    ratfn determinant;
+    ratfn determinant, characteristic;
+    msd_system *twins[2]; /* see settle.h */
+    bool settled;
     root_set poles;
     bool has_poles;
 };

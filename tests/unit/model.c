@@ -174,7 +174,7 @@ START_TEST(irrational_values_are_owned_up_to)
     msd_system *system = system_of("param a = sqrt(2), b = a^2 - 2; 1/(s + b)");
     ck_assert(!msd_system_is_exact(system));
     WITHIN(msd_poles_get(poles_of(system), 0)->re, 0, 1e-40);
-    CONTAINS(text_string(&warnings), "rounding");
+    ck_assert_int_eq(msd_poles_verdict(poles_of(system)), MSD_MARGINAL);
     msd_model *model = model_of("param k = 4, w = sqrt(k); 1/(s + w)");
     ck_assert_int_eq(msd_system_new_symbolic(&system, model, "k", &problem), MSD_INVALID);
     CONTAINS(problem.message, "sqrt");

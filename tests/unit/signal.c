@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "signal/program.h"
+#include "signal/feed.h"
 
 /* Reads the log as the input f, at t = 0, 0.5 and 1. */
 static msd_status read_input(double *f, const char *contents, bool hold)
@@ -92,7 +92,7 @@ START_TEST(units_and_skipped_lines_get_a_warning)
 }
 END_TEST
 
-START_TEST(programs_give_derivatives)
+START_TEST(tapes_give_derivatives)
 {
     const double t = 0.7, h = tanh(t);
     const struct {
@@ -107,15 +107,15 @@ START_TEST(programs_give_derivatives)
         {"2^t", {pow(2, t), log(2) * pow(2, t), log(2) * log(2) * pow(2, t)}},
     };
     for (slong i = 0; i < COUNT_OF(cases); i++) {
-        program p;
+        feed f;
         double got[3];
-        OK(program_init(&p, drive_of(cases[i].signal)->entries->signal, system_of("1/s"),
-                        &problem));
-        program_switches(&p, t, true);
-        program_run(got, &p, t, 2);
+        const input_drive drive = {drive_of(cases[i].signal)->entries, INFINITY};
+        OK(feed_init(&f, &drive, false, system_of("1/s"), 0, &problem));
+        feed_latch(&f, t);
+        feed_read(got, &f, t, 2);
         for (int k = 0; k < 3; k++)
             NEAR(got[k], cases[i].want[k], 1e-14);
-        program_clear(&p);
+        feed_clear(&f);
     }
 }
 END_TEST
@@ -147,6 +147,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, logs_as_people_save_them, 0, COUNT_OF(SAME_LOG));
     tcase_add_loop_test(tests, bad_logs_name_the_row_and_the_cause, 0, COUNT_OF(BAD_LOGS));
     tcase_add_test(tests, units_and_skipped_lines_get_a_warning);
-    tcase_add_test(tests, programs_give_derivatives);
+    tcase_add_test(tests, tapes_give_derivatives);
     tcase_add_test(tests, closed_form_signals_keep_their_values);
 }

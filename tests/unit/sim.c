@@ -29,11 +29,9 @@ static const double *run(const msd_simulation *s)
     return rows_of(table);
 }
 
-/* On a curved input, the exact method's straight lines make it second order. */
-START_TEST(each_method_converges_at_its_order)
+START_TEST(each_fixed_method_converges_at_its_order)
 {
-    static const double orders[] = {
-        [MSD_EXACT] = 2, [MSD_EULER] = 1, [MSD_RK4] = 4, [MSD_TRAPEZOID] = 2};
+    static const double orders[] = {[MSD_EULER] = 1, [MSD_RK4] = 4, [MSD_TRAPEZOID] = 2};
     const msd_system *system = system_of(ONE_MASS);
     msd_response *response = response_of(system, "cos(3*t)");
     double errors[2] = {0, 0};
@@ -213,7 +211,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_method_converges_at_its_order, 0, 4);
+    tcase_add_loop_test(tests, each_fixed_method_converges_at_its_order, MSD_EULER,
+                        MSD_TRAPEZOID + 1);
     tcase_add_test(tests, euler_is_the_classroom_recursion);
     tcase_add_loop_test(tests, an_unstable_step_gets_a_warning_with_one_that_works, 0, 2);
     tcase_add_test(tests, exact_steps_split_at_jumps_knots_and_clamps);

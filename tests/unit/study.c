@@ -51,16 +51,21 @@ START_TEST(a_wrong_residue_fails_the_check)
 }
 END_TEST
 
+static const char *const MEASURED[] = {"verdict",   "max_real",      "min_zeta",  "dc_gain",
+                                       "initial",   "final",         "peak",      "peak_time",
+                                       "rise_time", "settling_time", "overshoot", "undershoot",
+                                       "max",       "max_time",      "min",       "min_time"};
+
 static msd_sweep *sweep_of(const char *model, const char *from, const char *to, size_t count)
 {
     msd_sweep *sweep = KEEP(sweep, msd_sweep_new(model_of(model)));
     OK(msd_sweep_vary(sweep, "K", from, to, count, MSD_LINEAR, &problem));
-    for (int m = 0; m < MEASURE_PEAK_GAIN; m++)
-        OK(msd_sweep_measure(sweep, measure_name(m), &problem));
+    for (int m = 0; m < COUNT_OF(MEASURED); m++)
+        OK(msd_sweep_measure(sweep, MEASURED[m], &problem));
     return sweep;
 }
 
-enum { WIDTH = 1 + MEASURE_PEAK_GAIN };
+enum { WIDTH = 1 + COUNT_OF(MEASURED) };
 
 static const double *run(const msd_sweep *sweep)
 {
@@ -88,16 +93,15 @@ START_TEST(the_quick_way_equals_the_exact_way)
     fmpq_init(k);
     for (slong i = 0; i < 41; i++) {
         point_result want = {.pole_count = 0};
-        for (int m = 0; m < MEASURE_COUNT; m++)
-            want.measures[m] = NAN;
+        measured_reset(&want.values);
         fmpq_set_si(k, i - 8, 4);
         sweep_point_exactly(&want, sweep, k, NULL);
-        for (int m = 0; m < MEASURE_PEAK_GAIN; m++) {
+        for (int m = 0; m < COUNT_OF(MEASURED); m++) {
             const double got = rows[i * WIDTH + 1 + m];
-            ck_assert_msg(isnan(got) == isnan(want.measures[m]), "%s at point %ld", measure_name(m),
-                          i);
+            ck_assert_msg(isnan(got) == isnan(measure_value(sweep->measures[m], &want.values)),
+                          "%s at point %ld", MEASURED[m], i);
             if (!isnan(got))
-                NEAR(got, want.measures[m], 1e-10);
+                NEAR(got, measure_value(sweep->measures[m], &want.values), 1e-10);
         }
     }
     fmpq_clear(k);
@@ -136,8 +140,7 @@ END_TEST
 START_TEST(failed_points_get_one_warning)
 {
     const double *rows = run(sweep_of(SWEPT[5], "-2", "1", 4));
-    ck_assert(rows[0] == -2 && isnan(rows[1 + MEASURE_VERDICT]) &&
-              rows[3 * WIDTH + 1 + MEASURE_VERDICT] == MSD_STABLE);
+    ck_assert(rows[0] == -2 && isnan(rows[1]) && rows[3 * WIDTH + 1] == MSD_STABLE);
     CONTAINS(text_string(&warnings), "2 of 4 points failed");
     ck_assert(strchr(warnings.data, '\n') == warnings.data + warnings.length - 1);
 }

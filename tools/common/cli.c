@@ -72,6 +72,10 @@ request cli_start(const tool *t, int argc, char **argv)
     r.format = choose_format(t, format);
     r.format_given = format != NULL;
     r.model = read_model(&inline_text, operands.items[0]);
+    if (msd_model_is_characteristic(r.model) && !(t->takes & TAKES_CHARACTERISTIC))
+        fail(EXIT_BAD_INPUT,
+             "this is a characteristic equation, which is for msd-poles and msd-sweep; declare its "
+             "unknown with var, or give a transfer function with no '='");
     for (size_t i = 0; i < sets.count; i++)
         check(msd_model_set(r.model, sets.items[i], &failure));
     for (size_t i = 0; i < inits.count; i++)
@@ -125,18 +129,25 @@ msd_system *symbolic_system(const request *r, const word_list *kept)
     return own_system(system);
 }
 
-void cli_write_table(const request *r, msd_table *table)
+void cli_read_table(msd_table *table)
 {
+    const double *row;
     show_progress(table);
+    do
+        check(msd_table_next(&row, table, &failure));
+    while (row);
+}
+
+void cli_write_table(const request *r, msd_table *table, const msd_report *beside)
+{
     /* Rows would scroll a picture in the terminal out of sight. */
     if (r->plot && !strcmp(r->plot_path, "-") && !r->format_given) {
-        const double *row;
-        do
-            check(msd_table_next(&row, table, &failure));
-        while (row);
-    } else {
-        check(msd_table_write(table, stdout, r->format, &failure));
+        cli_read_table(table);
+        return;
     }
+    show_progress(table);
+    check(beside ? msd_report_write_table(beside, table, stdout, &failure)
+                 : msd_table_write(table, stdout, r->format, &failure));
 }
 
 void cli_finish(const request *r, const msd_report *report)

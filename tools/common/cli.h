@@ -24,7 +24,14 @@ typedef struct {
 } option;
 
 /* Shared options that a tool may take, besides -e, --set and --format. */
-enum { TAKES_INIT = 1, TAKES_INPUT = 2, TAKES_OUTPUT = 4, TAKES_PLOT = 8, TAKES_PAIRS = 6 };
+enum {
+    TAKES_INIT = 1,
+    TAKES_INPUT = 2,
+    TAKES_OUTPUT = 4,
+    TAKES_PLOT = 8,
+    TAKES_PAIRS = 6,
+    TAKES_CHARACTERISTIC = 16 /* equations, as its model */
+};
 
 typedef struct {
     const char *name, *summary;
@@ -58,8 +65,11 @@ index_list chosen_outputs(const request *r, const msd_system *system);
 msd_system *numeric_system(const request *r);
 msd_system *symbolic_system(const request *r, const word_list *kept);
 
-/* Writes the rows to standard output, showing progress. */
-void cli_write_table(const request *r, msd_table *table);
+/* Writes the rows to standard output, showing progress. `beside` may be NULL. */
+void cli_write_table(const request *r, msd_table *table, const msd_report *beside);
+
+/* Computes the rows for whatever follows them, such as a plot. */
+void cli_read_table(msd_table *table);
 
 /* Writes the report, if there is one, then any plot. */
 void cli_finish(const request *r, const msd_report *report);
@@ -124,6 +134,7 @@ OWNABLE(check)
 OWNABLE(frequency)
 OWNABLE(modes)
 OWNABLE(simulation)
+OWNABLE(summary)
 OWNABLE(sweep)
 OWNABLE(fit)
 OWNABLE(table)

@@ -125,8 +125,19 @@ static void on_signal(int number)
     (void)raise(number);
 }
 
+/* A closed standard stream would be the next file opened, and get what was meant for the stream.
+ * Its place is taken by one that cannot be used, so that the failure is still reported. */
+static void reserve_standard_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0 &&
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            leave(EXIT_BAD_INPUT);
+}
+
 void files_start(void)
 {
+    reserve_standard_streams();
     static const int endings[] = {SIGPIPE, SIGINT, SIGTERM, SIGHUP};
     const struct sigaction action = {.sa_handler = on_signal};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {

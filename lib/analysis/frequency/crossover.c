@@ -4,6 +4,7 @@
 #include "algebra/horner.h"
 #include "analysis/frequency/frequency.h"
 #include "base/number.h"
+#include "system/settle.h"
 
 #include <math.h>
 
@@ -168,7 +169,7 @@ msd_status frequency_solve_gains(msd_frequency *f, msd_error *error)
     fmpz_poly_init(below);
     product_on_axis(above, NULL, f->num, f->num);
     product_on_axis(below, NULL, f->den, f->den);
-    f->gains.dc_gain = dc_gain(f->num, f->den);
+
     msd_status status = solve_peak(f, above, below, error);
     if (!status)
         status = solve_bandwidth(f, above, below, error);
@@ -196,6 +197,25 @@ static msd_status add_margins(msd_frequency *f, msd_margin_kind kind, const fmpz
     return status;
 }
 
+static msd_status make_closed_loop(ratfn *value, const msd_system *system, const void *loop,
+                                   msd_error *error)
+{
+    TRY(transfer_make(value, system, loop, error));
+    fmpz_mpoly_add(value->num, value->num, value->den, value->ring->ctx);
+    fmpz_mpoly_one(value->den, value->ring->ctx);
+    return MSD_OK;
+}
+
+static void settle_closed_loop(fmpz_poly_t sum, const msd_transfer *loop)
+{
+    ratfn value;
+    ratfn_init(&value, loop->value.ring);
+    poly_from_dense(value.num, sum, value.ring);
+    system_settle(&value, loop->system, make_closed_loop, loop, true);
+    poly_to_dense(sum, value.num, 0, value.ring);
+    ratfn_clear(&value);
+}
+
 static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
 {
     fmpz_poly_t sum;
@@ -203,6 +223,8 @@ static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
     seeds guesses = {0};
     fmpz_poly_init(sum);
     fmpz_poly_add(sum, f->num, f->den);
+    if (system_needs_settling(f->transfer->system))
+        settle_closed_loop(sum, f->transfer);
     if (sum->length > 20)
         seeds_add_roots(&guesses, &f->poles);
     msd_status status = roots_find(&set, sum, NULL, &guesses, error);

@@ -56,6 +56,7 @@ void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, 
                       double *gain, double *phase)
 {
     const msd_frequency *f = frequency;
+    memory_watch_thread();
     double complex value = CMPLX(NAN, NAN);
     double size = NAN, angle = NAN;
     if (omega >= 0 && isfinite(omega)) {
@@ -166,6 +167,7 @@ msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *tran
     fmpz_poly_init(f->num);
     fmpz_poly_init(f->den);
     transfer_dense(f->num, f->den, &transfer->value);
+    f->gains.dc_gain = dc_gain(f->num, f->den);
     msd_status status = transfer_roots(&f->poles, &f->zeros, transfer, error);
     if (!status)
         status = frequency_solve_gains(f, error);
@@ -226,4 +228,10 @@ const msd_margin *msd_frequency_margin(const msd_frequency *frequency, msd_margi
 msd_verdict msd_frequency_closed_loop(const msd_frequency *frequency)
 {
     return frequency->closed_loop;
+}
+
+double msd_frequency_gain_margin_at_zero(const msd_frequency *frequency)
+{
+    const double gain = frequency->gains.dc_gain;
+    return frequency->has_margins && gain < 0 && isfinite(gain) ? -1 / gain : NAN;
 }

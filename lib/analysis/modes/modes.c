@@ -13,6 +13,7 @@
 typedef struct {
     structure s;
     form *full_mass; /* before any change of coordinates */
+    form *damping;   /* after them, if some coordinates are massless */
     shear *shears;
     slong shear_count;
     slong *position; /* of each coordinate among those with mass, or -1 */
@@ -48,6 +49,39 @@ static msd_status condense(solver *v, msd_error *error)
         shear_clear_pivot(APPEND(v->shears, v->shear_count), s->stiffness, i);
     }
     return MSD_OK;
+}
+
+/* A massless coordinate that no spring holds follows the dampers, as between two in series. */
+static void condense_dampers(solver *v)
+{
+    const structure *s = &v->s;
+    for (slong i = 0; i < s->size; i++)
+        form_append(&v->damping[i], &s->damping[i], NULL, 0);
+    for (slong j = 0; j < v->shear_count; j++)
+        shear_apply(v->damping, s->size, &v->shears[j]);
+    for (slong i = 0; i < s->size; i++)
+        if (v->position[i] < 0 && s->stiffness[i].count == 0 && form_find(&v->damping[i], i, 0))
+            shear_clear_pivot(APPEND(v->shears, v->shear_count), v->damping, i);
+}
+
+/* Whether a vibrating mode's dampers pull on a massless coordinate. That one then leaves the place
+ * that the springs give it, and the undamped shape is not the true one. */
+static bool dampers_move_massless(const solver *v, const double *u)
+{
+    for (slong i = 0; i < v->s.size; i++)
+        for (slong k = 0; k < v->elastic && v->position[i] < 0; k++) {
+            double pull = 0, size = 0;
+            FOR_EACH (const term, t, v->damping[i].terms, v->damping[i].count) {
+                if (v->position[t->signal] < 0)
+                    continue;
+                const double weight = ratfn_get_double(&t->coefficient) / v->root_mass[t->signal];
+                pull += weight * u[k * v->massive + v->position[t->signal]];
+                size += fabs(weight);
+            }
+            if (fabs(pull) > 1e-12 * size)
+                return true;
+        }
+    return false;
 }
 
 /* The stiffest coordinate for its mass goes first, which keeps the factor well conditioned. */
@@ -199,6 +233,8 @@ static msd_status solve(msd_modes *m, solver *v, msd_error *error)
     TRY(condense(v, error));
     if (v->massive == 0)
         return FAIL(error, MSD_INVALID, "the model has no mass that can move, so it has no modes");
+    if (v->massive < v->s.size)
+        condense_dampers(v);
     m->count = v->massive;
     double *g = NEW(double, m->count * m->count), *u = NEW(double, m->count * m->count);
     double *omega = NEW(double, m->count);
@@ -209,6 +245,11 @@ static msd_status solve(msd_modes *m, solver *v, msd_error *error)
         m->items = NEW(msd_mode, m->count);
         m->shapes = NEW(double, m->count * m->node_count);
         recover_shapes(m, v, u);
+        m->coupled = dampers_move_massless(v, u);
+        if (m->coupled)
+            model_warn(m->system->model, NOWHERE,
+                       "a damper pulls on a massless node, so the undamped modes may be far from "
+                       "the true ones, which are the poles");
         describe(m, v, omega);
     }
     memory_free(g);
@@ -223,7 +264,10 @@ msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error 
     msd_modes *m = NEW(msd_modes, 1);
     m->system = system_share(system);
     m->node_count = n;
-    solver v = {.full_mass = NEW(form, n), .position = NEW(slong, n), .root_mass = NEW(double, n)};
+    solver v = {.full_mass = NEW(form, n),
+                .damping = NEW(form, n),
+                .position = NEW(slong, n),
+                .root_mass = NEW(double, n)};
     msd_status status = structure_init(&v.s, system, error);
     if (!status)
         status = solve(m, &v, error);
@@ -233,6 +277,7 @@ msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error 
     memory_free(v.position);
     memory_free(v.root_mass);
     form_vec_free(v.full_mass, n);
+    form_vec_free(v.damping, n);
     structure_clear(&v.s);
     if (status)
         msd_modes_free(m);

@@ -7,26 +7,16 @@
 #include <float.h>
 #include <math.h>
 
-const char *metric_name(int metric)
+msd_metrics metrics_undefined(double initial, double final)
 {
-    static const char *const names[METRIC_COUNT] = {"initial",   "final",     "peak",
-                                                    "peak_time", "rise_time", "settling_time",
-                                                    "overshoot", "undershoot"};
-    return names[metric];
-}
-
-double metric_value(const msd_metrics *m, int metric)
-{
-    const double values[METRIC_COUNT] = {m->initial,   m->final,     m->peak,
-                                         m->peak_time, m->rise_time, m->settling_time,
-                                         m->overshoot, m->undershoot};
-    return values[metric];
+    return (msd_metrics){initial, final, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
 static void solve_constant(msd_metrics *m, double change)
 {
     m->peak = fabs(change);
-    m->peak_time = m->settling_time = 0;
+    m->peak_time = m->settling_time = m->max_time = m->min_time = 0;
+    m->max = m->min = m->final;
     if (change != 0)
         m->rise_time = m->overshoot = m->undershoot = 0;
 }
@@ -40,11 +30,27 @@ static double settle(searcher *s, bool *finished, double value)
     return gave_up ? NAN : value;
 }
 
+/* At t = 0 the value is known more exactly than as a distance from the final one. */
+static void set_bound(msd_metrics *m, const transient *tr, int sign, double value, double time)
+{
+    *(sign > 0 ? &m->max : &m->min) = time == 0 ? m->initial + tr->jump : value;
+    *(sign > 0 ? &m->max_time : &m->min_time) = isnan(value) ? NAN : time;
+}
+
 static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign, double size)
 {
     double forward_time, backward_time;
     double beyond = settle(s, finished, search_extreme(&forward_time, s, sign, false));
     double backward = settle(s, finished, search_extreme(&backward_time, s, -sign, true));
+    set_bound(m, s->tr, sign, m->final + sign * beyond, isnan(beyond) ? NAN : forward_time);
+    if (isnan(backward) || !isnan(backward_time)) {
+        set_bound(m, s->tr, -sign, m->initial - sign * backward,
+                  isnan(backward) ? NAN : backward_time);
+    } else {
+        /* It jumps at t = 0, and never goes back as far as where it began. */
+        double time, short_of = settle(s, finished, search_extreme(&time, s, -sign, false));
+        set_bound(m, s->tr, -sign, m->final - sign * short_of, isnan(short_of) ? NAN : time);
+    }
     if (size > 0) {
         m->overshoot = 100 * beyond / size;
         m->undershoot = 100 * backward / size;
@@ -61,7 +67,7 @@ static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign
 
 metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double band)
 {
-    m->peak = m->peak_time = m->rise_time = m->settling_time = m->overshoot = m->undershoot = NAN;
+    *m = metrics_undefined(m->initial, m->final);
     if (tr->count == 0) {
         solve_constant(m, tr->change);
         return METRICS_SOLVED;
@@ -180,8 +186,7 @@ msd_status msd_response_metrics(const msd_metrics **metrics, msd_response *respo
     if (response->band == band)
         return MSD_OK;
     response->band = band;
-    response->metrics =
-        (msd_metrics){rational_to_double(response->initial), NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    response->metrics = metrics_undefined(rational_to_double(response->initial), NAN);
     fmpq_t final;
     fmpq_init(final);
     if (find_final(final, &response->fractions))

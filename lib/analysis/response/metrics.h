@@ -14,9 +14,6 @@ metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double ba
 
 msd_status check_band(double band, msd_error *error);
 
-/* The metrics by name, in the order of the struct. */
-enum { METRIC_COUNT = 8 };
-const char *metric_name(int metric);
-double metric_value(const msd_metrics *m, int metric);
+msd_metrics metrics_undefined(double initial, double final);
 
 #endif

@@ -5,6 +5,7 @@
 #include "algebra/size.h"
 #include "analysis/transfer/transfer.h"
 #include "base/number.h"
+#include "system/settle.h"
 
 #include <math.h>
 
@@ -111,29 +112,6 @@ static void list_terms(msd_response *r)
     }
 }
 
-static msd_status expand(msd_response *r, const form *drivers, msd_error *error)
-{
-    const root_set *known;
-    TRY(system_poles(&known, r->system, error));
-    ratfn y;
-    fmpz_poly_t num, den;
-    ratfn_init(&y, system_ring(r->system));
-    fmpz_poly_init(num);
-    fmpz_poly_init(den);
-    msd_status status = output_transform(&y, r->system, drivers, r->output, error);
-    if (!status) {
-        transfer_dense(num, den, &y);
-        status = partial_init(&r->fractions, num, den, known, error);
-        r->expanded = true;
-    }
-    if (!status)
-        list_terms(r);
-    ratfn_clear(&y);
-    fmpz_poly_clear(num);
-    fmpz_poly_clear(den);
-    return status;
-}
-
 static msd_status add_start(form *drivers, msd_response *r, msd_error *error)
 {
     if (r->start == MSD_FROM_INIT) {
@@ -150,13 +128,8 @@ static msd_status add_start(form *drivers, msd_response *r, msd_error *error)
     return MSD_OK;
 }
 
-msd_status msd_response_new(msd_response **response, const msd_system *system,
-                            const msd_drive *drive, size_t output, msd_start start,
-                            msd_error *error)
+static msd_response *response_blank(const msd_system *system, size_t output, msd_start start)
 {
-    *response = NULL;
-    TRY(system_require_numbers(system, error));
-    TRY(system_require_output(system, output, error));
     msd_response *r = NEW(msd_response, 1);
     *r = (msd_response){
         0,  system_share(system),     output, start, NEW(waveform, msd_system_input_count(system)),
@@ -164,12 +137,70 @@ msd_status msd_response_new(msd_response **response, const msd_system *system,
     fmpq_init(r->initial);
     for (size_t i = 0; i < msd_system_input_count(system); i++)
         waveform_init(&r->inputs[i]);
+    return r;
+}
+
+typedef struct {
+    const msd_response *response;
+    const msd_drive *drive;
+} recipe;
+
+static msd_status make_transform(ratfn *y, const msd_system *twin, const void *data,
+                                 msd_error *error)
+{
+    const recipe *how = data;
+    msd_response *r = response_blank(twin, how->response->output, how->response->start);
+    form drivers = {0};
+    msd_status status = add_inputs(&drivers, r, how->drive, error);
+    if (!status)
+        status = add_start(&drivers, r, error);
+    if (!status)
+        status = output_transform(y, twin, &drivers, r->output, error);
+    form_clear(&drivers);
+    msd_response_free(r);
+    return status;
+}
+
+static msd_status expand(msd_response *r, const msd_drive *drive, const form *drivers,
+                         msd_error *error)
+{
+    const root_set *known;
+    TRY(system_poles(&known, r->system, error));
+    ratfn y;
+    fmpz_poly_t num, den;
+    ratfn_init(&y, system_ring(r->system));
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    msd_status status = output_transform(&y, r->system, drivers, r->output, error);
+    if (!status) {
+        if (!r->exact)
+            system_settle(&y, r->system, make_transform, &(recipe){r, drive}, false);
+        transfer_dense(num, den, &y);
+        status = partial_init(&r->fractions, num, den, known, error);
+        r->expanded = true;
+    }
+    if (!status)
+        list_terms(r);
+    ratfn_clear(&y);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return status;
+}
+
+msd_status msd_response_new(msd_response **response, const msd_system *system,
+                            const msd_drive *drive, size_t output, msd_start start,
+                            msd_error *error)
+{
+    *response = NULL;
+    TRY(system_require_numbers(system, error));
+    TRY(system_require_output(system, output, error));
+    msd_response *r = response_blank(system, output, start);
     form drivers = {0};
     msd_status status = add_inputs(&drivers, r, drive, error);
     if (!status)
         status = add_start(&drivers, r, error);
     if (!status)
-        status = expand(r, &drivers, error);
+        status = expand(r, drive, &drivers, error);
     form_clear(&drivers);
     if (status)
         msd_response_free(r);

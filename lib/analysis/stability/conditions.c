@@ -70,8 +70,10 @@ static msd_status add_inequality(prover *pr, const fmpz_mpoly_t p, const fmpz_mp
     if (times)
         fmpz_mpoly_mul(product, product, times, r->ctx);
     bool factored = fmpz_mpoly_factor(q->factors, product, r->ctx);
-    fmpz_mpoly_factor_sort(q->factors, r->ctx);
-    q->sign = fmpz_sgn(q->factors->constant);
+    if (factored) {
+        fmpz_mpoly_factor_sort(q->factors, r->ctx);
+        q->sign = fmpz_sgn(q->factors->constant);
+    }
     fmpz_mpoly_clear(product, r->ctx);
     return factored ? MSD_OK : FAIL(error, MSD_LIMIT, "a condition is past the limit of factoring");
 }

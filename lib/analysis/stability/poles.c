@@ -1,6 +1,9 @@
 #include "analysis/stability/poles.h"
 
+#include "algebra/determinant.h"
 #include "algebra/nullity.h"
+#include "base/number.h"
+#include "system/settle.h"
 
 #include <float.h>
 #include <math.h>
@@ -37,6 +40,59 @@ static bool factor_is_bounded(const sparse *p, root_set *roots, slong f)
     return bounded;
 }
 
+/* A random combination of the entries of the inverse of P. Its rows are first divided by their
+ * multipliers' leading numbers, so that it does not depend on the rounding. */
+static msd_status make_resolvent(ratfn *value, const msd_system *system, const void *data,
+                                 msd_error *error)
+{
+    const ratfn *det;
+    const slong n = system->size;
+    const ring *r = system_ring(system);
+    (void)data;
+    TRY(system_determinant(&det, system, error));
+    ratfn *border = ratfn_vec_new(2 * n, r);
+    uint64_t seed = 1;
+    sparse p;
+    system_matrix(&p, system, 1);
+    for (slong i = 0; i < 2 * n; i++) {
+        ratfn_set_si(&border[i], (slong)(random_next(&seed) >> 34) + 1);
+        if (i < n)
+            fmpz_mpoly_scalar_mul_fmpz(border[i].num, border[i].num,
+                                       system->equations[i].multiplier.num->coeffs, r->ctx);
+        sparse_add(&p, i < n ? i : n, i < n ? n : i - n, border[i].num);
+    }
+    sparse_arrange(&p);
+    msd_status status = determinant(value->num, &p, error);
+    fmpz_mpoly_set(value->den, det->num, r->ctx);
+    ratfn_reduce(value);
+    sparse_clear(&p);
+    ratfn_vec_free(border, 2 * n);
+    return status;
+}
+
+/* A settled pole is not exactly one of the rounded matrix, so its modes cannot be counted there.
+ * But motion is bounded just when the inverse of P has no repeated pole on the axis. */
+static msd_status judge_by_resolvent(msd_verdict *verdict, const msd_system *system,
+                                     msd_error *error)
+{
+    ratfn value;
+    fmpz_poly_t den;
+    root_set roots = {0};
+    ratfn_init(&value, system_ring(system));
+    fmpz_poly_init(den);
+    msd_status status = make_resolvent(&value, system, NULL, error);
+    if (!status) {
+        system_settle(&value, system, make_resolvent, NULL, false);
+        poly_to_dense(den, value.den, 0, value.ring);
+        status = roots_find(&roots, den, NULL, NULL, error);
+        *verdict = polynomial_verdict(&roots);
+    }
+    roots_clear(&roots);
+    fmpz_poly_clear(den);
+    ratfn_clear(&value);
+    return status;
+}
+
 msd_status system_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error)
 {
     const root_set *poles;
@@ -44,6 +100,8 @@ msd_status system_verdict(msd_verdict *verdict, const msd_system *system, msd_er
     *verdict = polynomial_verdict(poles);
     if (*verdict != MSD_UNSTABLE || roots_on_side(poles, 1) > 0)
         return MSD_OK;
+    if (system->settled)
+        return judge_by_resolvent(verdict, system, error);
     root_set roots = {0};
     sparse p;
     roots_copy(&roots, poles);

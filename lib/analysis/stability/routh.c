@@ -17,7 +17,7 @@ msd_status check_algebra_size(double terms, msd_error *error)
 msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *error)
 {
     const ratfn *det;
-    TRY(system_determinant(&det, system, error));
+    TRY(system_characteristic(&det, system, error));
     slong degree = poly_degree(det->num, det->ring);
     if (degree > LIMIT_ROUTH_DEGREE)
         return FAIL(error, MSD_LIMIT, "an order of %ld is past the limit of %d for this test",

@@ -2,6 +2,7 @@
 
 #include "algebra/determinant.h"
 #include "algebra/print.h"
+#include "system/settle.h"
 
 #include <math.h>
 
@@ -89,19 +90,28 @@ msd_transfer *transfer_copy(const msd_transfer *transfer)
     return copy;
 }
 
+msd_status transfer_make(ratfn *value, const msd_system *system, const void *like, msd_error *error)
+{
+    const msd_transfer *t = like;
+    form drivers = {0};
+    if (t->signal == SIGNAL_LOAD)
+        drivers_add_loads(&drivers, system_ring(system), false);
+    else
+        form_push_si(&drivers, t->signal, 0, 1, system_ring(system));
+    msd_status status = output_transform(value, system, &drivers, t->output, error);
+    form_clear(&drivers);
+    return status;
+}
+
 static msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong signal,
                                size_t output, msd_error *error)
 {
     *transfer = NULL;
     TRY(system_require_output(system, output, error));
     msd_transfer *t = transfer_blank(system, signal, output);
-    form drivers = {0};
-    if (signal == SIGNAL_LOAD)
-        drivers_add_loads(&drivers, system_ring(system), false);
-    else
-        form_push_si(&drivers, signal, 0, 1, system_ring(system));
-    msd_status status = output_transform(&t->value, system, &drivers, output, error);
-    form_clear(&drivers);
+    msd_status status = transfer_make(&t->value, system, t, error);
+    if (!status && system_needs_settling(system))
+        system_settle(&t->value, system, transfer_make, t, false);
     if (status)
         msd_transfer_free(t);
     else
@@ -211,7 +221,7 @@ char *msd_transfer_formula(const msd_transfer *transfer)
 msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_error *error)
 {
     const ratfn *det;
-    TRY(system_determinant(&det, system, error));
+    TRY(system_characteristic(&det, system, error));
     *unique =
         fmpz_mpoly_get_term_var_exp_si(det->num, det->num->length - 1, 0, det->ring->ctx) == 0;
     return MSD_OK;

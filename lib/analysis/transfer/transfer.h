@@ -15,6 +15,10 @@ struct msd_transfer {
 
 msd_transfer *transfer_copy(const msd_transfer *transfer);
 
+/* A result_maker: the same function as the transfer `like`, of this system and not settled. */
+msd_status transfer_make(ratfn *value, const msd_system *system, const void *like,
+                         msd_error *error);
+
 /* P bordered by what drives it and by an output. The output is det(matrix)/(det(P) divisor). */
 typedef struct {
     sparse matrix;

@@ -12,7 +12,7 @@ typedef enum { CURVES, HEAT_MAP, LOCUS } picture;
 
 struct gathered {
     picture kind;
-    table_column *columns;
+    table_column *columns; /* named by their labels */
     slong column_count, traced_poles;
     size_t row_count;
     slong axes[2], first_value; /* columns */
@@ -43,6 +43,16 @@ static void gather(const double *row, size_t index, void *data)
     memcpy(g->rows + g->kept++ * g->width, row, (size_t)g->width * sizeof *row);
 }
 
+/* A column's name with its unit, where that is known. */
+static char *label_of(const table_column *c)
+{
+    text label = {0};
+    text_add(&label, c->role == COLUMN_TIME ? "time (s)" : c->name);
+    if (c->unit)
+        text_printf(&label, " (%s)", c->unit);
+    return text_release(&label);
+}
+
 msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
 {
     gathered g = {.column_count = table->column_count,
@@ -67,7 +77,7 @@ msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
         return FAIL(error, MSD_INVALID, "a heat map needs the whole grid, not a shard");
     g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
     for (slong k = 0; k < g.column_count; k++)
-        g.columns[k].name = string_copy(g.columns[k].name);
+        g.columns[k].name = label_of(&g.columns[k]);
     if (g.kind == CURVES)
         g.buckets = NEW(bucket, g.column_count * BUCKETS);
     gathered *kept = memory_copy(&g, 1, sizeof g);
@@ -86,18 +96,15 @@ void gathered_free(gathered *g)
     memory_free(g);
 }
 
-/* A column's name with its unit, where that is known. */
-static const char *label_of(const table_column *c)
-{
-    static const char *const labels[] = {"peak_time (s)", "rise_time (s)",  "settling_time (s)",
-                                         "overshoot (%)", "undershoot (%)", "max_real (1/s)"};
-    for (slong i = 0; i < COUNT_OF(labels) && c->role == COLUMN_VALUE; i++)
-        if (!strncmp(labels[i], c->name, strlen(c->name)) && labels[i][strlen(c->name)] == ' ')
-            return labels[i];
-    return c->role == COLUMN_TIME ? "time (s)" : c->name;
-}
-
 static const char VERDICT_TICS[] = "tics ('stable' 0, 'marginal' 1, 'unstable' 2)\n";
+
+/* Six digits would give every tick of a narrow range the same label. */
+static void label_narrow_axis(panel *p, char axis, double first, double last)
+{
+    if (first != last && fabs(last - first) < 1e-4 * fabs(first))
+        text_printf(&p->settings, "set format %c '%%.15g'\nset %ctics %.17g, %.17g\n", axis, axis,
+                    fmin(first, last), fabs(last - first) / 2);
+}
 
 /* gnuplot cannot choose a scale for a constant, or for no values at all. */
 static void scale_if_flat(panel *p, const bucket *buckets)
@@ -135,7 +142,7 @@ static void draw_curves(msd_plot *plot, const gathered *g)
             const char *together = c->role == COLUMN_ENERGY  ? "energy (J)"
                                    : c->role == COLUMN_INPUT ? "inputs"
                                                              : "outputs";
-            p = plot_add_panel(plot, label_of(x), shared ? together : label_of(c));
+            p = plot_add_panel(plot, x->name, shared ? together : c->name);
             text_printf(&p->settings, "set autoscale xfix\n%s",
                         x->logarithmic ? "set logscale x\n" : "");
             colour = c->role == COLUMN_INPUT;
@@ -161,7 +168,7 @@ static const char PALETTE[] =
 static void set_colour_label(panel *p, const table_column *c)
 {
     text_printf(&p->settings, "%sset cblabel ", PALETTE);
-    plot_quote(&p->settings, label_of(c));
+    plot_quote(&p->settings, c->name);
     text_add(&p->settings, " noenhanced\n");
 }
 
@@ -169,6 +176,8 @@ static void set_colour_label(panel *p, const table_column *c)
  * logarithm. `side` is -1 or 1, and the grid's first two values give the step. */
 static double cell_edge(const table_column *c, double value, int side, double first, double second)
 {
+    if (first == second)
+        return value + side * (value != 0 ? fabs(value) : 1) / 2;
     return c->logarithmic ? value * pow(second / first, side / 2.)
                           : value + side * (second - first) / 2;
 }
@@ -182,34 +191,40 @@ static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
     const double *first = g->rows, *last = first + (g->kept - 1) * g->width;
     const double *second[2] = {first + across * g->width, first + g->width};
     panel *p = plot_add_panel(plot, g->columns[g->axes[0]].name, y->name);
-    panel_title(p, "%s", label_of(c));
+    panel_title(p, "%s", c->name);
     set_colour_label(p, c);
     for (int i = 0; i < 2; i++) {
         const slong a = g->axes[i];
-        text_printf(&p->settings, "%sset logscale %c\nset %crange [%.9g:%.9g]\n",
+        text_printf(&p->settings, "%sset logscale %c\nset %crange [%.17g:%.17g]\n",
                     g->columns[a].logarithmic ? "" : "un", "xy"[i], "xy"[i],
                     cell_edge(&g->columns[a], first[a], -1, first[a], second[i][a]),
                     cell_edge(&g->columns[a], last[a], 1, first[a], second[i][a]));
+        label_narrow_axis(p, "xy"[i], first[a], last[a]);
     }
     if (c->role == COLUMN_VERDICT)
         text_printf(&p->settings,
                     "unset cblabel\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
                     VERDICT_TICS);
     panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror lc palette fs solid noborder");
-    const size_t empty = p->data.length;
+    double low = INFINITY, high = -INFINITY;
     for (const double *row = first; row <= last; row += g->width) {
         if (!isfinite(row[k]))
             continue;
-        text_printf(&p->data, "%.9g %.9g", row[g->axes[0]], row[g->axes[1]]);
+        low = fmin(low, row[k]);
+        high = fmax(high, row[k]);
+        text_printf(&p->data, "%.17g %.17g", row[g->axes[0]], row[g->axes[1]]);
         for (int edge = 0; edge < 4; edge++) {
             const slong a = g->axes[edge / 2];
-            text_printf(&p->data, " %.9g",
+            text_printf(&p->data, " %.17g",
                         cell_edge(&g->columns[a], row[a], edge % 2 ? 1 : -1, first[a],
                                   second[edge / 2][a]));
         }
-        text_printf(&p->data, " %.9g\n", row[k]);
+        text_printf(&p->data, " %.17g\n", row[k]);
     }
-    if (p->data.length == empty)
+    if (c->role != COLUMN_VERDICT && low <= high && high - low <= 1e-13 * fabs(low))
+        text_printf(&p->settings, "set cbrange [%g:%g]\n", low - fabs(low) / 2 - (low == 0),
+                    low + fabs(low) / 2 + (low == 0));
+    if (low > high)
         text_add(&p->settings,
                  "set cbrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
 }

@@ -31,7 +31,8 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
     json_object_set_new(item, "samples", samples);
     if (f->has_margins)
         json_object_set_new(item, "margins",
-                            json_pack("{s:o, s:o, s:s}", "gain",
+                            json_pack("{s:o, s:o, s:o, s:s}", "gain_at_zero",
+                                      json_number(msd_frequency_gain_margin_at_zero(f)), "gain",
                                       json_margins(&f->margins[MSD_GAIN_MARGIN]), "phase",
                                       json_margins(&f->margins[MSD_PHASE_MARGIN]), "closed_loop",
                                       msd_verdict_name(f->closed_loop)));
@@ -61,7 +62,11 @@ static void add_margins(text *out, const msd_frequency *f)
     for (int kind = MSD_GAIN_MARGIN; kind <= MSD_PHASE_MARGIN; kind++) {
         const margin_list *list = &f->margins[kind];
         const char *label = kind == MSD_GAIN_MARGIN ? "gain margin" : "phase margin";
-        if (list->count == 0)
+        const double at_zero = kind == MSD_GAIN_MARGIN ? msd_frequency_gain_margin_at_zero(f) : NAN;
+        if (!isnan(at_zero)) {
+            add_gain(out, label, at_zero);
+            text_add(out, " at zero frequency\n");
+        } else if (list->count == 0)
             text_printf(out, "  %-14snone: there is no %s crossover\n", label,
                         kind == MSD_GAIN_MARGIN ? "phase" : "gain");
         FOR_EACH (const msd_margin, m, list->items, list->count) {

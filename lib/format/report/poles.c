@@ -12,7 +12,8 @@ typedef struct {
 static second_order find_second_order(const msd_poles *p)
 {
     second_order result = {0};
-    const ratfn *det = &p->system->determinant;
+    const ratfn *det;
+    system_characteristic(&det, p->system, NULL);
     if (p->transfer || poly_degree(det->num, det->ring) != 2)
         return result;
     const msd_root *first = p->poles.items, *last = first + p->poles.count - 1;
@@ -106,7 +107,8 @@ static void add_transfer_text(text *out, const msd_poles *p)
     layout_prose(out, "", "%s(s)/%s(s) is %s: %s.%s", output_of(p),
                  input_of(p) ? input_of(p) : "start", msd_verdict_name(p->verdict), p->reason,
                  is_proper(p->transfer) ? "" : " It is improper: a step gives an impulse.");
-    const ratfn *det = &p->system->determinant;
+    const ratfn *det;
+    system_characteristic(&det, p->system, NULL);
     fmpz_mpoly_t quotient;
     fmpz_mpoly_init(quotient, det->ring->ctx);
     poly_gcd(quotient, det->num, p->transfer->value.den, det->ring);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "format/export/code.h"
 
 #include <math.h>
@@ -52,11 +53,44 @@ msd_status report_begin(msd_report *report, const char *what, unsigned also, boo
     return MSD_OK;
 }
 
+typedef struct {
+    FILE *stream;
+    bool in_string;
+    text number;
+} json_writer;
+
+/* Jansson spells every real with 17 digits. It passes each on whole, as it does each quote. */
+static int write_token(const char *token, size_t length, void *data)
+{
+    json_writer *w = data;
+    w->in_string ^= length == 1 && *token == '"';
+    if (!w->in_string && length > 15 && strchr("-0123456789", *token) &&
+        memchr(token, '.', length)) {
+        text_truncate(&w->number, 0);
+        text_add_bytes(&w->number, token, length);
+        const double value = number_read(w->number.data);
+        text_truncate(&w->number, 0);
+        text_add_double(&w->number, value);
+        text_add(&w->number, strpbrk(w->number.data, ".e") ? "" : ".0");
+        token = w->number.data;
+        length = w->number.length;
+    }
+    return fwrite(token, 1, length, w->stream) == length ? 0 : -1;
+}
+
+bool json_write(FILE *stream, const json_t *value, size_t flags)
+{
+    json_writer w = {.stream = stream};
+    const bool written = json_dump_callback(value, write_token, &w, flags) == 0;
+    text_clear(&w.number);
+    return written;
+}
+
 msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error)
 {
     text before = {0}, after = {0};
     if (report->format == MSD_JSON) {
-        if (json_dumpf(report->root, stream, JSON_INDENT(2)) != 0)
+        if (!json_write(stream, report->root, JSON_INDENT(2)))
             return fail_io(error, "write the result", NULL);
         text_add(&after, "\n");
     } else if (report->format > MSD_CSV) {

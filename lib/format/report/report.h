@@ -36,6 +36,9 @@ json_t *report_list(msd_report *report, const char *key);
 /* A new object at the end of that list, with the names of an input and an output. */
 json_t *report_pair(msd_report *report, const char *key, const char *input, const char *output);
 
+/* As json_dumpf, but with no more digits than a number needs. False if a write fails. */
+bool json_write(FILE *stream, const json_t *value, size_t flags);
+
 /* null unless it is finite. */
 json_t *json_number(double value);
 json_t *json_numbers(const double *values, size_t count, size_t stride);

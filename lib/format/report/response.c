@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "format/report/report.h"
 #include "study/check/check.h"
+#include "study/measure/measure.h"
 
 #include <math.h>
 
@@ -20,8 +21,9 @@ static void add_json(msd_report *report, const msd_response *r, const msd_metric
                              json_number(t->residue_re), json_number(t->residue_im)));
     for (size_t k = 0; k < msd_response_impulse_count(r); k++)
         json_array_append_new(impulses, json_number(msd_response_impulse(r, k)));
-    for (int k = 0; k < METRIC_COUNT; k++)
-        json_object_set_new(metrics, metric_name(k), json_number(metric_value(m, k)));
+    for (const measure *k = NULL; (k = measure_next(k, FROM_STEP));)
+        json_object_set_new(metrics, k->name,
+                            json_number(measure_value(k, &(measured){.step = *m})));
     text formula = {0};
     response_print_formula(&formula, r, 0, "*", "**");
     json_object_set_new(item, "formula", json_from_text(&formula));
@@ -110,6 +112,15 @@ static void add_metric(text *out, const char *label, double value, const char *u
         text_printf(out, "  %-15s%.6g%s", label, value + 0.0, unit);
 }
 
+static void add_bound(text *out, const char *label, double value, double time)
+{
+    add_metric(out, label, value, "");
+    if (!isnan(time))
+        text_printf(out, " at t = %.6g s\n", time);
+    else if (!isnan(value))
+        text_add(out, ", approached but never reached\n");
+}
+
 static void add_metrics(text *out, const msd_metrics *m, double band)
 {
     text_add(out, "\n");
@@ -117,6 +128,10 @@ static void add_metrics(text *out, const msd_metrics *m, double band)
     add_metric(out, "final value", m->final, "\n");
     if (isnan(m->final))
         text_add(out, "  There is no final value, so there are no other metrics.\n");
+    if (m->initial != 0 || m->min < 0 || m->final < 0) {
+        add_bound(out, "max", m->max, m->max_time);
+        add_bound(out, "min", m->min, m->min_time);
+    }
     add_metric(out, "peak", m->peak, m->initial != 0 ? " from the initial value" : "");
     if (!isnan(m->peak_time))
         text_printf(out, " at t = %.6g s\n", m->peak_time);
@@ -196,17 +211,20 @@ msd_status msd_report_samples(msd_report *report, msd_table *samples, msd_error 
 msd_status msd_report_check(msd_report *report, const msd_check *check, double tolerance,
                             msd_error *error)
 {
-    json_t *item;
-    TRY(last_response(&item, report, error));
+    json_t *item = report->format == MSD_JSON ? report->root : NULL;
+    if (!check->of_simulation)
+        TRY(last_response(&item, report, error));
     bool passed = check->max_error <= tolerance;
     if (item)
         json_object_set_new(
             item, "check",
             json_pack("{s:o, s:b}", "max_error", json_number(check->max_error), "passed", passed));
-    else
+    else if (report->format != MSD_CSV)
         layout_prose(report_paragraph(report), "  ",
-                     "Cross-check %s: up to t = %g s, time stepping differs by %.0e of the "
+                     "Cross-check %s: up to t = %g s, %s differs by %.0e of the "
                      "response's size (tolerance %g).",
-                     passed ? "passed" : "FAILED", check->until, check->max_error, tolerance);
+                     passed ? "passed" : "FAILED", check->until,
+                     check->of_simulation ? "convolution" : "time stepping", check->max_error,
+                     tolerance);
     return MSD_OK;
 }

@@ -84,7 +84,7 @@ static msd_status write_column(FILE *stream, FILE *spool, const msd_table *table
             if (word_in(&table->columns[k], rows[i * width + k]))
                 json_array_set_new(list, i,
                                    json_string(word_in(&table->columns[k], rows[i * width + k])));
-        written = fputs(separator, stream) >= 0 && !json_dumpf(list, stream, JSON_EMBED);
+        written = fputs(separator, stream) >= 0 && json_write(stream, list, JSON_EMBED);
         json_decref(list);
     }
     memory_free(rows);
@@ -93,7 +93,8 @@ static msd_status write_column(FILE *stream, FILE *spool, const msd_table *table
                : fail_io(error, "write the result", NULL);
 }
 
-static msd_status write_columns(msd_table *table, FILE *stream, FILE *spool, msd_error *error)
+static msd_status write_columns(msd_table *table, const json_t *beside, FILE *stream, FILE *spool,
+                                msd_error *error)
 {
     for (const double *row;;) {
         TRY(msd_table_next(&row, table, error));
@@ -109,12 +110,17 @@ static msd_status write_columns(msd_table *table, FILE *stream, FILE *spool, msd
         return fail_io(error, "write the result", NULL);
     for (slong k = 0; k < table->column_count; k++)
         TRY(write_column(stream, spool, table, k, error));
-    return fputs("\n  }\n}\n", stream) >= 0 && !fflush(stream)
-               ? MSD_OK
-               : fail_io(error, "write the result", NULL);
+    json_t *rest = beside ? json_copy((json_t *)beside) : json_object();
+    json_object_del(rest, "exact");
+    const bool written = fputs(json_object_size(rest) ? "\n  }," : "\n  }\n", stream) >= 0 &&
+                         json_write(stream, rest, JSON_EMBED | JSON_INDENT(2)) &&
+                         fputs("}\n", stream) >= 0 && !fflush(stream);
+    json_decref(rest);
+    return written ? MSD_OK : fail_io(error, "write the result", NULL);
 }
 
-msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format, msd_error *error)
+static msd_status write_table(msd_table *table, const json_t *beside, FILE *stream,
+                              msd_format format, msd_error *error)
 {
     if (format == MSD_TEXT || format == MSD_CSV)
         return write_rows(table, stream, format, error);
@@ -123,7 +129,19 @@ msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format, ms
     FILE *spool = tmpfile();
     if (!spool)
         return fail_io(error, "make a temporary file", NULL);
-    msd_status status = write_columns(table, stream, spool, error);
+    msd_status status = write_columns(table, beside, stream, spool, error);
     (void)fclose(spool);
     return status;
+}
+
+msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format, msd_error *error)
+{
+    return write_table(table, NULL, stream, format, error);
+}
+
+msd_status msd_report_write_table(const msd_report *report, msd_table *table, FILE *stream,
+                                  msd_error *error)
+{
+    TRY(write_table(table, report->root, stream, report->format, error));
+    return report->format == MSD_TEXT ? msd_report_write(report, stream, error) : MSD_OK;
 }

@@ -167,7 +167,7 @@ msd_status msd_report_second_order(msd_report *report, const msd_system *system,
                                           {"zeta", "zeta", "damping ratio", false}};
     const ratfn *det;
     TRY(report_begin(report, "second-order formulas", ALSO_CODE, !system->rounded, error));
-    TRY(system_determinant(&det, system, error));
+    TRY(system_characteristic(&det, system, error));
     if (poly_degree(det->num, det->ring) != 2)
         return MSD_OK;
     ratfn *work = ratfn_vec_new(5, det->ring), *c = work, *b = work + 1, *a = work + 2;

@@ -11,7 +11,8 @@
  * Indices.    They count from 0. Past the end, a getter returns NULL, NaN or 0.
  * Growth.     Structs reached through a `const` pointer may gain members at the end, and enums may
  *             gain values.
- * Threads.    There is no global state. Threads may work on separate objects at once.
+ * Threads.    There is no global state. Threads may work on separate objects at once. FLINT's
+ *             caches for a thread are freed when it ends.
  * Memory.     It comes from FLINT's allocator, which aborts when none is left unless the program
  *             has installed its own.
  */

@@ -42,6 +42,9 @@ MSD_API size_t msd_frequency_margin_count(const msd_frequency *frequency, msd_ma
 MSD_API const msd_margin *msd_frequency_margin(const msd_frequency *frequency, msd_margin_kind kind,
                                                size_t index);
 
+/* The gain margin where the phase is -180 degrees at zero frequency; otherwise NaN. */
+MSD_API double msd_frequency_gain_margin_at_zero(const msd_frequency *frequency);
+
 /* The exact verdict on the closed loop; MSD_UNSTABLE unless margins were asked for. */
 MSD_API msd_verdict msd_frequency_closed_loop(const msd_frequency *frequency);
 

@@ -31,6 +31,9 @@ MSD_API msd_status msd_model_set_value(msd_model *model, const char *parameter, 
 /* Replaces or adds values before t = 0, given as in "x = 0.5, x' = -2". */
 MSD_API msd_status msd_model_set_init(msd_model *model, const char *assignments, msd_error *error);
 
+/* Whether it is a characteristic equation, LEFT = RIGHT, which stands for 1/(LEFT - RIGHT). */
+MSD_API bool msd_model_is_characteristic(const msd_model *model);
+
 /* Whether every parameter that the equations and outputs use has a value. */
 MSD_API bool msd_model_has_values(const msd_model *model);
 

@@ -26,7 +26,8 @@ MSD_API const msd_mode *msd_modes_get(const msd_modes *modes, size_t index);
 MSD_API size_t msd_modes_node_count(const msd_modes *modes);
 MSD_API const char *msd_modes_node_name(const msd_modes *modes, size_t node);
 
-/* Whether the damping couples the modes, which makes each `zeta` an estimate. */
+/* Whether the damping couples the modes, to each other or to a massless node, which makes each
+ * `zeta` an estimate. */
 MSD_API bool msd_modes_are_coupled(const msd_modes *modes);
 
 #endif

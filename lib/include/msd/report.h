@@ -6,6 +6,7 @@
 #include <msd/frequency.h>
 #include <msd/modes.h>
 #include <msd/response.h>
+#include <msd/simulation.h>
 #include <msd/stability.h>
 #include <msd/table.h>
 
@@ -58,7 +59,8 @@ MSD_API msd_status msd_report_range(msd_report *report, const msd_range *range, 
 MSD_API msd_status msd_report_response(msd_report *report, msd_response *response, double band,
                                        msd_error *error);
 
-/* These two add to the response reported last. The table must come from that response alone. */
+/* These two add to the response reported last. The table must come from that response alone. The
+ * check of a simulation stands by itself. */
 MSD_API msd_status msd_report_samples(msd_report *report, msd_table *samples, msd_error *error);
 MSD_API msd_status msd_report_check(msd_report *report, const msd_check *check, double tolerance,
                                     msd_error *error);
@@ -72,9 +74,17 @@ MSD_API msd_status msd_report_modes(msd_report *report, const msd_modes *modes, 
 
 MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *error);
 
+/* Also CSV. */
+MSD_API msd_status msd_report_summary(msd_report *report, const msd_summary *summary,
+                                      msd_error *error);
+
 /* Writes the rest of a table as text, CSV or JSON. Text and CSV stream; JSON goes by columns, so
  * it passes through a temporary file. */
 MSD_API msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format,
                                    msd_error *error);
+
+/* The same in a report's format, with the report after the rows, or in JSON beside them. */
+MSD_API msd_status msd_report_write_table(const msd_report *report, msd_table *table, FILE *stream,
+                                          msd_error *error);
 
 #endif

@@ -20,6 +20,9 @@ typedef struct {
 /* NaN where one is undefined. Overshoot and undershoot are percentages. */
 typedef struct {
     double initial, final, peak, peak_time, rise_time, settling_time, overshoot, undershoot;
+    /* The bounds of y(t) for t > 0, and when each is first reached; NaN if it is only approached.
+     */
+    double max, max_time, min, min_time;
 } msd_metrics;
 
 /* Calls that take it without `const` may raise its working precision. */

@@ -1,13 +1,14 @@
-/* Time stepping on the state-space form. It uses no transfer function and no root. */
+/* Time stepping on the state-space form. No transfer function and no root enters its values. */
 #ifndef MSD_SIMULATION_H
 #define MSD_SIMULATION_H
 
 #include <msd/drive.h>
+#include <msd/response.h>
 #include <msd/system.h>
 #include <msd/table.h>
 
 typedef enum {
-    MSD_EXACT, /* the matrix exponential, with inputs straight between samples and split at jumps */
+    MSD_EXACT, /* the matrix exponential, which follows the drive however far apart the rows are */
     MSD_EULER,
     MSD_RK4,
     MSD_TRAPEZOID
@@ -20,7 +21,7 @@ MSD_API msd_status msd_method_find(msd_method *method, const char *name, msd_err
 typedef struct msd_simulation msd_simulation;
 
 /* For a numeric system. With `drive` NULL, or holding only limits, the first input gets a unit
- * step. The method starts as MSD_EXACT, and the step and end as suit the system. */
+ * step. The method starts as MSD_EXACT, and the step and end as suit the system and drive. */
 MSD_API msd_status msd_simulation_new(msd_simulation **simulation, const msd_system *system,
                                       const msd_drive *drive, msd_error *error);
 MSD_API void msd_simulation_free(msd_simulation *simulation);
@@ -30,6 +31,10 @@ MSD_API msd_status msd_simulation_set_method(msd_simulation *simulation, msd_met
 MSD_API msd_status msd_simulation_set_step(msd_simulation *simulation, double dt, msd_error *error);
 MSD_API msd_status msd_simulation_set_end(msd_simulation *simulation, double until,
                                           msd_error *error);
+
+/* The error that MSD_EXACT may make, as a fraction of each column's size. It starts as 1e-9. */
+MSD_API msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double tolerance,
+                                                msd_error *error);
 
 /* Adds the columns kinetic, potential, dissipated and work. The model must have elements. */
 MSD_API msd_status msd_simulation_add_energy(msd_simulation *simulation, msd_error *error);
@@ -44,5 +49,26 @@ MSD_API msd_status msd_simulation_show_input(msd_simulation *simulation, size_t 
  * 2 dt... up to the end. */
 MSD_API msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulation,
                                       msd_error *error);
+
+/* Runs it, and compares its outputs with the drive's convolution with the partial fractions. The
+ * error is the worst output's, as a fraction of that output's size. */
+MSD_API msd_status msd_check_new_simulation(msd_check **check, const msd_simulation *simulation,
+                                            msd_error *error);
+
+/* Of the whole motion, not only the rows. `peak` is the largest absolute value, and `peak_time`
+ * when that is first reached. Impulses are left out. */
+typedef struct {
+    double min, max, peak, peak_time, mean, rms, final;
+} msd_statistics;
+
+typedef struct msd_summary msd_summary;
+
+/* Runs it, and summarises each column but t over the time from `from` to the end. */
+MSD_API msd_status msd_summary_new(msd_summary **summary, const msd_simulation *simulation,
+                                   double from, msd_error *error);
+MSD_API void msd_summary_free(msd_summary *summary);
+MSD_API size_t msd_summary_count(const msd_summary *summary);
+MSD_API const char *msd_summary_name(const msd_summary *summary, size_t column);
+MSD_API const msd_statistics *msd_summary_get(const msd_summary *summary, size_t column);
 
 #endif

@@ -16,11 +16,20 @@ MSD_API msd_status msd_stepper_set_input(msd_stepper *stepper, size_t input, dou
                                          msd_error *error);
 
 /* Advances by dt >= 0 with no truncation error. Only a call with a longer dt than any before, or
- * the first with a different one, may allocate memory. */
+ * the first with a different one, may allocate memory, unless the system magnifies rounding
+ * so much that it is stepped in extra digits. The first call fails if that is past the limit. */
 MSD_API msd_status msd_stepper_advance(msd_stepper *stepper, double dt, msd_error *error);
 
 MSD_API double msd_stepper_output(const msd_stepper *stepper, size_t output);
 MSD_API double msd_stepper_time(const msd_stepper *stepper);
+
+/* The states are those of the state-space form: positions and velocities where they can be, less
+ * any part that jumps with an input. `state` has room for all of them. Setting them leaves the
+ * inputs as they are. */
+MSD_API size_t msd_stepper_state_count(const msd_stepper *stepper);
+MSD_API void msd_stepper_get_state(const msd_stepper *stepper, double *state);
+MSD_API msd_status msd_stepper_set_state(msd_stepper *stepper, const double *state, double time,
+                                         msd_error *error);
 
 /* Goes back to how msd_stepper_new left it. */
 MSD_API void msd_stepper_reset(msd_stepper *stepper);

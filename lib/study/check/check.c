@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { PRECISION = 256, EARLY_STEPS = 3 };
+enum { LEAST_PRECISION = 256, EARLY_STEPS = 3 };
 
 typedef struct {
     double t;
@@ -23,23 +23,15 @@ typedef struct {
     double state_size; /* the most that the output's terms add up to before they cancel */
 } trace;
 
-static arb_ptr vector_from_form(const form *f, slong size)
-{
-    arb_ptr v = _arb_vec_init(size);
-    FOR_EACH (const term, t, f->terms, f->count)
-        arb_fmpz_div_fmpz(v + t->signal, t->coefficient.num->coeffs, t->coefficient.den->coeffs,
-                          PRECISION);
-    return v;
-}
-
 static void run_steps(trace *out, const autonomous *a, const exponential *e, slong steps)
 {
-    arb_ptr state = vector_from_form(&a->start, a->size),
-            output = vector_from_form(&a->output, a->size);
+    const slong precision = FLINT_MAX(e->rates.precision, LEAST_PRECISION);
+    arb_ptr state = precise_vector(&a->start, a->size, precision),
+            output = precise_vector(&a->output, a->size, precision);
     arb_t y;
     arb_init(y);
     for (slong k = 0; k <= steps; k++) {
-        arb_approx_dot(y, NULL, 0, output, 1, state, 1, a->size, PRECISION);
+        arb_approx_dot(y, NULL, 0, output, 1, state, 1, a->size, precision);
         *APPEND(out->items, out->count) =
             (reading){e->step * (double)k, float_to_long_double(arb_midref(y))};
         for (slong i = 0; i < a->size; i++)
@@ -52,10 +44,12 @@ static void run_steps(trace *out, const autonomous *a, const exponential *e, slo
     _arb_vec_clear(output, a->size);
 }
 
-static msd_status simulate(trace *out, const autonomous *a, double until, msd_error *error)
+static msd_status simulate(trace *out, const autonomous *a, double until, slong *precision,
+                           msd_error *error)
 {
     exponential e;
-    TRY(exponential_init(&e, a->rates, a->size, until / CHECK_STEPS, error));
+    TRY(exponential_init(&e, a->rates, a->size, until / CHECK_STEPS, *precision, error));
+    *precision = e.rates.precision;
     for (; e.doublings_left > 0; exponential_double(&e))
         run_steps(out, a, &e, EARLY_STEPS);
     run_steps(out, a, &e, CHECK_STEPS);
@@ -98,27 +92,56 @@ static double compare(const trace *stepped, msd_response *response)
     return worst > 0 ? worst / (response->term_count ? size : stepped->state_size) : 0;
 }
 
+static bool traces_agree(const trace *a, const trace *b)
+{
+    long double size = 0, gap = 0;
+    for (slong k = 1; k <= CHECK_STEPS && a->count && b->count; k++) {
+        size = fmaxl(size, fabsl(b->items[b->count - k].y));
+        gap += fabsl(a->items[a->count - k].y - b->items[b->count - k].y);
+    }
+    return a->count && isfinite(gap) && gap <= 1e-10L * size;
+}
+
+/* A difference that is only rounding goes away with more digits, and a real one stays. */
+static msd_status step_and_compare(msd_check *check, const autonomous *a, msd_response *response,
+                                   msd_error *error)
+{
+    trace stepped = {0}, before = {0};
+    msd_status status = MSD_OK;
+    for (slong precision = 0;; precision = precision ? 2 * precision : 128 + 2 * a->size) {
+        memory_free(before.items);
+        before = stepped;
+        stepped = (trace){0};
+        if ((status = simulate(&stepped, a, check->until, &precision, error)))
+            break;
+        check->max_error = compare(&stepped, response);
+        if (check->max_error < 1e-11 || traces_agree(&before, &stepped))
+            break;
+    }
+    for (slong k = 0; k <= CHECK_STEPS && !status; k++)
+        check->simulated[k] = (double)stepped.items[stepped.count - 1 - CHECK_STEPS + k].y;
+    memory_free(before.items);
+    memory_free(stepped.items);
+    return status;
+}
+
 msd_status msd_check_new(msd_check **check, msd_response *response, double until, msd_error *error)
 {
     *check = NULL;
     if (!(until > 1e-300) || !isfinite(until))
         return FAIL(error, MSD_INVALID, "the check needs a positive, finite span of time");
     autonomous a;
-    trace stepped = {0};
+    msd_check *made = NEW(msd_check, 1);
+    made->until = until;
     msd_status status = autonomous_init(&a, response->system, response->inputs, response->output,
                                         response->start == MSD_FROM_INIT, error);
     if (!status)
-        status = simulate(&stepped, &a, until, error);
-    if (!status) {
-        msd_check *c = *check = NEW(msd_check, 1);
-        c->until = until;
-        c->max_error = impulses_agree(&a, response->fractions.quotient)
-                           ? compare(&stepped, response)
-                           : INFINITY;
-        for (slong k = 0; k <= CHECK_STEPS; k++)
-            c->simulated[k] = (double)stepped.items[stepped.count - 1 - CHECK_STEPS + k].y;
-    }
-    memory_free(stepped.items);
+        status = step_and_compare(made, &a, response, error);
+    if (!status && !impulses_agree(&a, response->fractions.quotient))
+        made->max_error = INFINITY;
+    if (status)
+        msd_check_free(made);
+    *check = status ? NULL : made;
     autonomous_clear(&a);
     return status;
 }

@@ -7,7 +7,8 @@ enum { CHECK_STEPS = 256 };
 
 struct msd_check {
     double until, max_error;
-    double simulated[CHECK_STEPS + 1]; /* at even times from 0 to `until` */
+    bool of_simulation;                /* rather than of a closed form */
+    double simulated[CHECK_STEPS + 1]; /* for a closed form: at even times from 0 to `until` */
 };
 
 #endif

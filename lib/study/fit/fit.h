@@ -3,7 +3,7 @@
 #define STUDY_FIT_FIT_H
 
 #include "base/limits.h"
-#include "sim/feed.h"
+#include "signal/feed.h"
 
 #include <msd/fit.h>
 

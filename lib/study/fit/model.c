@@ -25,28 +25,18 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
     return status;
 }
 
-/* A curved signal is followed in shorter steps than the log's, to keep its error below any noise.
- */
-static int steps_per_row(const msd_fit *fit)
-{
-    for (slong i = 0; i < fit->feed_count; i++)
-        if (fit->feeds[i].signal && !program_is_constant(&fit->feeds[i].program))
-            return 8;
-    return 1;
-}
-
 static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
 {
-    const int steps = steps_per_row(fit);
-    runner_read_inputs(r, fit->times[rows - 1] / (double)rows);
+    r->until = fit->times[rows - 1];
+    if (runner_start(r, NULL))
+        return false;
     for (slong i = 0; i < rows; i++) {
-        for (int left = steps; left > 0 && r->t < fit->times[i]; left--) {
-            double to = left > 1 ? r->t + (fit->times[i] - r->t) / left : fit->times[i];
-            runner_advance(r, to, to - r->t);
-        }
+        if (r->method->advance(r, fit->times[i], fit->times[i] - r->t, NULL) ||
+            runner_read_inputs(r, NULL))
+            return false;
         for (slong c = 0; c < fit->channel_count; c++) {
             channel *ch = &fit->channels[c];
-            ch->fitted[i] = weighted(&r->d.readings[ch->output], r->z);
+            ch->fitted[i] = flow_read(&r->now, &r->flow, (slong)ch->output);
             residuals[c * rows + i] = (ch->fitted[i] - ch->measured[i]) * ch->weight;
             if (!(fabs(residuals[c * rows + i]) < 1e60))
                 return false;
@@ -62,7 +52,8 @@ bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong 
     bool made = !fit_system(&system, fit, values, NULL);
     for (slong i = 0; i < fit->feed_count && made; i++)
         made = !feed_restart(&fit->feeds[i], system, NULL);
-    made = made && !runner_init(&r, system, fit->feeds, NULL) && simulate(residuals, fit, &r, rows);
+    made = made && !runner_init(&r, &METHOD_EXACT, system, fit->feeds, NULL) &&
+           simulate(residuals, fit, &r, rows);
     runner_clear(&r);
     msd_system_free(system);
     return made;

@@ -6,9 +6,7 @@
 
 void result_add_pole(point_result *result, double re, double im)
 {
-    double *m = result->measures;
-    m[MEASURE_MAX_REAL] = fmax(m[MEASURE_MAX_REAL], re);
-    m[MEASURE_MIN_ZETA] = fmin(m[MEASURE_MIN_ZETA], (0 - re) / hypot(re, im));
+    measured_add_pole(&result->values, re, im);
     if (result->pole_count < TRACED_POLES) {
         result->poles[2 * result->pole_count] = re;
         result->poles[2 * result->pole_count++ + 1] = im;
@@ -19,7 +17,7 @@ static msd_status measure_poles(point_result *result, const msd_system *system, 
 {
     msd_poles *poles;
     TRY(msd_poles_new(&poles, system, error));
-    result->measures[MEASURE_VERDICT] = msd_poles_verdict(poles);
+    result->values.verdict = msd_poles_verdict(poles);
     for (size_t i = 0; i < msd_poles_count(poles); i++)
         result_add_pole(result, msd_poles_get(poles, i)->re, msd_poles_get(poles, i)->im);
     msd_poles_free(poles);
@@ -36,12 +34,12 @@ static msd_status measure_gains(point_result *result, const msd_sweep *sweep,
     fmpz_poly_init(num);
     fmpz_poly_init(den);
     transfer_dense(num, den, &transfer->value);
-    result->measures[MEASURE_DC_GAIN] = dc_gain(num, den);
+    result->values.dc_gain = dc_gain(num, den);
     msd_status status = MSD_OK;
-    if (sweep_wants(sweep, MEASURE_PEAK_GAIN, MEASURE_PEAK_GAIN))
+    if (sweep_wants(sweep, FROM_FREQUENCY))
         status = msd_frequency_new(&frequency, transfer, false, error);
     if (frequency)
-        result->measures[MEASURE_PEAK_GAIN] = frequency->gains.peak_gain;
+        result->values.peak_gain = frequency->gains.peak_gain;
     msd_frequency_free(frequency);
     msd_transfer_free(transfer);
     fmpz_poly_clear(num);
@@ -69,8 +67,8 @@ static msd_status measure_response(point_result *result, const msd_sweep *sweep,
     msd_model_on_warning(system->model, keep_warning, &trouble);
     msd_status status = msd_response_metrics(&metrics, response, sweep->band, error);
     msd_model_on_warning(system->model, NULL, NULL);
-    for (int m = 0; m < METRIC_COUNT && !status; m++)
-        result->measures[m] = metric_value(metrics, m);
+    if (!status)
+        result->values.step = *metrics;
     msd_response_free(response);
     if (trouble.status && error)
         *error = trouble;
@@ -80,17 +78,18 @@ static msd_status measure_response(point_result *result, const msd_sweep *sweep,
 msd_status sweep_point_exactly(point_result *result, const msd_sweep *sweep, const fmpq *values,
                                msd_error *error)
 {
-    bool response = sweep_wants(sweep, 0, METRIC_COUNT - 1);
+    bool response = sweep_wants(sweep, FROM_STEP);
     msd_model *model = model_copy(sweep->model, true);
     for (slong k = 0; k < sweep->axis_count; k++)
-        model_override(model, sweep->axes[k].name, OVERRIDE_PARAMETER, values + k, false);
+        model_override(model, sweep->axes[k].name, OVERRIDE_PARAMETER, values + k,
+                       sweep->axes[k].rounded);
     msd_system *system;
     system_request request = {.binding.mode = BIND_NUMBERS, .without_init = !response};
     msd_status status = system_build(&system, model, &request, error);
     msd_model_free(model);
-    if (!status && (sweep->trace_poles || sweep_wants(sweep, MEASURE_VERDICT, MEASURE_MIN_ZETA)))
+    if (!status && (sweep->trace_poles || sweep_wants(sweep, FROM_POLES)))
         status = measure_poles(result, system, error);
-    if (!status && sweep_wants(sweep, MEASURE_DC_GAIN, MEASURE_PEAK_GAIN))
+    if (!status && (sweep_wants(sweep, FROM_DC_GAIN) || sweep_wants(sweep, FROM_FREQUENCY)))
         status = measure_gains(result, sweep, system, error);
     if (!status && response)
         status = measure_response(result, sweep, system, error);

@@ -12,7 +12,10 @@ typedef struct {
     quick_formula num, den;
 } quick_ratio;
 
-enum { INITIAL, FINAL, CHANGE, START, JUMP, DC_GAIN, LEVEL_COUNT };
+/* The values that a step response is measured between, as in a transient. */
+typedef struct {
+    quick_ratio initial, final, change, start, jump;
+} step_levels;
 
 struct quick_plan {
     const msd_sweep *sweep;
@@ -24,7 +27,8 @@ struct quick_plan {
     quick_formula num, den; /* of Y(s), with any pole at zero taken out of `den` */
     slong poles_at_zero;
     bool wants_response, wants_gain, same_poles;
-    quick_ratio levels[LEVEL_COUNT];
+    step_levels levels;
+    quick_ratio dc_gain;
 };
 
 static bool ratio_init(quick_ratio *q, const ratfn *f)
@@ -51,25 +55,29 @@ static bool ratio_value(double *value, const quick_ratio *q, const long double *
            (q->num.count == 0 || isnormal(*value));
 }
 
-static bool plan_levels(quick_plan *plan, const msd_system *system, const ratfn *y)
+/* The initial and final value theorems, for a strictly proper y. */
+static bool plan_step_levels(quick_plan *plan, const msd_system *system, const ratfn *y)
 {
+    enum { WORK = 6 };
     const ring *r = y->ring;
-    ratfn *level = ratfn_vec_new(LEVEL_COUNT, r), *work = &level[DC_GAIN];
+    ratfn *before = ratfn_vec_new(WORK, r), *just_after = before + 1, *final = before + 2;
+    ratfn *change = before + 3, *start = before + 4, *jump = before + 5;
     if (plan->sweep->start == MSD_FROM_INIT)
-        ratfn_set(&level[INITIAL], &system->outputs[plan->sweep->output].before);
-    ratfn_mul_s_power(work, y, 1);
-    ratfn_at_zero(&level[FINAL], work);
-    slong degree = poly_degree(y->den, r);
-    poly_coefficient(work->num, y->num, FLINT_MAX(degree - 1, 0), r);
-    poly_coefficient(work->den, y->den, degree, r);
-    ratfn_reduce(work);
-    ratfn_sub(&level[CHANGE], &level[FINAL], &level[INITIAL]);
-    ratfn_sub(&level[START], work, &level[FINAL]);
-    ratfn_sub(&level[JUMP], work, &level[INITIAL]);
-    bool fits = true;
-    for (int k = 0; k < DC_GAIN; k++)
-        fits &= ratio_init(&plan->levels[k], &level[k]);
-    ratfn_vec_free(level, LEVEL_COUNT);
+        ratfn_set(before, &system->outputs[plan->sweep->output].before);
+    ratfn_mul_s_power(just_after, y, 1);
+    ratfn_at_zero(final, just_after);
+    const slong degree = poly_degree(y->den, r);
+    poly_coefficient(just_after->num, y->num, FLINT_MAX(degree - 1, 0), r);
+    poly_coefficient(just_after->den, y->den, degree, r);
+    ratfn_reduce(just_after);
+    ratfn_sub(change, final, before);
+    ratfn_sub(start, just_after, final);
+    ratfn_sub(jump, just_after, before);
+    step_levels *levels = &plan->levels;
+    const bool fits = ratio_init(&levels->initial, before) && ratio_init(&levels->final, final) &&
+                      ratio_init(&levels->change, change) && ratio_init(&levels->start, start) &&
+                      ratio_init(&levels->jump, jump);
+    ratfn_vec_free(before, WORK);
     return fits;
 }
 
@@ -91,7 +99,7 @@ static bool plan_response(quick_plan *plan, const msd_system *system, const ratf
         plan->poles_at_zero = fmpz_mpoly_get_term_var_exp_si(y.den, y.den->length - 1, 0, r->ctx);
         fits = plan->poles_at_zero <= 1 && quick_formula_init(&plan->num, y.num, 0, r) &&
                quick_formula_init(&plan->den, y.den, plan->poles_at_zero, r) &&
-               plan_levels(plan, system, &y);
+               plan_step_levels(plan, system, &y);
         ratfn_set_poly(&y, y.den);
         ratfn_mul_s_power(&y, &y, -plan->poles_at_zero);
         ratfn_div(&y, &y, det);
@@ -109,7 +117,7 @@ static bool plan_gain(quick_plan *plan, const msd_system *system)
         return false;
     ratfn gain;
     ratfn_init(&gain, system_ring(system));
-    bool fits = ratfn_at_zero(&gain, &transfer->value) && ratio_init(&plan->levels[DC_GAIN], &gain);
+    bool fits = ratfn_at_zero(&gain, &transfer->value) && ratio_init(&plan->dc_gain, &gain);
     ratfn_clear(&gain);
     msd_transfer_free(transfer);
     return fits;
@@ -132,13 +140,13 @@ static bool plan_guards(quick_plan *plan, const msd_system *system)
 quick_plan *quick_plan_new(const msd_sweep *sweep, const msd_system *symbolic)
 {
     const ratfn *det;
-    if (symbolic->size > QUICK_DEGREE || sweep_wants(sweep, MEASURE_PEAK_GAIN, MEASURE_PEAK_GAIN) ||
+    if (symbolic->size > QUICK_DEGREE || sweep_wants(sweep, FROM_FREQUENCY) ||
         system_determinant(&det, symbolic, NULL))
         return NULL;
     quick_plan *plan = NEW(quick_plan, 1);
     plan->sweep = sweep;
-    plan->wants_response = sweep_wants(sweep, 0, METRIC_COUNT - 1);
-    plan->wants_gain = sweep_wants(sweep, MEASURE_DC_GAIN, MEASURE_DC_GAIN);
+    plan->wants_response = sweep_wants(sweep, FROM_STEP);
+    plan->wants_gain = sweep_wants(sweep, FROM_DC_GAIN);
     for (slong k = 0; k < sweep->axis_count; k++)
         for (slong v = 1; v < det->ring->count; v++)
             if (!strcmp(det->ring->names[v],
@@ -161,8 +169,10 @@ void quick_plan_free(quick_plan *plan)
         ratio_clear(&plan->elements[i]);
     for (slong i = 0; i < plan->divisor_count; i++)
         quick_formula_clear(&plan->divisors[i]);
-    for (int k = 0; k < LEVEL_COUNT; k++)
-        ratio_clear(&plan->levels[k]);
+    quick_ratio *ratios[] = {&plan->levels.initial, &plan->levels.final, &plan->levels.change,
+                             &plan->levels.start,   &plan->levels.jump,  &plan->dc_gain};
+    for (size_t k = 0; k < sizeof ratios / sizeof(quick_ratio *); k++)
+        ratio_clear(ratios[k]);
     quick_formula_clear(&plan->characteristic);
     quick_formula_clear(&plan->num);
     quick_formula_clear(&plan->den);
@@ -238,20 +248,19 @@ static bool measure_response(point_result *result, const quick_plan *plan, quick
     msd_metrics m;
     if ((!plan->same_poles && !quick_find_roots(&memory->response, &den)) ||
         !add_decays(&tr, plan, poles, &den, symbols) ||
-        !ratio_value(&m.initial, &plan->levels[INITIAL], symbols))
+        !ratio_value(&m.initial, &plan->levels.initial, symbols))
         return false;
-    result->measures[0] = m.initial;
+    result->values.step.initial = m.initial;
     for (slong i = 0; i < tr.count; i++)
         if (creal(terms[i].pole) > 0)
             return true;
-    if (!ratio_value(&m.final, &plan->levels[FINAL], symbols) ||
-        !ratio_value(&tr.change, &plan->levels[CHANGE], symbols) ||
-        !ratio_value(&tr.start, &plan->levels[START], symbols) ||
-        !ratio_value(&tr.jump, &plan->levels[JUMP], symbols) ||
+    if (!ratio_value(&m.final, &plan->levels.final, symbols) ||
+        !ratio_value(&tr.change, &plan->levels.change, symbols) ||
+        !ratio_value(&tr.start, &plan->levels.start, symbols) ||
+        !ratio_value(&tr.jump, &plan->levels.jump, symbols) ||
         transient_metrics(&m, &tr, plan->sweep->band) != METRICS_SOLVED)
         return false;
-    for (int k = 0; k < METRIC_COUNT; k++)
-        result->measures[k] = metric_value(&m, k);
+    result->values.step = m;
     return true;
 }
 
@@ -268,9 +277,7 @@ bool sweep_point_quickly(point_result *result, const quick_plan *plan, quick_mem
         return false;
     for (slong i = 0; i < poles->count; i++)
         result_add_pole(result, (double)poles->z[i].re, (double)poles->z[i].im);
-    result->measures[MEASURE_VERDICT] =
-        result->measures[MEASURE_MAX_REAL] > 0 ? MSD_UNSTABLE : MSD_STABLE;
-    return (!plan->wants_gain ||
-            ratio_value(&result->measures[MEASURE_DC_GAIN], &plan->levels[DC_GAIN], symbols)) &&
+    result->values.verdict = result->values.max_real > 0 ? MSD_UNSTABLE : MSD_STABLE;
+    return (!plan->wants_gain || ratio_value(&result->values.dc_gain, &plan->dc_gain, symbols)) &&
            (!plan->wants_response || measure_response(result, plan, memory, symbols));
 }

@@ -48,8 +48,7 @@ static void locate(location *at, const msd_sweep *sweep, size_t number)
 
 static void result_reset(point_result *result)
 {
-    for (int m = 0; m < MEASURE_COUNT; m++)
-        result->measures[m] = NAN;
+    measured_reset(&result->values);
     result->pole_count = 0;
 }
 
@@ -73,7 +72,7 @@ static void write_row(double *row, const msd_sweep *sweep, const location *at,
     for (slong k = 0; k < sweep->axis_count; k++)
         *row++ = (double)at->rounded[k];
     for (slong k = 0; k < sweep->measure_count; k++)
-        *row++ = result->measures[sweep->measures[k]];
+        *row++ = measure_value(sweep->measures[k], &result->values);
     for (slong i = 0; i < 2L * TRACED_POLES && sweep->trace_poles; i++)
         *row++ = i < 2 * result->pole_count ? result->poles[i] : NAN;
 }
@@ -101,7 +100,6 @@ static void work(run *r)
 static void *helper(void *state)
 {
     work(state);
-    flint_cleanup();
     return NULL;
 }
 
@@ -162,6 +160,34 @@ static void release(void *state)
     memory_free(r);
 }
 
+/* Points are built quietly. Where a parameter passes through zero the model may lose a pole, which
+ * the verdict would hide, so that point is built once more to give its warnings. */
+static void warn_at_zero(const msd_sweep *sweep, const axis *varied)
+{
+    fmpq_t zero, steps;
+    fmpq_init(zero);
+    fmpq_init(steps);
+    fmpq_sub(steps, varied->from, varied->to);
+    if (!fmpq_is_zero(steps))
+        fmpq_div(steps, varied->from, steps);
+    fmpq_mul_ui(steps, steps, varied->count - 1);
+    if (fmpq_sgn(varied->from) * fmpq_sgn(varied->to) <= 0 && fmpz_is_one(fmpq_denref(steps))) {
+        msd_model *model = model_copy(sweep->model, false);
+        for (const axis *a = sweep->axes; a < sweep->axes + sweep->axis_count; a++)
+            model_override(model, a->name, OVERRIDE_PARAMETER,
+                           a == varied           ? zero
+                           : fmpq_is_zero(a->to) ? a->from
+                                                 : a->to,
+                           false);
+        msd_system *system;
+        system_build(&system, model, &(system_request){.without_init = true}, NULL);
+        msd_system_free(system);
+        msd_model_free(model);
+    }
+    fmpq_clear(zero);
+    fmpq_clear(steps);
+}
+
 /* Refuses what would fail at every point, and plans the quick way if there is one. */
 static msd_status prepare(run *r, msd_error *error)
 {
@@ -169,15 +195,17 @@ static msd_status prepare(run *r, msd_error *error)
     int names[MOST_AXES];
     for (slong k = 0; k < sweep->axis_count; k++)
         names[k] = sweep->axes[k].name;
-    bool response = sweep_wants(sweep, 0, METRIC_COUNT - 1);
+    bool response = sweep_wants(sweep, FROM_STEP);
     system_request request = {{BIND_KEPT_STRICTLY, {names, sweep->axis_count}, NULL, 0},
                               .without_init = !response || sweep->start != MSD_FROM_INIT};
     if (sweep->axis_count == 0)
         return FAIL(error, MSD_INVALID, "a sweep needs a parameter to vary");
-    if (sweep_wants(sweep, MEASURE_DC_GAIN, MEASURE_PEAK_GAIN) &&
+    if ((sweep_wants(sweep, FROM_DC_GAIN) || sweep_wants(sweep, FROM_FREQUENCY)) &&
         sweep->model->definition->inputs.count == 0)
         return FAIL(error, MSD_INVALID, "a gain needs an input, and the model has none");
     TRY(model_require_values(sweep->model, &request.binding.kept, !request.without_init, error));
+    for (slong k = 0; k < sweep->axis_count; k++)
+        warn_at_zero(sweep, &sweep->axes[k]);
     /* This fails for a parameter under sqrt or in a power, and then each point is built afresh. */
     if (system_build(&r->symbolic, sweep->model, &request, NULL) == MSD_OK)
         r->plan = quick_plan_new(sweep, r->symbolic);
@@ -203,8 +231,8 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
     pthread_mutex_init(&r->lock, NULL);
     sweep = r->sweep = sweep_copy(sweep);
     if (sweep->measure_count == 0) {
-        r->sweep->measures[r->sweep->measure_count++] = MEASURE_VERDICT;
-        r->sweep->measures[r->sweep->measure_count++] = MEASURE_MAX_REAL;
+        msd_sweep_measure(r->sweep, "verdict", NULL);
+        msd_sweep_measure(r->sweep, "max_real", NULL);
     }
     msd_status status = prepare(r, error);
     if (status) {
@@ -230,9 +258,11 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
         c->steps = a->count;
         c->logarithmic = a->spacing == MSD_LOGARITHMIC;
     }
-    FOR_EACH (const int, m, sweep->measures, sweep->measure_count)
-        table_add_column(t, measure_name(*m),
-                         *m == MEASURE_VERDICT ? COLUMN_VERDICT : COLUMN_VALUE);
+    for (slong k = 0; k < sweep->measure_count; k++) {
+        const measure *m = sweep->measures[k];
+        const bool verdict = m->offset == offsetof(measured, verdict);
+        table_add_column(t, m->name, verdict ? COLUMN_VERDICT : COLUMN_VALUE)->unit = m->unit;
+    }
     r->width = (size_t)(t->column_count + 2 * t->traced_poles);
     r->rows =
         NEW(double, FLINT_MIN(r->threads * BLOCKS_PER_THREAD * r->block, t->row_count) * r->width);

@@ -22,6 +22,11 @@ msd_sweep *sweep_copy(const msd_sweep *sweep)
 {
     msd_sweep *copy = memory_copy(sweep, 1, sizeof *sweep);
     copy->model = model_copy(sweep->model, false);
+    copy->measures = NULL;
+    for (copy->measure_count = 0; copy->measure_count < sweep->measure_count;) {
+        const measure *m = sweep->measures[copy->measure_count];
+        *APPEND(copy->measures, copy->measure_count) = m;
+    }
     for (int k = 0; k < MOST_AXES; k++) {
         fmpq_init(copy->axes[k].from);
         fmpq_init(copy->axes[k].to);
@@ -40,6 +45,7 @@ void msd_sweep_free(msd_sweep *sweep)
         fmpq_clear(sweep->axes[k].to);
     }
     msd_model_free(sweep->model);
+    memory_free(sweep->measures);
     memory_free(sweep);
 }
 
@@ -61,8 +67,10 @@ msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *f
                     LIMIT_ROWS);
     if (count == 0)
         return FAIL(error, MSD_INVALID, "'%s' needs at least one point", parameter);
-    TRY(constant_parse(a->from, from, "<vary>", error));
-    TRY(constant_parse(a->to, to, "<vary>", error));
+    bool rounded[2];
+    TRY(constant_parse(a->from, &rounded[0], from, "<vary>", error));
+    TRY(constant_parse(a->to, &rounded[1], to, "<vary>", error));
+    a->rounded = rounded[0] || rounded[1];
     if (spacing == MSD_LOGARITHMIC && fmpq_sgn(a->from) * fmpq_sgn(a->to) <= 0)
         return FAIL(error, MSD_INVALID, "a logarithmic range of '%s' cannot reach or cross zero",
                     parameter);
@@ -99,36 +107,23 @@ void axis_value(fmpq_t value, const axis *a, size_t index)
     fmpq_clear(share);
 }
 
-const char *measure_name(int measure)
-{
-    static const char *const names[] = {"verdict", "max_real", "min_zeta", "dc_gain", "peak_gain"};
-    return measure < METRIC_COUNT ? metric_name(measure) : names[measure - METRIC_COUNT];
-}
-
-bool sweep_wants(const msd_sweep *sweep, int first, int last)
+bool sweep_wants(const msd_sweep *sweep, measure_source wanted)
 {
     for (slong k = 0; k < sweep->measure_count; k++)
-        if (sweep->measures[k] >= first && sweep->measures[k] <= last)
+        if (sweep->measures[k]->source == wanted)
             return true;
     return false;
 }
 
-msd_status msd_sweep_measure(msd_sweep *sweep, const char *measure, msd_error *error)
+msd_status msd_sweep_measure(msd_sweep *sweep, const char *name, msd_error *error)
 {
-    suggestion near = {.word = measure};
-    for (int m = 0; m < MEASURE_COUNT; m++) {
-        suggestion_offer(&near, measure_name(m));
-        if (strcmp(measure, measure_name(m)) != 0)
-            continue;
-        if (!sweep_wants(sweep, m, m))
-            sweep->measures[sweep->measure_count++] = m;
-        return MSD_OK;
-    }
-    return FAIL(error, MSD_INVALID, "there is no measure '%s'%s", measure,
-                near.best
-                    ? suggestion_phrase(&near)
-                    : "; use verdict, max_real, min_zeta, dc_gain, peak_gain, or a step metric "
-                      "such as overshoot");
+    const measure *found;
+    TRY(measure_find(&found, name, error));
+    for (slong k = 0; k < sweep->measure_count; k++)
+        if (sweep->measures[k] == found)
+            return MSD_OK;
+    *APPEND(sweep->measures, sweep->measure_count) = found;
+    return MSD_OK;
 }
 
 msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error)

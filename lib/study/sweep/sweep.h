@@ -3,26 +3,17 @@
 #define STUDY_SWEEP_SWEEP_H
 
 #include "algebra/quick.h"
-#include "analysis/response/metrics.h"
+#include "study/measure/measure.h"
 #include "system/system.h"
 
 #include <msd/sweep.h>
-
-/* The step metrics come first, in their own order. */
-enum {
-    MEASURE_VERDICT = METRIC_COUNT,
-    MEASURE_MAX_REAL,
-    MEASURE_MIN_ZETA,
-    MEASURE_DC_GAIN,
-    MEASURE_PEAK_GAIN,
-    MEASURE_COUNT
-};
 
 enum { MOST_AXES = 16, TRACED_POLES = 40 };
 
 typedef struct {
     int name;
     fmpq_t from, to;
+    bool rounded;
     size_t count;
     msd_spacing spacing;
 } axis;
@@ -31,7 +22,7 @@ struct msd_sweep {
     msd_model *model;
     axis axes[MOST_AXES];
     slong axis_count;
-    int measures[MEASURE_COUNT];
+    const measure **measures;
     slong measure_count;
     size_t input, output;
     msd_start start;
@@ -41,16 +32,12 @@ struct msd_sweep {
 };
 
 msd_sweep *sweep_copy(const msd_sweep *sweep);
-const char *measure_name(int measure);
-
-/* Whether any measure from `first` to `last` is asked for. */
-bool sweep_wants(const msd_sweep *sweep, int first, int last);
-
+bool sweep_wants(const msd_sweep *sweep, measure_source wanted);
 void axis_value(fmpq_t value, const axis *a, size_t index);
 
 /* All start as NaN. */
 typedef struct {
-    double measures[MEASURE_COUNT];
+    measured values;
     double poles[2 * TRACED_POLES];
     slong pole_count;
 } point_result;

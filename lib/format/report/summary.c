@@ -1,0 +1,61 @@
+#include "study/simulation/summary.h"
+
+#include "format/report/report.h"
+#include "study/measure/measure.h"
+
+static void add_json(json_t *top, const msd_summary *s)
+{
+    json_t *columns = json_object();
+    for (size_t k = 0; k < msd_summary_count(s); k++) {
+        json_t *item = json_object();
+        for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));)
+            json_object_set_new(
+                item, m->name, json_number(measure_value(m, &(measured){.motion = s->columns[k]})));
+        json_object_set_new(columns, msd_summary_name(s, k), item);
+    }
+    json_object_set_new(top, "summary", columns);
+}
+
+static void add_csv(text *out, const msd_summary *s)
+{
+    text_add(out, "column");
+    for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));)
+        text_printf(out, ",%s", m->name);
+    text_add(out, "\n");
+    for (size_t k = 0; k < msd_summary_count(s); k++) {
+        text_printf(out, "%s,", msd_summary_name(s, k));
+        for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));)
+            csv_number(out, measure_value(m, &(measured){.motion = s->columns[k]}),
+                       measure_next(m, FROM_MOTION) ? ',' : '\n');
+    }
+}
+
+static void add_text(text *out, const msd_summary *s)
+{
+    enum { ACROSS = 4 };
+    text_printf(out, "From t = %g to %g s:\n", s->from, s->until);
+    for (size_t first = 0; first < msd_summary_count(s); first += ACROSS) {
+        const size_t end = FLINT_MIN(first + ACROSS, msd_summary_count(s));
+        text_printf(out, "\n  %-12s", "");
+        for (size_t k = first; k < end; k++)
+            text_printf(out, " %14s", msd_summary_name(s, k));
+        for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));) {
+            text_printf(out, "\n  %-12s", m->name);
+            for (size_t k = first; k < end; k++)
+                layout_number(out, measure_value(m, &(measured){.motion = s->columns[k]}), 15);
+        }
+        text_add(out, "\n");
+    }
+}
+
+msd_status msd_report_summary(msd_report *report, const msd_summary *summary, msd_error *error)
+{
+    TRY(report_begin(report, "a summary", ALSO_CSV, summary->names->exact, error));
+    if (report->format == MSD_JSON)
+        add_json(report->root, summary);
+    else if (report->format == MSD_CSV)
+        add_csv(&report->body, summary);
+    else
+        add_text(report_paragraph(report), summary);
+    return MSD_OK;
+}

@@ -1,0 +1,207 @@
+/* Cuts a feed into polynomial pieces. A trial length is halved until intervals show that no switch
+ * is missed and that the Taylor series' remainder is negligible. Nothing rests on samples, so a
+ * spike cannot fall between them.
+ *
+ * Where no length will do, as at the start of sqrt(t), the piece is a constant sliver, too short
+ * for its error to count. */
+#include "signal/feed.h"
+
+#include <float.h>
+
+#define NEGLIGIBLE 1e-200
+
+void feed_rewind(feed *f, double horizon, double tolerance)
+{
+    f->piece = (drive_piece){0};
+    f->cursor = f->impulses_given = 0;
+    f->clamped_from = NAN;
+    f->horizon = horizon > 0 ? horizon : 1;
+    f->reach = ldexp(2, ilogb(f->horizon));
+    f->tolerance = tolerance;
+    f->size = f->pieces_cut = 0;
+}
+
+void piece_read(double *derivatives, const drive_piece *p, slong degree, double offset, slong order)
+{
+    double c[PIECE_DEGREE + 1], factorial = 1;
+    memcpy(c, p->c, (size_t)(degree + 1) * sizeof *c);
+    for (slong k = 0; k <= order; k++) {
+        for (slong j = degree - 1; j >= k && offset != 0; j--)
+            c[j] += offset * c[j + 1];
+        derivatives[k] = k <= degree ? c[k] * factorial : 0;
+        factorial *= (double)(k + 1);
+    }
+}
+
+static double argument_at(feed *f, slong step, double t, slong order)
+{
+    tape_expand(f->at, &f->tape, 0, step, interval_at(t), order);
+    return f->at[f->tape.code[step].a].c[0].low;
+}
+
+/* Newton's method inside a bracket, for an argument that is monotone there. */
+static double find_switch(feed *f, slong step, double low, double high, bool rising)
+{
+    double t = low;
+    for (int i = 0; i < 200; i++) {
+        const double miss = argument_at(f, step, t, 1);
+        const double next = t - miss / f->at[f->tape.code[step].a].c[1].low;
+        if (miss == 0)
+            return t;
+        *((miss < 0) == rising ? &low : &high) = t;
+        if (next >= low && next <= high && fabs(next - t) <= 2 * DBL_EPSILON * t)
+            return next;
+        t = next > low && next < high ? next : low + (high - low) / 2;
+        if (t <= low || t >= high)
+            break;
+    }
+    return high;
+}
+
+typedef enum { STEADY, SHORTENED, UNDECIDED } switch_outcome;
+
+/* Latches one switch from `from` to `*to`, or brings `*to` back to where it moves. */
+static switch_outcome settle_switch(feed *f, slong step, double from, double *to)
+{
+    instruction *in = &f->tape.code[step];
+    const interval range = f->over[in->a].c[0], slope = f->over[in->a].c[1];
+    if (range.low >= 0 || range.high <= 0) {
+        in->value = range.low >= 0;
+        return STEADY;
+    }
+    /* The ends may be switches themselves, to within rounding. */
+    const double first = from * (1 + 8 * DBL_EPSILON), last = *to * (1 - 8 * DBL_EPSILON);
+    const double start = argument_at(f, step, first, 0), end = argument_at(f, step, last, 0);
+    if (isnan(start) && isnan(end)) {
+        in->value = NAN;
+        return STEADY;
+    }
+    if (first < last && (isnan(start + end) || !(slope.low >= 0 || slope.high <= 0)))
+        return UNDECIDED;
+    if (first >= last || !((start < 0 && end > 0) || (start > 0 && end < 0))) {
+        in->value = start + end >= 0;
+        return STEADY;
+    }
+    *to = find_switch(f, step, first, last, start < 0);
+    return SHORTENED;
+}
+
+static bool settle_switches(feed *f, double from, double *to)
+{
+    for (slong at = 0, done = 0; at < f->tape.length && f->tape.switch_count; at++) {
+        if (f->tape.code[at].op != OP_STEP)
+            continue;
+        tape_expand(f->over, &f->tape, done, at, (interval){from, *to}, 1);
+        done = at;
+        const switch_outcome outcome = settle_switch(f, at, from, to);
+        if (outcome == UNDECIDED)
+            return false;
+        if (outcome == SHORTENED) {
+            at = -1;
+            done = 0;
+        }
+    }
+    return true;
+}
+
+static void make_constant(drive_piece *p, double value)
+{
+    memset(p->c, 0, sizeof p->c);
+    p->c[0] = value;
+}
+
+static double size_over(const drive_piece *p, slong degree)
+{
+    double size = 0, value;
+    for (int k = 0; k <= 2; k++) {
+        piece_read(&value, p, degree, (p->to - p->from) * k / 2, 0);
+        size = fabs(value) > size || isnan(value) ? fabs(value) : size;
+    }
+    return size;
+}
+
+/* Fills in the piece, and returns its error as a share of what is allowed; NaN if it has none. */
+static double fit_piece(feed *f, drive_piece *p)
+{
+    const slong degree = feed_degree(f), length = f->tape.length;
+    tape_expand(f->at, &f->tape, 0, length, interval_at(p->from), degree);
+    for (slong k = 0; k <= degree; k++)
+        p->c[k] = f->at[f->result].c[k].low;
+    if (f->tape.code[f->result].degree == degree) {
+        p->broken = !isfinite(p->c[0]);
+        return 0;
+    }
+    tape_expand(f->over, &f->tape, 0, length, (interval){p->from, p->to}, TAPE_ORDER);
+    const interval range = f->over[f->result].c[0];
+    const double top = interval_size(f->over[f->result].c[TAPE_ORDER]);
+    const double remainder = top == 0 ? 0 : exp(log(top) + TAPE_ORDER * log(p->to - p->from));
+    const double size = size_over(p, degree);
+    double share = remainder / (f->tolerance * fmax(size, f->size) + NEGLIGIBLE);
+    if (share <= 1 && size + fabs(p->c[degree]) < 1e290) {
+        f->size = fmax(f->size, size);
+        return share;
+    }
+    /* Higher coefficients may overflow where the signal itself is flat. */
+    make_constant(p, range.low / 2 + range.high / 2);
+    return (range.high - range.low) / (f->tolerance * fabs(p->c[0]) + NEGLIGIBLE) <= 1 ? 0 : NAN;
+}
+
+/* A singularity as mild as a logarithm's is passed. One that grows faster would count. */
+static void make_sliver(feed *f, drive_piece *p)
+{
+    const double length = p->to - p->from, middle = p->from + length / 2;
+    double value, nearby[2];
+    feed_latch(f, middle);
+    feed_read(&nearby[0], f, middle - 1e6 * length, 0);
+    feed_read(&nearby[1], f, middle + 1e6 * length, 0);
+    feed_read(&value, f, middle, 0);
+    make_constant(p, value);
+    p->broken = !isfinite(value) || fabs(value) > 100 * fmax(fabs(nearby[0]), fabs(nearby[1]));
+}
+
+static double next_known_event(const feed *f, double t)
+{
+    double end = f->cursor + 1 < f->count ? f->times[f->cursor + 1] : INFINITY;
+    for (slong k = f->impulses_given; k < f->impulse_count; k++)
+        if (f->impulses[k].time > t)
+            return fmin(end, f->impulses[k].time);
+    return end;
+}
+
+/* A number that changes when any switch does. */
+static uint64_t switch_positions(const feed *f)
+{
+    uint64_t hash = 0;
+    for (slong at = 0; at < f->tape.length && f->tape.switch_count; at++)
+        if (f->tape.code[at].op == OP_STEP)
+            hash = hash * 1099511628211U + (f->tape.code[at].value > 0);
+    return hash;
+}
+
+void feed_next_piece(feed *f)
+{
+    const double from = f->piece.to;
+    const bool awaited = from == 0 || next_known_event(f, f->piece.from) <= from;
+    const uint64_t before = switch_positions(f);
+    feed_seek(f, from);
+    const double event = next_known_event(f, from);
+    const double shortest = fmax(16 * DBL_EPSILON * from, 1e-15 * f->horizon);
+    drive_piece *p = &f->piece;
+    for (;;) {
+        *p = (drive_piece){from, fmin(from + fmax(f->reach, shortest), event), .abrupt = awaited};
+        const double share = settle_switches(f, from, &p->to) ? fit_piece(f, p) : NAN;
+        if (share <= 1) {
+            if (share < 0x1p-16 && f->reach < 2 * fmax(f->horizon, from))
+                f->reach *= 2;
+            break;
+        }
+        if (f->reach <= shortest || p->to - from <= shortest) {
+            make_sliver(f, p);
+            break;
+        }
+        f->reach = fmin(f->reach / 2, ldexp(1, ilogb(p->to - from)));
+    }
+    p->abrupt |= switch_positions(f) != before;
+    f->pieces_cut += p->to < event;
+    feed_note_clamp(f, from);
+}

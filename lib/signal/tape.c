@@ -1,0 +1,173 @@
+#include "signal/tape.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "syntax/parser.h"
+
+typedef struct {
+    tape *tape;
+    const signal_text *signal;
+    const msd_system *system;
+    source formulas; /* holds the slopes of functions */
+    msd_error *error;
+    msd_status status; /* the first failure sticks */
+} compiler;
+
+void tape_clear(tape *tp)
+{
+    memory_free(tp->code);
+    *tp = (tape){0};
+}
+
+static slong degree_of(operation op, const instruction *a, const instruction *b)
+{
+    if (op == OP_ADD || op == OP_SUBTRACT)
+        return FLINT_MAX(a->degree, b->degree);
+    if (op == OP_MULTIPLY)
+        return FLINT_MIN(a->degree + b->degree, NOT_POLYNOMIAL);
+    if (op == OP_DIVIDE)
+        return b->degree ? NOT_POLYNOMIAL : a->degree;
+    if (op == OP_POWER || op == OP_CALL)
+        return a->degree ? NOT_POLYNOMIAL : 0;
+    return op == OP_LINE;
+}
+
+slong tape_push(tape *tp, operation op, slong a, slong b)
+{
+    instruction *in = APPEND(tp->code, tp->length);
+    *in = (instruction){op, .a = a, .b = b, .degree = degree_of(op, tp->code + a, tp->code + b)};
+    in->timed = op != OP_STEP && op != OP_IMPULSE && in->degree <= 1 && tp->code[a].timed &&
+                tp->code[b].timed;
+    tp->switch_count += op == OP_STEP;
+    return tp->length - 1;
+}
+
+slong tape_constant(tape *tp, double value)
+{
+    slong at = tape_push(tp, OP_CONSTANT, 0, 0);
+    tp->code[at].value = value;
+    tp->code[at].timed = true;
+    return at;
+}
+
+static slong compile(compiler *c, const expr *e);
+
+static slong push_call(compiler *c, int function, slong argument)
+{
+    tape *tp = c->tape;
+    /* sin and cos are each other's slopes. */
+    for (slong at = argument + 1; at < tp->length; at++)
+        if (tp->code[at].op == OP_CALL && tp->code[at].function == function &&
+            tp->code[at].a == argument)
+            return at;
+    const slong at = tape_push(tp, OP_CALL, argument, argument);
+    tp->code[at].function = function;
+    expr slots[] = {{.kind = EXPR_SLOT, .value = (int)argument},
+                    {.kind = EXPR_SLOT, .value = (int)at}};
+    expr *const arguments[] = {slots, slots + 1};
+    const slong slope =
+        compile(c, formula_expand(&c->formulas, function_get(function)->slope, arguments, 0));
+    tp->code[at].b = slope;
+    return at;
+}
+
+static slong push_whole_power(tape *tp, slong base, slong exponent)
+{
+    if (exponent <= 1)
+        return exponent ? base : tape_constant(tp, 1);
+    const slong half = push_whole_power(tp, base, exponent / 2);
+    const slong square = tape_push(tp, OP_MULTIPLY, half, half);
+    return exponent % 2 ? tape_push(tp, OP_MULTIPLY, square, base) : square;
+}
+
+static slong push_power(tape *tp, slong base, double exponent)
+{
+    if (exponent == floor(exponent) && fabs(exponent) < 1e15) {
+        slong power = push_whole_power(tp, base, (slong)fabs(exponent));
+        return exponent < 0 ? tape_push(tp, OP_DIVIDE, tape_constant(tp, 1), power) : power;
+    }
+    const slong at = tape_push(tp, OP_POWER, base, base);
+    tp->code[at].value = exponent;
+    /* Lower powers, unlike a quotient, have a value where the base is zero. */
+    const slong lower = exponent > 0 && exponent < TAPE_ORDER ? push_power(tp, base, exponent - 1)
+                                                              : tape_push(tp, OP_DIVIDE, at, base);
+    const slong slope = tape_push(tp, OP_MULTIPLY, tape_constant(tp, exponent), lower);
+    tp->code[at].b = slope;
+    return at;
+}
+
+static slong compile_power(compiler *c, const expr *e)
+{
+    const slong base = compile(c, e->first), exponent = compile(c, e->first->next);
+    if (c->tape->code[exponent].op == OP_CONSTANT)
+        return push_power(c->tape, base, c->tape->code[exponent].value);
+    expr slots[] = {{.kind = EXPR_SLOT, .value = (int)base},
+                    {.kind = EXPR_SLOT, .value = (int)exponent}};
+    expr *const arguments[] = {slots, slots + 1};
+    return compile(c, formula_expand(&c->formulas, "exp(b*log(a))", arguments, 0));
+}
+
+static slong compile_call(compiler *c, const expr *e)
+{
+    const slong argument = compile(c, e->first);
+    if (function_get(e->value)->slope)
+        return push_call(c, e->value, argument);
+    const slong at =
+        tape_push(c->tape, e->value == CALL_STEP ? OP_STEP : OP_IMPULSE, argument, argument);
+    c->tape->code[at].offset = e->offset;
+    return at;
+}
+
+static slong compile_list(compiler *c, const expr *e)
+{
+    const bool sum = e->kind == EXPR_SUM;
+    const operation plain = sum ? OP_ADD : OP_MULTIPLY, inverse = sum ? OP_SUBTRACT : OP_DIVIDE;
+    const expr *operand = e->first;
+    slong result = operand->inverted ? tape_constant(c->tape, !sum) : compile(c, operand);
+    for (operand = operand->inverted ? operand : operand->next; operand; operand = operand->next)
+        result =
+            tape_push(c->tape, operand->inverted ? inverse : plain, result, compile(c, operand));
+    return result;
+}
+
+static slong compile_constant(compiler *c, const expr *e)
+{
+    fmpq_t value;
+    bool rounded = false;
+    fmpq_init(value);
+    c->status = signal_constant(value, &rounded, c->signal, e, c->system, c->error);
+    const slong at = tape_constant(c->tape, rational_to_double(value));
+    fmpq_clear(value);
+    return at;
+}
+
+static slong compile(compiler *c, const expr *e)
+{
+    if (!c->status && c->tape->length > LIMIT_EXPANSION)
+        c->status = FAIL(c->error, MSD_LIMIT, "the signal is past the limit of %d operations",
+                         LIMIT_EXPANSION);
+    if (c->status)
+        return tape_constant(c->tape, 0);
+    if (e->kind == EXPR_SLOT)
+        return e->value;
+    if (signal_is_constant(e))
+        return compile_constant(c, e);
+    if (e->kind == EXPR_T) {
+        const slong at = tape_push(c->tape, OP_LINE, 0, 0);
+        c->tape->code[at].slope = 1;
+        c->tape->code[at].timed = true;
+        return at;
+    }
+    if (e->kind == EXPR_CALL)
+        return compile_call(c, e);
+    return e->kind == EXPR_POWER ? compile_power(c, e) : compile_list(c, e);
+}
+
+msd_status tape_compile(slong *result, tape *tp, const signal_text *signal,
+                        const msd_system *system, msd_error *error)
+{
+    compiler c = {tp, signal, system, .error = error};
+    *result = compile(&c, signal->root);
+    source_clear(&c.formulas);
+    return c.status;
+}

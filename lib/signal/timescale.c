@@ -1,0 +1,102 @@
+#include "signal/timescale.h"
+
+#include "base/number.h"
+
+#include <float.h>
+
+/* Looking ahead only chooses defaults, so it is cut short and is less accurate than a run. */
+enum { SCOUTED_PIECES = 20000, SCOUTED_SWITCHES = 20 };
+#define SCOUTING_TOLERANCE 1e-15
+
+/* An argument such as (t - 30)/2 singles out a time, and gives a length to go with it. */
+static void read_argument(drive_extent *extent, double *period, feed *f, const instruction *in)
+{
+    double slope;
+    const double time = feed_zero_of(&slope, f, in->a);
+    const function_row *function = in->op == OP_CALL ? function_get(in->function) : NULL;
+    if (!isfinite(time))
+        return;
+    if (function && function->periodic)
+        *period = fmax(*period, 2 * PI / fabs(slope));
+    else if (function)
+        extent->last_event = fmax(extent->last_event, fmax(time, 0) + 3 / fabs(slope));
+    else if (in->op == OP_MULTIPLY && time > 0)
+        extent->last_event = fmax(extent->last_event, time + fmin(time, 3 / fabs(slope)));
+    else if (in->op != OP_MULTIPLY)
+        extent->last_event = fmax(extent->last_event, time);
+}
+
+/* The last of the first few switches, wherever they come. */
+static double scout_switches(feed *f)
+{
+    double last = 0;
+    feed_rewind(f, 1, SCOUTING_TOLERANCE);
+    for (slong k = 0, found = 0; k < SCOUTED_PIECES && found <= SCOUTED_SWITCHES; k++) {
+        feed_next_piece(f);
+        if (f->piece.broken || f->piece.from > 1e12)
+            break;
+        found += f->piece.abrupt;
+        last = f->piece.abrupt ? f->piece.from : last;
+    }
+    return last;
+}
+
+drive_extent feed_extent(feed *f)
+{
+    drive_extent extent = {0};
+    double period = 0;
+    bool timed_switch = false, other_switch = false;
+    FOR_EACH (const instruction, in, f->tape.code, f->tape.length) {
+        const bool timed = f->tape.code[in->a].timed, step = in->op == OP_STEP;
+        if (timed && (step || in->op == OP_IMPULSE || in->op == OP_CALL || in->op == OP_POWER ||
+                      (in->op == OP_MULTIPLY && in->a == in->b)))
+            read_argument(&extent, &period, f, in);
+        timed_switch |= step && timed && extent.last_event > 0;
+        other_switch |= step && !timed;
+    }
+    /* A wave inside a pulse is over when the pulse is. */
+    extent.span = timed_switch ? 0 : 2 * period;
+    if (other_switch && f->signal)
+        extent.span = fmax(extent.span, 1.2 * scout_switches(f));
+    return extent;
+}
+
+double feed_spacing(feed *f, double until)
+{
+    if (f->count > 1)
+        return f->times[f->count - 1] > 0 ? f->times[f->count - 1] / (double)(f->count - 1)
+                                          : INFINITY;
+    drive_piece *pieces = NULL;
+    slong count = 0;
+    double spacing = INFINITY, last_switch = 0;
+    feed_rewind(f, until, SCOUTING_TOLERANCE);
+    while (count < SCOUTED_PIECES && f->piece.to < until && !f->piece.broken) {
+        feed_next_piece(f);
+        *APPEND(pieces, count) = f->piece;
+    }
+    FOR_EACH (const drive_piece, p, pieces, count) {
+        /* A piece that bends too little to see was cut short for another reason. */
+        const double length = p->to - p->from, bend = fabs(2 * p->c[2]);
+        if (f->size > 0 && bend * length * length > 0.01 * f->size)
+            spacing = fmin(spacing, 0.3 * sqrt(f->size / bend));
+        if (p->abrupt && p->from - last_switch > 1e-12 * p->from)
+            spacing = fmin(spacing, (p->from - last_switch) / 5);
+        last_switch = p->abrupt ? p->from : last_switch;
+    }
+    memory_free(pieces);
+    return spacing;
+}
+
+double feed_blurred_time(feed *f, double tolerance)
+{
+    double previous = 0, slope;
+    FOR_EACH (const instruction, in, f->tape.code, f->tape.length) {
+        if (in->op != OP_STEP || !f->tape.code[in->a].timed)
+            continue;
+        const double time = feed_zero_of(&slope, f, in->a), gap = fabs(time - previous);
+        if (gap > 2 * DBL_EPSILON * time && DBL_EPSILON * time > 10 * tolerance * gap)
+            return time;
+        previous = time;
+    }
+    return NAN;
+}

@@ -1,0 +1,70 @@
+/* The exact method: the matrix exponential, along the polynomial pieces of the inputs. The rows
+ * have no say in where those pieces end. */
+#include "sim/runner.h"
+
+static void set_inputs(double *z, const runner *r, double offset)
+{
+    for (slong i = 0; i < r->d.inputs; i++) {
+        const feed *f = &r->feeds[i];
+        piece_read(z + r->d.places[i].first, &f->piece, feed_degree(f),
+                   (r->t - f->piece.from) + offset, r->d.places[i].degree);
+    }
+}
+
+/* Enters the pieces, and takes the impulses, that begin by that time. */
+static void enter_pieces(runner *r, double by)
+{
+    for (slong i = 0; i < r->d.inputs; i++) {
+        feed *f = &r->feeds[i];
+        while (f->piece.to <= by) {
+            feed_next_piece(f);
+            r->jolted |= f->piece.abrupt;
+        }
+        const double weight = feed_take_impulses(f, by);
+        if (weight != 0)
+            flow_kick(&r->now, &r->flow, i, weight);
+    }
+}
+
+static msd_status prepare(runner *r, msd_error *error)
+{
+    (void)error;
+    r->resolved = 1 / r->d.norm;
+    enter_pieces(r, 0);
+    return MSD_OK;
+}
+
+static double next_event(runner *r)
+{
+    double end = INFINITY;
+    for (slong i = 0; i < r->d.inputs; i++)
+        end = r->feeds[i].piece.to < end ? r->feeds[i].piece.to : end;
+    return end;
+}
+
+static void peek(runner *r, double offset)
+{
+    flow_state_copy(&r->view, &r->now, &r->flow);
+    set_inputs(r->view.z, r, 0);
+    flow_advance(&r->view, &r->flow, offset);
+    set_inputs(r->view.z, r, offset);
+}
+
+static msd_status advance(runner *r, double to, double length, msd_error *error)
+{
+    for (const double start = r->t; r->t < to;) {
+        const double event = next_event(r), end = just_after(event) < to ? event : to;
+        for (slong i = 0; i < r->d.inputs; i++) {
+            if (r->feeds[i].piece.broken)
+                return runner_fail_signal(r, i, r->t, error);
+            TRY(runner_check_pace(r, r->feeds[i].pieces_cut, "a signal", error));
+        }
+        set_inputs(r->now.z, r, 0);
+        flow_advance(&r->now, &r->flow, r->t == start && end == to ? length : end - r->t);
+        r->t = end;
+        enter_pieces(r, end < to ? end : just_after(to));
+    }
+    return MSD_OK;
+}
+
+const stepping_method METHOD_EXACT = {"exact", prepare, next_event, peek, advance, NULL, false};

@@ -1,0 +1,270 @@
+/* The classroom methods, which see the inputs only at their own fixed steps. Each step is worked
+ * out ahead, so that the motion within it can be read from a cubic through its two ends. */
+#include "base/number.h"
+#include "sim/runner.h"
+
+#include <lapacke.h>
+
+/* Rounding magnified beyond this could be mistaken for the method's own error. */
+#define MOST_LOSS 1e8
+
+typedef void slope_rule(double *slope, runner *r, double to);
+
+static void rates_at(double *rates, const dynamics *d, const double *z)
+{
+    for (slong i = 0; i < d->states; i++)
+        rates[i] = weighted(&d->rates[i], z);
+}
+
+/* The inputs at t, on the side of any jump there that `side` gives. */
+static void inputs_at(double *z, runner *r, double t, int side)
+{
+    for (slong i = 0; i < r->d.inputs; i++) {
+        feed_latch(&r->feeds[i], t + side * 1e-13 * (t + r->dt));
+        feed_read(z + r->d.places[i].first, &r->feeds[i], t, r->d.places[i].order_shown);
+    }
+}
+
+static void slope_euler(double *slope, runner *r, double to)
+{
+    (void)to;
+    rates_at(slope, &r->d, r->ends[0]);
+}
+
+static void slope_rk4(double *slope, runner *r, double to)
+{
+    const dynamics *d = &r->d;
+    double *stage = slope + d->size, *rates = stage + d->size;
+    memcpy(stage, r->ends[0], (size_t)d->size * sizeof *stage);
+    for (int k = 0; k < 4; k++) {
+        rates_at(rates, d, stage);
+        for (slong i = 0; i < d->states; i++) {
+            slope[i] = (k ? slope[i] : 0) + rates[i] / (k == 0 || k == 3 ? 6 : 3);
+            stage[i] = r->ends[0][i] + rates[i] * (k < 2 ? r->dt / 2 : r->dt);
+        }
+        if (k == 0)
+            inputs_at(stage, r, r->t + r->dt / 2, 0);
+        if (k == 2)
+            inputs_at(stage, r, to, -1);
+    }
+}
+
+static void slope_trapezoid(double *slope, runner *r, double to)
+{
+    const dynamics *d = &r->d;
+    double *middle = slope + d->size, *rates = middle + d->size;
+    memcpy(middle, r->ends[0], (size_t)d->size * sizeof *middle);
+    inputs_at(middle, r, to, -1);
+    for (slong i = d->states; i < d->size; i++)
+        middle[i] = (middle[i] + r->ends[0][i]) / 2;
+    rates_at(rates, d, middle);
+    for (slong i = 0; i < d->states; i++) {
+        slope[i] = 0;
+        for (slong j = 0; j < d->states; j++)
+            slope[i] += r->implicit[i * d->states + j] * rates[j];
+    }
+}
+
+static double step_end(const runner *r)
+{
+    return runner_row_time(r, (double)r->steps + 1);
+}
+
+/* Fills `ends` for the step that starts now, unless that has been done. */
+static double look_ahead(runner *r, slope_rule *rule)
+{
+    const dynamics *d = &r->d;
+    const double to = step_end(r);
+    if (r->looked_ahead)
+        return to;
+    r->looked_ahead = true;
+    inputs_at(r->now.z, r, r->t, 1);
+    for (int k = 0; k < 2; k++)
+        memcpy(r->ends[k], r->now.z, (size_t)d->size * sizeof(double));
+    rule(r->work, r, to);
+    for (slong i = 0; i < d->states; i++)
+        r->ends[1][i] += r->dt * r->work[i];
+    inputs_at(r->ends[1], r, to, -1);
+    for (int k = 0; k < 2; k++)
+        rates_at(r->end_rates[k], d, r->ends[k]);
+    return to;
+}
+
+static void peek(runner *r, double offset)
+{
+    const double x = (r->t - runner_row_time(r, (double)r->steps) + offset) / r->dt;
+    for (slong i = 0; i < r->d.size; i++) {
+        const double change = r->ends[1][i] - r->ends[0][i];
+        r->view.z[i] = r->ends[0][i] + x * change;
+        if (i < r->d.states)
+            r->view.z[i] += x * (1 - x) *
+                            ((1 - x) * (r->dt * r->end_rates[0][i] - change) -
+                             x * (r->dt * r->end_rates[1][i] - change));
+    }
+    flow_state_adopt(&r->view, &r->flow);
+}
+
+/* An impulse is given at the first step that is not before it. */
+static void arrive(runner *r)
+{
+    flow_state_adopt(&r->now, &r->flow);
+    for (slong i = 0; i < r->d.inputs; i++) {
+        const double weight = feed_take_impulses(&r->feeds[i], just_after(r->t));
+        if (weight != 0)
+            flow_kick(&r->now, &r->flow, i, weight);
+    }
+    inputs_at(r->now.z, r, r->t, 1);
+    r->looked_ahead = false;
+    r->jolted = true;
+}
+
+static msd_status advance(runner *r, double to, double length, msd_error *error)
+{
+    (void)length;
+    while (r->method->next_event(r) <= just_after(to)) {
+        for (slong i = 0; i < r->d.inputs; i++)
+            if (!isfinite(r->ends[0][r->d.places[i].first]))
+                return runner_fail_signal(r, i, r->t, error);
+        memcpy(r->now.z, r->ends[1], (size_t)r->d.size * sizeof(double));
+        r->t = step_end(r);
+        r->steps++;
+        arrive(r);
+        if (just_after(r->t) >= to)
+            return MSD_OK;
+    }
+    r->t = to;
+    return MSD_OK;
+}
+
+static msd_status prepare_explicit(runner *r, msd_error *error)
+{
+    if (r->flow.state_loss > MOST_LOSS)
+        return FAIL(error, MSD_LIMIT,
+                    "these states magnify rounding by more than the limit of %g for %s; the exact "
+                    "method takes more digits where it needs them",
+                    MOST_LOSS, r->method->name);
+    r->work = NEW(double, 7 * r->d.size);
+    for (int k = 0; k < 2; k++) {
+        r->ends[k] = r->work + (3 + k) * r->d.size;
+        r->end_rates[k] = r->work + (5 + k) * r->d.size;
+    }
+    r->resolved = INFINITY;
+    arrive(r);
+    return MSD_OK;
+}
+
+static msd_status fail_on_pole(double dt, msd_error *error)
+{
+    return FAIL(error, MSD_INVALID,
+                "the trapezoid rule fails when 2/dt is a pole, or very nearly one; take a step "
+                "other than %g",
+                dt);
+}
+
+/* Inverts I - A dt/2. */
+static msd_status prepare_trapezoid(runner *r, msd_error *error)
+{
+    const lapack_int n = (lapack_int)r->d.states;
+    double *m = NEW(double, (slong)n *n);
+    lapack_int *pivots = NEW(lapack_int, n);
+    r->implicit = NEW(double, (slong)n *n);
+    for (slong i = 0; i < n; i++) {
+        r->implicit[i * n + i] = 1;
+        for (slong j = 0; j < n; j++)
+            m[i * n + j] = (i == j) - r->d.matrix[i * r->d.size + j] * r->dt / 2;
+    }
+    memory_check_room_for_blas();
+    /* Read by columns it is the transpose, and so is its inverse. */
+    lapack_int info = n ? LAPACKE_dgesv(LAPACK_COL_MAJOR, n, n, m, n, pivots, r->implicit, n) : 0;
+    memory_free(m);
+    memory_free(pivots);
+    return info != 0 ? fail_on_pole(r->dt, error) : prepare_explicit(r, error);
+}
+
+static double next_euler(runner *r)
+{
+    return look_ahead(r, slope_euler);
+}
+
+static double next_rk4(runner *r)
+{
+    return look_ahead(r, slope_rk4);
+}
+
+static double next_trapezoid(runner *r)
+{
+    return look_ahead(r, slope_trapezoid);
+}
+
+static double complex growth_euler(double complex z)
+{
+    return 1 + z;
+}
+
+static double complex growth_rk4(double complex z)
+{
+    return 1 + z * (1 + z / 2 * (1 + z / 3 * (1 + z / 4)));
+}
+
+static double complex growth_trapezoid(double complex z)
+{
+    return (2 + z) / (2 - z);
+}
+
+const stepping_method METHOD_EULER = {"euler", prepare_explicit, next_euler, peek,
+                                      advance, growth_euler,     true};
+const stepping_method METHOD_RK4 = {"rk4",   prepare_explicit, next_rk4, peek,
+                                    advance, growth_rk4,       true};
+const stepping_method METHOD_TRAPEZOID = {"trapezoid", prepare_trapezoid, next_trapezoid, peek,
+                                          advance,     growth_trapezoid,  false};
+
+static bool is_stable(const stepping_method *method, const seeds *poles, double dt)
+{
+    for (slong i = 0; i < poles->count; i++) {
+        double complex p = poles->points[i];
+        if (creal(p) <= 1e-12 * cabs(p) &&
+            cabs(method->growth(CMPLX(fmin(creal(p), 0), cimag(p)) * dt)) > 1 + 1e-15)
+            return false;
+    }
+    return true;
+}
+
+static void check_stability(const stepping_method *method, const seeds *poles, double dt,
+                            const msd_model *model)
+{
+    if (!method->is_explicit || is_stable(method, poles, dt))
+        return;
+    bool undamped = false;
+    for (slong i = 0; i < poles->count; i++)
+        undamped |= fabs(creal(poles->points[i])) < 1e-12 * cabs(poles->points[i]);
+    if (undamped && cabs(method->growth(0.01 * I)) > 1) {
+        model_warn(model, NOWHERE,
+                   "%s is unstable on an undamped mode at any step, so the result grows when it "
+                   "should not; use the exact, rk4 or trapezoid method",
+                   method->name);
+        return;
+    }
+    double limit = dt;
+    while (!is_stable(method, poles, limit))
+        limit *= 0.98;
+    model_warn(model, NOWHERE,
+               "%s is unstable at a step of %g, so the result grows when it should not; it is "
+               "stable below %.2g, so try a step of %g",
+               method->name, dt, limit, round_up_tidily(limit / 3));
+}
+
+msd_status method_check_step(const stepping_method *method, const seeds *poles, double dt,
+                             const msd_model *model, msd_error *error)
+{
+    for (slong i = 0; i < poles->count && method->growth && !method->is_explicit; i++) {
+        const double complex z = poles->points[i] * dt;
+        if (!(cabs(method->growth(z)) < 1e4))
+            return fail_on_pole(dt, error);
+        if (creal(z) > 1)
+            model_warn(model, NOWHERE,
+                       "a step of %g is too long for %s to follow the mode that grows at %.3g/s",
+                       dt, method->name, creal(poles->points[i]));
+    }
+    check_stability(method, poles, dt, model);
+    return MSD_OK;
+}

@@ -1,0 +1,137 @@
+#include "sim/motion.h"
+
+#include <float.h>
+
+void motion_init(motion *m, runner *r, const index_list *outputs, const index_list *inputs,
+                 bool energy)
+{
+    const slong width = outputs->count + inputs->count + (energy ? ENERGY_COLUMNS : 0);
+    *m = (motion){r,
+                  outputs,
+                  inputs,
+                  energy,
+                  width,
+                  .curves = NEW(curve, width),
+                  .sizes = NEW(double, width),
+                  .noises = NEW(double, width),
+                  .before = NEW(double, 3 * r->d.size)};
+    m->first = m->before + r->d.size;
+    m->last = m->first + r->d.size;
+    if (r->t > 0) {
+        r->method->next_event(r);
+        r->method->peek(r, 0);
+        memcpy(m->last, r->view.z, (size_t)r->d.size * sizeof *m->last);
+    }
+    span_grid_init(&m->grid);
+    if (energy)
+        ledger_open(m);
+}
+
+void motion_clear(motion *m)
+{
+    memory_free(m->curves);
+    memory_free(m->sizes);
+    memory_free(m->noises);
+    memory_free(m->before);
+}
+
+static void record(motion *m, slong column, int node, double value, double size)
+{
+    m->curves[column].values[node] = value;
+    m->noises[column] = fmax(node ? m->noises[column] : 0, 64 * DBL_EPSILON * size);
+}
+
+static void sample(motion *m, int node, double offset)
+{
+    runner *r = m->r;
+    const flow_state *view = &r->view;
+    r->method->peek(r, offset);
+    if (node == 0 || node == SPAN_DEGREE)
+        memcpy(node ? m->last : m->first, view->z, (size_t)r->d.size * sizeof *view->z);
+    slong column = 0;
+    FOR_EACH (const size_t, k, m->outputs->items, m->outputs->count)
+        record(m, column++, node, flow_read(view, &r->flow, (slong)*k),
+               view->precise ? 0 : weighted_size(&r->d.readings[*k], view->z));
+    FOR_EACH (const size_t, k, m->inputs->items, m->inputs->count)
+        record(m, column++, node, view->z[r->d.places[*k].first], 0);
+    if (!m->energy)
+        return;
+    double values[ENERGY_COLUMNS], sizes[ENERGY_COLUMNS];
+    ledger_read(values, sizes, r);
+    for (int k = 0; k < ENERGY_COLUMNS; k++)
+        record(m, column++, node, values[k], sizes[k]);
+}
+
+static double largest_value(const curve *y)
+{
+    double size = 0;
+    for (int k = 0; k < SPAN_NODES; k++)
+        size = fmax(size, fabs(y->values[k]));
+    return size;
+}
+
+/* Returns the worst column's error, as a share of what is allowed. */
+static double try_span(motion *m, double length)
+{
+    double worst = 0;
+    for (int node = 0; node < SPAN_NODES; node++)
+        sample(m, node, length * span_node(&m->grid, node));
+    for (slong k = 0; k < m->width; k++) {
+        curve_fit(&m->curves[k], &m->grid);
+        const double size = fmax(m->sizes[k], largest_value(&m->curves[k]));
+        worst = fmax(worst, curve_tail(&m->curves[k]) /
+                                (1e-3 * m->r->tolerance * size + m->noises[k] + DBL_MIN));
+    }
+    return worst;
+}
+
+msd_status motion_next(motion *m, double until, msd_error *error)
+{
+    runner *r = m->r;
+    m->jolted = r->jolted;
+    memcpy(m->before, m->last, (size_t)r->d.size * sizeof *m->last);
+    const double end = fmin(r->method->next_event(r), fmax(until, r->t));
+    const double shortest = fmax(r->resolved, 64 * DBL_EPSILON * r->t);
+    m->from = r->t;
+    m->length = m->jolted ? shortest : m->length;
+    for (;;) {
+        m->to = fmin(m->from + m->length, end);
+        const double length = m->to - m->from, share = try_span(m, length);
+        if (share <= 1 || m->length <= shortest || length <= shortest) {
+            m->length *= share < 0.03 && m->to < end ? 2 : 1;
+            break;
+        }
+        m->length = fmax(length / 2, shortest);
+    }
+    for (slong k = 0; k < m->width; k++)
+        m->sizes[k] = fmax(m->sizes[k], largest_value(&m->curves[k]));
+    if (m->energy)
+        ledger_post(m);
+    r->jolted = false;
+    m->span_count += m->to < end;
+    TRY(runner_check_pace(r, m->span_count, "the motion", error));
+    return r->method->advance(r, m->to, m->to - m->from, error);
+}
+
+double motion_value(const motion *m, slong column, double t)
+{
+    return curve_at(&m->curves[column],
+                    t > m->from ? 2 * (t - m->from) / (m->to - m->from) - 1 : -1);
+}
+
+bool motion_has_impulse(const motion *m, slong output)
+{
+    const dynamics *d = &m->r->d;
+    const weighted_sum *reading = &d->readings[output];
+    for (slong i = 0; i < d->inputs && m->jolted; i++)
+        FOR_EACH (const weighted_term, w, reading->weights, reading->count) {
+            const input_place *place = &d->places[i];
+            for (slong at = place->first; at < w->index && w->index <= place->first + place->degree;
+                 at++)
+                if (fabs(m->first[at] - m->before[at]) >
+                    1e-9 * (fabs(m->first[at]) + fabs(m->before[at]) +
+                            (fabs(m->first[at + 1]) + fabs(m->before[at + 1])) * m->from))
+                    return true;
+        }
+    return false;
+}

@@ -1,0 +1,54 @@
+/* The whole motion of some columns, between the rows too, as a run of spans. After each jolt the
+ * spans start shorter than the fastest mode and at most double, so no mode passes unseen. */
+#ifndef SIM_MOTION_H
+#define SIM_MOTION_H
+
+#include "sim/runner.h"
+#include "sim/span.h"
+
+typedef struct {
+    size_t *items;
+    slong count;
+} index_list;
+
+enum { ENERGY_COLUMNS = 4 }; /* by energy_kind */
+
+typedef struct {
+    runner *r;
+    const index_list *outputs, *inputs;
+    bool energy; /* the runner's system has energy outputs */
+    slong width; /* outputs, inputs, then any energies */
+    span_grid grid;
+
+    double from, to; /* the present span */
+    curve *curves;
+
+    double *sizes, *noises; /* of each column so far, and of rounding in this span */
+    double length, span_count;
+    bool jolted;                     /* it starts at a jump or a switch */
+    double *before, *first, *last;   /* z just before it, and at its two ends */
+    double energies[ENERGY_COLUMNS]; /* at its end */
+    bool warned;
+} motion;
+
+/* It borrows all of these. The runner has been started, and is moved only by the motion. */
+void motion_init(motion *m, runner *r, const index_list *outputs, const index_list *inputs,
+                 bool energy);
+void motion_clear(motion *m);
+
+/* Goes on to the next span, which ends by `until`. If that is the present, the span is a point. */
+msd_status motion_next(motion *m, double until, msd_error *error);
+
+/* A column's value at a time in the present span. */
+double motion_value(const motion *m, slong column, double t);
+
+/* Whether an output has an impulse where the span starts, from an input that jumps there. */
+bool motion_has_impulse(const motion *m, slong output);
+
+/* ledger.c: the energies before t = 0; the stored ones and the two powers in the runner's view,
+ * with the sizes of their terms; and turning those powers into totals. */
+void ledger_open(motion *m);
+void ledger_read(double *values, double *sizes, const runner *r);
+void ledger_post(motion *m);
+
+#endif

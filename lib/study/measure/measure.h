@@ -1,0 +1,44 @@
+/* Every number that can be measured of a design, in one table. Sweeps and summaries find their
+ * names, units and values here. */
+#ifndef STUDY_MEASURE_MEASURE_H
+#define STUDY_MEASURE_MEASURE_H
+
+#include "analysis/response/metrics.h"
+#include "sim/motion.h"
+
+/* What has to be worked out to give a measure. */
+typedef enum { FROM_POLES, FROM_DC_GAIN, FROM_FREQUENCY, FROM_STEP, FROM_MOTION } measure_source;
+
+typedef struct {
+    double verdict, max_real, min_zeta, dc_gain, peak_gain;
+    msd_metrics step;
+    msd_statistics motion;
+} measured;
+
+typedef struct {
+    const char *name;
+    measure_source source;
+    size_t offset;    /* in `measured` */
+    const char *unit; /* NULL if it has none, or has the output's */
+} measure;
+
+/* The one after `m` from that source, or with NULL the first; NULL after the last. */
+const measure *measure_next(const measure *m, measure_source wanted);
+
+/* Finds a measure that needs no simulation. */
+msd_status measure_find(const measure **found, const char *name, msd_error *error);
+
+double measure_value(const measure *m, const measured *values);
+
+/* Sets every value to NaN. */
+void measured_reset(measured *values);
+
+/* Takes one pole into `max_real` and `min_zeta`. */
+void measured_add_pole(measured *values, double re, double im);
+
+/* statistics.c: follows a motion to `until`, and gives the statistics of each of its columns from
+ * `from` on. `*impulse_time` is that of the first impulse in an output, or NaN. */
+msd_status measure_motion(msd_statistics *columns, double *impulse_time, motion *m, double from,
+                          double until, msd_error *error);
+
+#endif

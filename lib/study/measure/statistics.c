@@ -1,0 +1,75 @@
+/* Extremes and averages of a motion, from the polynomials of its spans. */
+#include "study/measure/measure.h"
+
+typedef struct {
+    double extreme[2], time[2]; /* of y and of -y */
+    double sum, squares, unit;  /* integrals; the squares in that unit, so as not to overflow */
+} tally;
+
+static void add_span(tally *t, const curve *y, double from, double to)
+{
+    double size = 0;
+    for (int n = 0; n < SPAN_NODES; n++)
+        size += fabs(y->c[n]);
+    if (size > t->unit) {
+        t->squares *= pow(t->unit / size, 2);
+        t->unit = size;
+    }
+    t->sum += curve_mean(y) * (to - from);
+    t->squares += size > 0 ? curve_mean_square(y, t->unit) * (to - from) : 0;
+    /* Of peaks that are equal but for rounding, the first stands. */
+    for (int k = 0; k < 2; k++) {
+        double x;
+        if (curve_raise(&t->extreme[k], &x, y, k ? -1 : 1, 1e-12 * t->unit))
+            t->time[k] = from + (to - from) * (x + 1) / 2;
+    }
+}
+
+static msd_statistics conclude(const tally *t, double final, double length)
+{
+    const double gap = t->extreme[0] - t->extreme[1];
+    const int side = fabs(gap) <= 1e-12 * t->unit ? t->time[1] < t->time[0] : gap < 0;
+    return (msd_statistics){.min = fmin(0 - t->extreme[1], final),
+                            .max = fmax(t->extreme[0], final),
+                            .peak = fmax(t->extreme[side], fabs(final)),
+                            .peak_time = t->time[side],
+                            .mean = length > 0 ? t->sum / length : final,
+                            .rms = length > 0 ? t->unit * sqrt(t->squares / length) : fabs(final),
+                            .final = final};
+}
+
+static msd_status take_span(tally *tallies, motion *m, double from, double until, msd_error *error)
+{
+    TRY(motion_next(m, until, error));
+    for (slong k = 0; k < m->width && (m->to > from || m->from >= from); k++) {
+        curve *y = &m->curves[k];
+        if (!isfinite(y->c[0]))
+            return FAIL(error, MSD_INVALID, "the motion overflows or is undefined at t = %g",
+                        m->from);
+        if (m->from < from)
+            curve_trim(y, &m->grid, 2 * (from - m->from) / (m->to - m->from) - 1);
+        add_span(&tallies[k], y, fmax(m->from, from), m->to);
+    }
+    return MSD_OK;
+}
+
+msd_status measure_motion(msd_statistics *columns, double *impulse_time, motion *m, double from,
+                          double until, msd_error *error)
+{
+    tally *tallies = NEW(tally, m->width);
+    for (slong k = 0; k < m->width; k++)
+        tallies[k].extreme[0] = tallies[k].extreme[1] = -INFINITY;
+    *impulse_time = NAN;
+    msd_status status;
+    /* The last span is a point, just after any jump at the end. */
+    do {
+        status = take_span(tallies, m, from, until, error);
+        for (slong k = 0; k < m->outputs->count && m->from >= from && isnan(*impulse_time); k++)
+            if (motion_has_impulse(m, (slong)m->outputs->items[k]))
+                *impulse_time = m->from;
+    } while (!status && just_after(m->from) < until);
+    for (slong k = 0; k < m->width && !status; k++)
+        columns[k] = conclude(&tallies[k], m->curves[k].values[SPAN_DEGREE], until - from);
+    memory_free(tallies);
+    return status;
+}

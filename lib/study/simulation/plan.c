@@ -1,0 +1,134 @@
+/* Chooses how long a run lasts and how its rows are spaced, where the user has not. */
+#include "algebra/eigen.h"
+#include "base/limits.h"
+#include "base/number.h"
+#include "signal/timescale.h"
+#include "study/simulation/simulation.h"
+#include "system/characteristic.h"
+
+static void add_repeated_roots(seeds *poles, const root_set *set)
+{
+    for (slong repeat = 1, before = -1; before < poles->count; repeat++) {
+        before = poles->count;
+        FOR_EACH (const root, r, set->roots, set->count)
+            for (int mirrored = 0; mirrored <= !root_is_real(r) && r->multiplicity >= repeat;
+                 mirrored++)
+                *APPEND(poles->points, poles->count) =
+                    mirrored ? conj(root_to_complex(r)) : root_to_complex(r);
+    }
+}
+
+static void add_poles_of_outputs(seeds *poles, const msd_system *system)
+{
+    fmpz_poly_t p;
+    fmpz_poly_init(p);
+    FOR_EACH (const relation, output, system->outputs, system->output_count) {
+        root_set set = {0};
+        poly_to_dense(p, output->multiplier.num, 0, system_ring(system));
+        roots_find(&set, p, NULL, NULL, NULL);
+        add_repeated_roots(poles, &set);
+        roots_clear(&set);
+    }
+    fmpz_poly_clear(p);
+}
+
+/* Eigenvalues in doubles do for a time scale unless they come from equations of high order, or one
+ * is near the axis beside the largest. Only certified poles tell a slow mode from one at rest. */
+static void find_poles(seeds *poles, const simulation_run *r)
+{
+    enum { MOST_STATES_TO_CERTIFY = 400 };
+    const dynamics *d = &r->runner.d;
+    const root_set *certified;
+    bool doubtful = d->states > 4 * d->system->size + 4;
+    dynamics_eigenvalues(poles, d);
+    for (slong i = 0; i < poles->count; i++)
+        doubtful |= creal(poles->points[i]) > -1e-7 * d->norm;
+    if (doubtful && d->states <= MOST_STATES_TO_CERTIFY &&
+        system_poles(&certified, r->system, NULL) == MSD_OK) {
+        poles->count = 0;
+        add_repeated_roots(poles, certified);
+        add_poles_of_outputs(poles, r->system);
+        return;
+    }
+    /* Rounding moves a double pole at zero this far off it. */
+    for (slong i = 0; i < poles->count; i++)
+        if (cabs(poles->points[i]) < 1e-7 * d->norm)
+            poles->points[i] = 0;
+}
+
+/* A log's length, or else the transient after the last thing that a signal does. */
+static double default_end(simulation_run *r, const seeds *poles, double dt)
+{
+    const double transient = transient_span(poles);
+    double logged = NAN, until = fmax(transient, 10 * dt);
+    FOR_EACH (feed, f, r->feeds, r->feed_count) {
+        const drive_extent extent = feed_extent(f);
+        if (f->count)
+            logged = fmax(logged, f->times[f->count - 1]);
+        const double needed =
+            fmax(extent.span, fmax(transient, extent.last_event / 4) + extent.last_event);
+        if (needed > until && needed < 1e300)
+            until = round_up_tidily(needed);
+    }
+    return isnan(logged) ? until : logged;
+}
+
+static double round_down_tidily(double dt)
+{
+    const double decade = pow(10, floor(log10(dt) + 1e-9));
+    return round_up_tidily(decade * (dt >= 5 * decade ? 5 : dt >= 2 * decade ? 2 : 1));
+}
+
+/* 1000 steps, or 20 to a cycle of the fastest ringing, up to 100,000; and up to a million to show
+ * the drive. An explicit method gets a step short enough for the fastest pole too. */
+static double default_step(simulation_run *r, const seeds *poles, double until)
+{
+    if (until == 0)
+        return 1;
+    double dt = until / 1000, for_drive = INFINITY;
+    for (slong i = 0; i < poles->count; i++) {
+        const double complex p = poles->points[i];
+        dt = fmin(dt, 0.3 / (r->runner.method->is_explicit ? 3 * cabs(p) : fabs(cimag(p))));
+    }
+    FOR_EACH (feed, f, r->feeds, r->feed_count)
+        for_drive = fmin(for_drive, feed_spacing(f, until));
+    dt = round_down_tidily(fmin(fmax(dt, until / 1e5), fmax(for_drive, until / 1e6)));
+    if (dt > 5 * for_drive && r->wants_rows)
+        model_warn(r->system->model, NOWHERE,
+                   "rows %g apart are too few to show how the drive changes, so a plot of them may "
+                   "mislead; a shorter run gets closer rows",
+                   dt);
+    return dt;
+}
+
+static void warn_of_blurred_switches(simulation_run *r)
+{
+    for (slong i = 0; i < r->feed_count; i++) {
+        const double t = feed_blurred_time(&r->feeds[i], r->runner.tolerance);
+        if (t < r->runner.until)
+            model_warn(r->system->model, NOWHERE,
+                       "at t = %g the signal for '%s' switches twice in so short a time that "
+                       "rounding alters it; an impulse would be exact",
+                       t, msd_system_input_name(r->system, (size_t)i));
+    }
+}
+
+msd_status run_plan(simulation_run *r, const msd_simulation *s, msd_error *error)
+{
+    runner *now = &r->runner;
+    seeds poles = {0};
+    if (isnan(s->until) || isnan(s->dt) || now->method->growth)
+        find_poles(&poles, r);
+    now->until = isnan(s->until) ? default_end(r, &poles, s->dt) : s->until;
+    now->dt = isnan(s->dt) ? default_step(r, &poles, now->until) : s->dt;
+    const double steps = floor(now->until / now->dt * (1 + 1e-13));
+    msd_status status =
+        steps <= LIMIT_ROWS
+            ? method_check_step(now->method, &poles, now->dt, r->system->model, error)
+            : FAIL(error, MSD_LIMIT, "%g steps are past the limit of %g rows", steps, LIMIT_ROWS);
+    memory_free(poles.points);
+    TRY(status);
+    r->row_count = (size_t)steps + 1;
+    warn_of_blurred_switches(r);
+    return MSD_OK;
+}

@@ -1,0 +1,80 @@
+/* A run as a table. */
+#include "study/simulation/simulation.h"
+
+typedef struct {
+    simulation_run run;
+    /* The energies are integrals, so a second run follows the whole motion beside the rows. */
+    bool energy;
+    simulation_run traced;
+    motion motion;
+    double *row;
+    bool overflowed;
+} row_source;
+
+static msd_status add_energies(double *cells, row_source *s, double t, msd_error *error)
+{
+    motion *m = &s->motion;
+    const double last = runner_row_time(m->r, (double)s->run.row_count - 1);
+    while (m->to <= just_after(t) && m->from < last)
+        TRY(motion_next(m, last, error));
+    if (last == 0)
+        TRY(motion_next(m, last, error));
+    for (slong k = 0; k < ENERGY_COLUMNS; k++)
+        cells[k] = motion_value(m, k, t);
+    return MSD_OK;
+}
+
+static msd_status produce(const double **row, void *state, size_t index, msd_error *error)
+{
+    row_source *s = state;
+    simulation_run *r = &s->run;
+    TRY(run_to_row(s->row + 1, r, index, error));
+    const double t = s->row[0] = r->runner.t;
+    if (s->energy)
+        TRY(add_energies(s->row + 1 + r->outputs.count + r->inputs.count, s, t, error));
+    for (slong k = 1; k <= r->outputs.count && !s->overflowed; k++)
+        if ((s->overflowed = !isfinite(s->row[k])))
+            model_warn(r->system->model, NOWHERE, "an output overflows or is undefined at t = %g",
+                       t);
+    if (index + 1 == r->row_count)
+        run_finish(r);
+    *row = s->row;
+    return MSD_OK;
+}
+
+static void release(void *state)
+{
+    row_source *s = state;
+    motion_clear(&s->motion);
+    run_clear(&s->traced);
+    run_clear(&s->run);
+    memory_free(s->row);
+    memory_free(s);
+}
+
+msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulation, msd_error *error)
+{
+    static const index_list none = {0};
+    *table = NULL;
+    row_source *s = NEW(row_source, 1);
+    s->energy = simulation->energy;
+    msd_status status = run_init(&s->run, simulation, FOR_ROWS, error);
+    if (!status && s->energy)
+        status = run_init(&s->traced, simulation, FOR_MOTION, error);
+    if (status) {
+        release(s);
+        return status;
+    }
+    if (s->energy)
+        motion_init(&s->motion, &s->traced.runner, &none, &none, true);
+    *table = NEW(msd_table, 1);
+    **table = (msd_table){.row_count = s->run.row_count,
+                          .exact = !simulation->system->rounded,
+                          .produce = produce,
+                          .release = release,
+                          .state = s};
+    table_add_column(*table, "t", COLUMN_TIME);
+    run_name_columns(*table, &s->run, s->energy);
+    s->row = NEW(double, (*table)->column_count);
+    return MSD_OK;
+}

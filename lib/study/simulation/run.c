@@ -1,0 +1,112 @@
+#include "study/simulation/simulation.h"
+
+static void choose(index_list *chosen, const index_list *shown, size_t total)
+{
+    for (size_t i = 0; i < total; i++) {
+        bool wanted = shown->count == 0;
+        for (slong k = 0; k < shown->count; k++)
+            wanted |= shown->items[k] == i;
+        if (wanted)
+            *APPEND(chosen->items, chosen->count) = i;
+    }
+}
+
+static msd_status open_feeds(simulation_run *r, msd_error *error)
+{
+    bool driven = false;
+    for (slong k = 0; k < r->drive->count; k++)
+        driven |= r->drive->entries[k].signal || r->drive->entries[k].log;
+    if (!driven && r->inputs.count)
+        TRY(msd_drive_add_signal(r->drive, msd_system_input_name(r->system, r->inputs.items[0]),
+                                 "1", error));
+    input_drive *inputs;
+    TRY(drive_match(&inputs, r->drive, r->system, error));
+    msd_status status = MSD_OK;
+    for (size_t i = 0; i < msd_system_input_count(r->system) && !status; i++)
+        status = feed_init(APPEND(r->feeds, r->feed_count), &inputs[i], r->drive->hold, r->system,
+                           i, error);
+    memory_free(inputs);
+    return status;
+}
+
+static msd_status open_runner(simulation_run *r, const stepping_method *method, bool energy,
+                              msd_error *error)
+{
+    if (!energy)
+        return runner_init(&r->runner, method, r->system, r->feeds, error);
+    const msd_model *model = r->system->model;
+    msd_system *probed;
+    system_request request = {.binding.mode = BIND_NUMBERS, .with_energy = true, .quiet = true};
+    TRY(system_build(&probed, model, &request, error));
+    msd_model_on_warning(probed->model, model->handler, model->handler_data);
+    msd_status status = runner_init(&r->runner, method, probed, r->feeds, error);
+    msd_system_free(probed);
+    return status;
+}
+
+msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purpose,
+                    msd_error *error)
+{
+    *r = (simulation_run){system_share(s->system), drive_copy(s->drive),
+                          .wants_rows = purpose == FOR_ROWS};
+    choose(&r->outputs, &s->outputs, msd_system_output_count(s->system));
+    choose(&r->inputs, &s->inputs, msd_system_input_count(s->system));
+    TRY(open_feeds(r, error));
+    TRY(open_runner(r, method_get(s->method), s->energy && purpose == FOR_MOTION, error));
+    r->runner.tolerance = s->tolerance;
+    TRY(run_plan(r, s, error));
+    return runner_start(&r->runner, error);
+}
+
+void run_clear(simulation_run *r)
+{
+    runner_clear(&r->runner);
+    for (slong i = 0; i < r->feed_count; i++)
+        feed_clear(&r->feeds[i]);
+    memory_free(r->feeds);
+    memory_free(r->outputs.items);
+    memory_free(r->inputs.items);
+    msd_drive_free(r->drive);
+    msd_system_free(r->system);
+}
+
+msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *error)
+{
+    runner *now = &r->runner;
+    if (row > 0)
+        TRY(now->method->advance(now, runner_row_time(now, (double)row), now->dt, error));
+    TRY(runner_read_inputs(now, error));
+    FOR_EACH (const size_t, k, r->outputs.items, r->outputs.count)
+        *cells++ = flow_read(&now->now, &now->flow, (slong)*k);
+    FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)
+        *cells++ = now->now.z[now->d.places[*k].first];
+    return MSD_OK;
+}
+
+void run_name_columns(msd_table *table, const simulation_run *r, bool energy)
+{
+    static const char *const energies[] = {"kinetic", "potential", "dissipated", "work"};
+    for (slong k = 0; k < r->outputs.count; k++)
+        table_add_column(table, msd_system_output_name(r->system, r->outputs.items[k]),
+                         COLUMN_VALUE);
+    for (slong k = 0; k < r->inputs.count; k++)
+        table_add_column(table, msd_system_input_name(r->system, r->inputs.items[k]), COLUMN_INPUT);
+    for (slong k = 0; k < COUNT_OF(energies) && energy; k++)
+        table_add_column(table, energies[k], COLUMN_ENERGY);
+}
+
+void run_finish(const simulation_run *r)
+{
+    for (slong i = 0; i < r->feed_count; i++) {
+        const feed *f = &r->feeds[i];
+        const char *name = msd_system_input_name(r->system, (size_t)i);
+        if (!isnan(f->clamped_from))
+            model_warn(r->system->model, NOWHERE,
+                       "'%s' is clamped to its limit of %g, first at t = %g", name, f->limit,
+                       f->clamped_from < 1e-12 * r->runner.dt ? 0 : f->clamped_from);
+        if (f->count && f->times[f->count - 1] < r->runner.t * (1 - 1e-12))
+            model_warn(r->system->model, NOWHERE,
+                       "the log for '%s' ends at t = %g; its last value is held after that", name,
+                       f->times[f->count - 1]);
+    }
+}

@@ -1,0 +1,81 @@
+#include "study/simulation/simulation.h"
+
+msd_status msd_simulation_new(msd_simulation **simulation, const msd_system *system,
+                              const msd_drive *drive, msd_error *error)
+{
+    *simulation = NULL;
+    TRY(system_require_numbers(system, error));
+    msd_simulation *s = *simulation = NEW(msd_simulation, 1);
+    *s = (msd_simulation){system_share(system), drive_copy(drive), MSD_EXACT, NAN, NAN,
+                          .tolerance = 1e-9};
+    return MSD_OK;
+}
+
+void msd_simulation_free(msd_simulation *simulation)
+{
+    if (!simulation)
+        return;
+    msd_system_free(simulation->system);
+    msd_drive_free(simulation->drive);
+    memory_free(simulation->outputs.items);
+    memory_free(simulation->inputs.items);
+    memory_free(simulation);
+}
+
+msd_status msd_simulation_set_method(msd_simulation *simulation, msd_method method,
+                                     msd_error *error)
+{
+    if (!method_get(method))
+        return FAIL(error, MSD_INVALID, "there is no method number %d", (int)method);
+    simulation->method = method;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_set_step(msd_simulation *simulation, double dt, msd_error *error)
+{
+    if (!(dt > 0) || !isnormal(dt))
+        return FAIL(error, MSD_INVALID, "the time step must be positive and finite");
+    simulation->dt = dt;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_set_end(msd_simulation *simulation, double until, msd_error *error)
+{
+    if (!(until >= 0) || !isfinite(until))
+        return FAIL(error, MSD_INVALID, "the end time must be finite and not negative");
+    simulation->until = until;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double tolerance,
+                                        msd_error *error)
+{
+    if (!(tolerance >= 1e-13 && tolerance <= 1))
+        return FAIL(error, MSD_INVALID, "the tolerance must be from 1e-13 to 1");
+    simulation->tolerance = tolerance;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_add_energy(msd_simulation *simulation, msd_error *error)
+{
+    if (simulation->system->element_count == 0)
+        return FAIL(error, MSD_INVALID,
+                    "energy needs a model of elements (mass, spring, damper...), and this one has "
+                    "only equations");
+    simulation->energy = true;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_show_output(msd_simulation *simulation, size_t output, msd_error *error)
+{
+    TRY(system_require_output(simulation->system, output, error));
+    *APPEND(simulation->outputs.items, simulation->outputs.count) = output;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_show_input(msd_simulation *simulation, size_t input, msd_error *error)
+{
+    TRY(system_require_input(simulation->system, input, error));
+    *APPEND(simulation->inputs.items, simulation->inputs.count) = input;
+    return MSD_OK;
+}

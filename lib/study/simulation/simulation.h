@@ -1,0 +1,49 @@
+/* A simulation's settings, and one run of it, from which rows, a summary or a check are taken. */
+#ifndef STUDY_SIMULATION_SIMULATION_H
+#define STUDY_SIMULATION_SIMULATION_H
+
+#include "base/table.h"
+#include "sim/motion.h"
+
+struct msd_simulation {
+    msd_system *system;
+    msd_drive *drive;
+    msd_method method;
+    double dt, until; /* NaN for the default */
+    double tolerance;
+    bool energy;
+    index_list outputs, inputs;
+};
+
+typedef struct {
+    msd_system *system;
+    msd_drive *drive;
+    feed *feeds;
+    slong feed_count;
+    runner runner;
+    index_list outputs, inputs; /* those shown */
+    size_t row_count;
+    bool wants_rows;
+} simulation_run;
+
+typedef enum { FOR_ROWS, FOR_MOTION } run_purpose;
+
+/* Takes a run to t = 0. One for its motion has any energy outputs. Clear it even after a failure.
+ */
+msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purpose,
+                    msd_error *error);
+void run_clear(simulation_run *r);
+
+/* Moves on to a row, and writes its outputs and inputs. */
+msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *error);
+
+/* Adds the columns that follow the time. */
+void run_name_columns(msd_table *table, const simulation_run *r, bool energy);
+
+/* Warns of what happened to the inputs on the way. */
+void run_finish(const simulation_run *r);
+
+/* plan.c: sets the runner's `dt` and `until`, and the number of rows. */
+msd_status run_plan(simulation_run *r, const msd_simulation *s, msd_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef STUDY_SIMULATION_SUMMARY_H
+#define STUDY_SIMULATION_SUMMARY_H
+
+#include "base/table.h"
+
+#include <msd/simulation.h>
+
+struct msd_summary {
+    msd_table *names; /* its columns, with no rows */
+    msd_statistics *columns;
+    double from, until;
+};
+
+#endif

@@ -1,0 +1,42 @@
+#include "syntax/functions.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <math.h>
+
+static void ball_step(arb_t result, const arb_t x, slong precision)
+{
+    (void)precision;
+    arb_set_si(result, !arb_is_negative(x));
+}
+
+static const function_row FUNCTIONS[] = {
+    [CALL_FORCE] = {.name = "force"},
+    [CALL_IMPULSE] = {.name = "impulse"},
+    [CALL_STEP] = {"step", .ball = ball_step},
+    [CALL_SQRT] = {"sqrt", .value = sqrt, .ball = arb_sqrt, .slope = "1/(2*b)"},
+    [CALL_EXP] = {"exp", .value = exp, .ball = arb_exp, .slope = "b"},
+    [CALL_SIN] = {"sin", .value = sin, .ball = arb_sin, .slope = "cos(a)", true, PI / 2},
+    [CALL_COS] = {"cos", .value = cos, .ball = arb_cos, .slope = "-sin(a)", true, 0},
+    {"log", .value = log, .ball = arb_log, .slope = "1/a"},
+    {"tanh", .value = tanh, .ball = arb_tanh, .slope = "1 - b^2"},
+    {"abs", .definition = "a*(2*step(a) - 1)"},
+    {"sign", .definition = "step(a) - step(-a)"},
+    {"pulse", "t, T", .definition = "step(a)*(1 - step(a - b))"},
+    {"halfsine", "t, T", .definition = "pulse(a, b)*sin(pi*a/b)"},
+    {"chirp", "t, f0, f1, T", .definition = "pulse(a, d)*sin(2*pi*a*(b + (c - b)*a/(2*d)))"},
+};
+
+const function_row *function_get(int function)
+{
+    return function >= 0 && function < COUNT_OF(FUNCTIONS) ? &FUNCTIONS[function] : NULL;
+}
+
+int function_argument_count(const function_row *f)
+{
+    int count = 1;
+    for (const char *c = f->usage; c && *c; c++)
+        count += *c == ',';
+    return count;
+}

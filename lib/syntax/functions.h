@@ -1,0 +1,29 @@
+/* The one table of functions, which the parser, constants, waveforms and the tape all read. */
+#ifndef SYNTAX_FUNCTIONS_H
+#define SYNTAX_FUNCTIONS_H
+
+#include "base/flint.h"
+
+/* Rows that some code treats specially. The rest need no name here. */
+enum { CALL_FORCE, CALL_IMPULSE, CALL_STEP, CALL_SQRT, CALL_EXP, CALL_SIN, CALL_COS };
+
+/* A function is either defined by a formula in others, or primitive. Formulas are in the model's
+ * syntax, and call the arguments a, b, c and d. */
+typedef struct {
+    const char *name;
+    const char *usage; /* its arguments, as a message shows them; NULL for one */
+    const char *definition;
+    double (*value)(double);
+    void (*ball)(arb_t, const arb_t, slong);
+    const char *slope; /* the derivative at a, where b is the value */
+    bool periodic;     /* between -1 and 1, greatest at `crest` + 2 pi k; otherwise it rises */
+    double crest;
+} function_row;
+
+/* NULL past the end. */
+const function_row *function_get(int function);
+int function_argument_count(const function_row *f);
+
+enum { MOST_ARGUMENTS = 4 };
+
+#endif
