@@ -10,7 +10,7 @@ INTERNAL_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/lib $(FLINT_CFLAGS) $(JANSSON
 lib_libmsd_la_SOURCES =
 # FLINT is named again because libtool does not pass a run-time path through a convenience library.
 lib_libmsd_la_LIBADD = lib/libinternal.la $(FLINT_LIBS)
-lib_libmsd_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+lib_libmsd_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)
 lib_libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
@@ -20,6 +20,7 @@ lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) $(UTF8
 pkginclude_HEADERS = \
 	lib/include/msd/base.h \
 	lib/include/msd/drive.h \
+	lib/include/msd/exact.h \
 	lib/include/msd/fit.h \
 	lib/include/msd/frequency.h \
 	lib/include/msd/model.h \
@@ -32,6 +33,7 @@ pkginclude_HEADERS = \
 	lib/include/msd/response.h \
 	lib/include/msd/simulation.h \
 	lib/include/msd/stability.h \
+	lib/include/msd/statespace.h \
 	lib/include/msd/stepper.h \
 	lib/include/msd/sweep.h \
 	lib/include/msd/system.h \
@@ -54,12 +56,19 @@ lib_libinternal_la_SOURCES = \
 	lib/base/text.c \
 	lib/base/text.h \
 	lib/base/version.c \
+	lib/algebra/apart.c \
+	lib/algebra/apart.h \
+	lib/algebra/axis.c \
+	lib/algebra/axis.h \
 	lib/algebra/coprime.c \
 	lib/algebra/coprime.h \
 	lib/algebra/determinant.c \
 	lib/algebra/determinant.h \
 	lib/algebra/eigen.c \
 	lib/algebra/eigen.h \
+	lib/algebra/formula.c \
+	lib/algebra/formula.h \
+	lib/algebra/formula_print.c \
 	lib/algebra/horner.c \
 	lib/algebra/horner.h \
 	lib/algebra/isolate.c \
@@ -80,14 +89,19 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/quick.h \
 	lib/algebra/ratfn.c \
 	lib/algebra/ratfn.h \
+	lib/algebra/ring.c \
+	lib/algebra/ring.h \
 	lib/algebra/roots.c \
 	lib/algebra/roots.h \
 	lib/algebra/shape.c \
 	lib/algebra/shape.h \
+	lib/algebra/shift.c \
 	lib/algebra/size.c \
 	lib/algebra/size.h \
 	lib/algebra/sparse.c \
 	lib/algebra/sparse.h \
+	lib/algebra/surd.c \
+	lib/algebra/surd.h \
 	lib/syntax/functions.c \
 	lib/syntax/functions.h \
 	lib/syntax/lexer.c \
@@ -98,23 +112,29 @@ lib_libinternal_la_SOURCES = \
 	lib/syntax/source.h \
 	lib/model/assign.c \
 	lib/model/assign.h \
+	lib/model/atoms.c \
+	lib/model/atoms.h \
 	lib/model/binding.c \
 	lib/model/binding.h \
 	lib/model/check.c \
 	lib/model/definition.c \
 	lib/model/definition.h \
+	lib/model/elaborate.c \
+	lib/model/elements.c \
+	lib/model/elements.h \
 	lib/model/model.c \
 	lib/model/model.h \
+	lib/model/parse.c \
 	lib/model/resolve.c \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
-	lib/model/statements.c \
 	lib/system/assemble.c \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
 	lib/system/energy.c \
 	lib/system/form.c \
 	lib/system/form.h \
+	lib/system/hidden.c \
 	lib/system/initial.c \
 	lib/system/laplace.c \
 	lib/system/linear.c \
@@ -134,6 +154,8 @@ lib_libinternal_la_SOURCES = \
 	lib/log/sheet.h \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
+	lib/signal/excitation.c \
+	lib/signal/excitation.h \
 	lib/signal/feed.c \
 	lib/signal/feed.h \
 	lib/signal/interval.h \
@@ -145,13 +167,22 @@ lib_libinternal_la_SOURCES = \
 	lib/signal/timescale.h \
 	lib/signal/waveform.c \
 	lib/signal/waveform.h \
+	lib/signal/waves.c \
+	lib/analysis/exact/cases.c \
+	lib/analysis/exact/exact.c \
+	lib/analysis/exact/exact.h \
+	lib/analysis/exact/inverse.c \
+	lib/analysis/exact/steps.c \
 	lib/analysis/frequency/crossover.c \
 	lib/analysis/frequency/frequency.c \
 	lib/analysis/frequency/frequency.h \
+	lib/analysis/frequency/range.c \
 	lib/analysis/modes/modes.c \
 	lib/analysis/modes/modes.h \
 	lib/analysis/modes/structure.c \
 	lib/analysis/modes/structure.h \
+	lib/analysis/modes/symbolic.c \
+	lib/analysis/modes/symbolic.h \
 	lib/analysis/response/formula.c \
 	lib/analysis/response/metrics.c \
 	lib/analysis/response/metrics.h \
@@ -165,14 +196,34 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/response/transient.h \
 	lib/analysis/stability/conditions.c \
 	lib/analysis/stability/conditions.h \
+	lib/analysis/stability/general.c \
+	lib/analysis/stability/general.h \
+	lib/analysis/stability/locus.c \
+	lib/analysis/stability/locus.h \
+	lib/analysis/stability/locus_paths.c \
 	lib/analysis/stability/poles.c \
 	lib/analysis/stability/poles.h \
 	lib/analysis/stability/range.c \
 	lib/analysis/stability/range.h \
 	lib/analysis/stability/routh.c \
 	lib/analysis/stability/routh.h \
+	lib/analysis/stability/second_order.c \
+	lib/analysis/stability/second_order.h \
+	lib/analysis/transfer/balance.c \
+	lib/analysis/transfer/derivation.h \
+	lib/analysis/transfer/discrete.c \
+	lib/analysis/transfer/elimination.c \
+	lib/analysis/transfer/hold.c \
+	lib/analysis/transfer/hold.h \
+	lib/analysis/transfer/nested.c \
+	lib/analysis/transfer/nested.h \
+	lib/analysis/transfer/newton.c \
+	lib/analysis/transfer/realisation.c \
+	lib/analysis/transfer/realisation.h \
 	lib/analysis/transfer/transfer.c \
 	lib/analysis/transfer/transfer.h \
+	lib/analysis/working.c \
+	lib/analysis/working.h \
 	lib/sim/autonomous.c \
 	lib/sim/autonomous.h \
 	lib/sim/dense.c \
@@ -230,27 +281,42 @@ lib_libinternal_la_SOURCES = \
 	lib/study/sweep/run.c \
 	lib/study/sweep/sweep.c \
 	lib/study/sweep/sweep.h \
+	lib/format/document/document.c \
+	lib/format/document/document.h \
+	lib/format/document/latex.c \
+	lib/format/document/latex.h \
+	lib/format/document/latex_formula.c \
 	lib/format/document/layout.c \
 	lib/format/document/layout.h \
+	lib/format/document/spelling.c \
+	lib/format/document/spelling.h \
+	lib/format/document/text.c \
 	lib/format/export/code.c \
 	lib/format/export/code.h \
-	lib/format/export/spelling.c \
 	lib/format/plot/frequency.c \
-	lib/format/plot/plot.c \
+	lib/format/plot/locus.c \
+	lib/format/plot/panel.c \
 	lib/format/plot/plot.h \
+	lib/format/plot/script.c \
 	lib/format/plot/structure.c \
 	lib/format/plot/table.c \
 	lib/format/plot/time.c \
+	lib/format/report/exact.c \
+	lib/format/report/exact.h \
 	lib/format/report/fit.c \
 	lib/format/report/frequency.c \
+	lib/format/report/json.c \
+	lib/format/report/json.h \
+	lib/format/report/locus.c \
 	lib/format/report/modes.c \
-	lib/format/report/nested.c \
 	lib/format/report/poles.c \
 	lib/format/report/report.c \
 	lib/format/report/report.h \
 	lib/format/report/response.c \
 	lib/format/report/stability.c \
+	lib/format/report/state_space.c \
 	lib/format/report/summary.c \
 	lib/format/report/table.c \
 	lib/format/report/transfer.c \
+	lib/format/report/transfer.h \
 	lib/format/report/working.c

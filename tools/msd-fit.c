@@ -20,6 +20,7 @@ static const tool TOOL = {
             {"hold", NULL, "hold each logged input until the next row", .flag = &hold},
             {"seed", "N", "seed the random starts (default 1)", .word = &seed},
             {0}},
+    .signals = &signals,
     .examples = "  msd-fit ring-down.msd ring-down.csv --fit b,k,x0,v0,offset --plot fit.png\n"
                 "  msd-fit one-mass.msd rig.csv --fit m,b,k --column x=Position --column f=3\n"};
 

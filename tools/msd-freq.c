@@ -24,50 +24,26 @@ static const tool TOOL = {
                 "  msd-freq -e '4/(s*(s + 1)*(s + 2))' --margins --nyquist --plot loop.svg\n"
                 "  msd-freq quarter-car.msd --from 1 --to 100 --samples 200 --format csv\n"};
 
-static const double *log_spaced(size_t count, double from, double to)
-{
-    if (count < 2)
-        fail_usage("--samples needs 2 or more");
-    if (count > 2000000)
-        fail(EXIT_LIMIT, "--samples is past the limit of 2000000");
-    double *omega = allocate(count, sizeof *omega);
-    for (size_t i = 0; i < count; i++)
-        omega[i] =
-            pow(10, log10(from) + (log10(to) - log10(from)) * (double)i / (double)(count - 1));
-    omega[0] = from;
-    omega[count - 1] = to;
-    return omega;
-}
-
-/* The response's own grid between two frequencies, and those two. */
-static const double *grid_between(size_t *count, const msd_frequency *f, double from, double to)
-{
-    const double *grid = msd_frequency_grid(f);
-    double *omega = allocate(msd_frequency_grid_count(f) + 2, sizeof *omega);
-    *count = 0;
-    omega[(*count)++] = from;
-    for (size_t i = 0; i < msd_frequency_grid_count(f); i++)
-        if (grid[i] > from && grid[i] < to)
-            omega[(*count)++] = grid[i];
-    omega[(*count)++] = to;
-    return omega;
-}
-
 static void report_one(const request *r, msd_report *report, const msd_frequency *f)
 {
-    const double *grid = msd_frequency_grid(f);
-    double from = from_text ? parse_number("from", from_text) : grid[0];
-    double to = to_text ? parse_number("to", to_text)
-                        : fmax(grid[msd_frequency_grid_count(f) - 1], 10 * from);
-    from = from_text ? from : fmin(from, to / 10);
+    double from = from_text ? parse_number("from", from_text) : NAN;
+    double to = to_text ? parse_number("to", to_text) : NAN;
+    msd_frequency_choose_range(&from, &to, f);
     if (!(from > 0 && from < to))
         fail_usage("--from and --to need positive frequencies, the lower first");
     size_t count;
-    const double *omega = parse_numbers(&count, "at", &at);
-    if (samples_text)
-        omega = log_spaced(count = parse_count("samples", samples_text), from, to);
-    else if (!at.count && r->format != MSD_TEXT)
-        omega = grid_between(&count, f, from, to);
+    double *omega = parse_numbers(&count, "at", &at);
+    if (samples_text) {
+        count = parse_count("samples", samples_text);
+        if (count < 2)
+            fail_usage("--samples needs 2 or more");
+        if (count > 2000000)
+            fail(EXIT_LIMIT, "--samples is past the limit of 2000000");
+        msd_frequency_space_evenly(omega = allocate(count, sizeof *omega), count, from, to);
+    } else if (!at.count && r->format != MSD_TEXT) {
+        omega = allocate(msd_frequency_grid_count(f) + 2, sizeof *omega);
+        count = msd_frequency_grid_between(omega, f, from, to);
+    }
     check(msd_report_frequency(report, f, omega, count, &failure));
     if (r->plot)
         check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, f, from, to, &failure));

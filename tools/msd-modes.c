@@ -1,22 +1,39 @@
 #include "common/cli.h"
 
-static const tool TOOL = {"msd-modes",
-                          "Find the natural frequencies and mode shapes of a model of elements.",
-                          .formats = "text|json|csv",
-                          .takes = TAKES_PLOT,
-                          .options = (const option[]){{0}},
-                          .examples = "  msd-modes building.msd --plot shapes.png\n"
-                                      "  msd-modes half-car.msd --set m=1500 --format json\n"};
+static bool symbolic;
+static word_list kept;
+
+static const tool TOOL = {
+    "msd-modes",
+    "Find a model's natural frequencies and mode shapes.",
+    .formats = "text|json|csv|latex",
+    .takes = TAKES_PLOT,
+    .options =
+        (const option[]){
+            {"symbolic", NULL, "give the matrices and frequencies in symbols", .flag = &symbolic},
+            {"keep", "NAME[,...]", "the same, with only these as symbols", .list = &kept},
+            {0}},
+    .examples = "  msd-modes building.msd --plot shapes.png\n"
+                "  msd-modes two-masses.msd --symbolic\n"
+                "  msd-modes half-car.msd --set m=1500 --format json\n"};
 
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
-    msd_modes *modes;
-    check(msd_modes_new(&modes, numeric_system(&r), &failure));
     msd_report *report = own_report(msd_report_new(r.format));
-    check(msd_report_modes(report, own_modes(modes), &failure));
-    if (r.plot)
-        msd_plot_modes(r.plot, modes);
+    symbolic |= kept.count > 0;
+    if (!symbolic || r.plot || msd_model_has_values(r.model)) {
+        msd_modes *modes;
+        check(msd_modes_new(&modes, numeric_system(&r), &failure));
+        check(msd_report_modes(report, own_modes(modes), &failure));
+        if (r.plot)
+            msd_plot_modes(r.plot, modes);
+    }
+    if (symbolic) {
+        msd_mode_formulas *formulas;
+        check(msd_mode_formulas_new(&formulas, symbolic_system(&r, &kept), &failure));
+        check(msd_report_mode_formulas(report, own_mode_formulas(formulas), &failure));
+    }
     cli_finish(&r, report);
     leave(0);
 }

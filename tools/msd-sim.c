@@ -28,6 +28,7 @@ static const tool TOOL = {
             {"save", "FILE.mat", "also save the rows as a matrix", .word = &save_path},
             {"variable", "NAME", "that matrix's name (default outputdata)", .word = &variable},
             {0}},
+    .signals = &signals,
     .examples = "  msd-sim one-mass.msd --drive '20 - 20*step(t - 5)' --until 10 --plot push.png\n"
                 "  msd-sim one-mass.msd --drive '100*halfsine(t, 0.011)' --summary --check\n"
                 "  msd-sim first-order.msd --method euler --dt 0.1 --save output.mat\n"

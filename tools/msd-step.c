@@ -2,19 +2,23 @@
 
 #include <math.h>
 
-static bool deviation, cross_check;
+static bool deviation, cross_check, exact, symbolic, explain;
 static const char *until_text, *samples_text, *tolerance_text, *band_text = "2";
-static word_list signals, at;
+static word_list signals, at, kept;
 
 static const tool TOOL = {
     "msd-step",
     "Give a model's response in closed form, with exact metrics.",
-    .formats = "text|json|csv",
+    .formats = "text|json|csv|latex",
     .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"drive", "[INPUT=]SIGNAL", "drive with this, not a unit step", .list = &signals},
             {"deviation", NULL, "give the change from static equilibrium", .flag = &deviation},
+            {"exact", NULL, "give fractions and surds, however long", .flag = &exact},
+            {"symbolic", NULL, "leave every parameter a symbol", .flag = &symbolic},
+            {"keep", "NAME[,...]", "leave only these as symbols", .list = &kept},
+            {"explain", NULL, "show the working", .flag = &explain},
             {"at", "T[,...]", "sample at these times", .list = &at},
             {"until", "T", "sample, check and plot up to this time", .word = &until_text},
             {"samples", "N", "take this many even samples (default 501)", .word = &samples_text},
@@ -23,32 +27,77 @@ static const tool TOOL = {
              .word = &tolerance_text},
             {"band", "P", "settling band in percent (default 2)", .word = &band_text},
             {0}},
+    .signals = &signals,
     .examples = "  msd-step two-masses.msd --check --plot step.png\n"
+                "  msd-step -e \"y'' + 3*y' + 2*y = sin(2*t); y(0) = 1\" --explain\n"
+                "  msd-step one-mass.msd --symbolic --format latex\n"
                 "  msd-step one-mass.msd --drive 'f=20*sin(4*t)' --at 1,2,3\n"
                 "  msd-step quarter-car.msd --until 10 --samples 1001 --format csv\n"};
 
+/* Each is there in numbers, or exactly, or both. */
 typedef struct {
     msd_response **items;
+    msd_exact_form **forms;
     size_t count;
 } response_list;
 
-static response_list make_responses(const request *r, const msd_system *system)
+/* Either system may be NULL. */
+static response_list make_responses(const request *r, const msd_system *in_numbers,
+                                    const msd_system *in_symbols)
 {
-    index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
+    const msd_system *either = in_numbers ? in_numbers : in_symbols;
+    index_list inputs = chosen_inputs(r, either), outputs = chosen_outputs(r, either);
     const msd_start start = deviation ? MSD_FROM_EQUILIBRIUM : MSD_FROM_INIT;
     const msd_drive *drive =
         parse_drive(&signals, NULL, false, r->inputs.count ? r->inputs.items[0] : NULL);
     const bool steps = signals.count == 0 && inputs.count > 0;
-    response_list list = {NULL, (steps ? inputs.count : 1) * outputs.count};
+    response_list list = {.count = (steps ? inputs.count : 1) * outputs.count};
     list.items = allocate(list.count, sizeof(msd_response *));
+    list.forms = allocate(list.count, sizeof(msd_exact_form *));
     for (size_t i = 0; i < list.count; i++) {
-        size_t output = outputs.items[i % outputs.count];
-        check(steps ? msd_response_new_step(&list.items[i], system, inputs.items[i / outputs.count],
-                                            output, start, &failure)
-                    : msd_response_new(&list.items[i], system, drive, output, start, &failure));
+        const size_t input = steps ? inputs.items[i / outputs.count] : 0,
+                     output = outputs.items[i % outputs.count];
+        if (in_symbols)
+            check(steps ? msd_exact_form_new_step(&list.forms[i], in_symbols, input, output, start,
+                                                  &failure)
+                        : msd_exact_form_new(&list.forms[i], in_symbols, drive, output, start,
+                                             &failure));
+        own_exact_form(list.forms[i]);
+        if (in_numbers)
+            check(steps ? msd_response_new_step(&list.items[i], in_numbers, input, output, start,
+                                                &failure)
+                        : msd_response_new(&list.items[i], in_numbers, drive, output, start,
+                                           &failure));
         own_response(list.items[i]);
     }
     return list;
+}
+
+static response_list solve(const request *r)
+{
+    const bool has_values = (deviation ? msd_model_has_values : msd_model_has_all_values)(r->model);
+    const bool needs_numbers = at.count || until_text || samples_text || cross_check ||
+                               tolerance_text || r->plot || r->format == MSD_CSV;
+    const bool wants_exact = exact || explain || symbolic || kept.count;
+    if (wants_exact && r->format == MSD_CSV)
+        fail_usage(
+            "CSV has only samples, so it cannot go with --exact, --symbolic, --keep or --explain");
+    const msd_system *in_numbers = has_values || needs_numbers ? numeric_system(r) : NULL;
+    if (symbolic || kept.count)
+        return make_responses(r, in_numbers, symbolic_system(r, &kept));
+    return make_responses(r, in_numbers,
+                          !in_numbers   ? valued_system(r)
+                          : wants_exact ? in_numbers
+                                        : NULL);
+}
+
+static void report_formulas(msd_report *report, msd_response *response, const msd_exact_form *form,
+                            double band)
+{
+    if (explain)
+        check(msd_report_response_working(report, form, &failure));
+    check(form ? msd_report_exact_response(report, form, response, band, &failure)
+               : msd_report_response(report, response, band, &failure));
 }
 
 /* Up to the last time asked for, or else long enough for every response. */
@@ -59,7 +108,7 @@ static double choose_span(const response_list *responses, const double *times, s
         fail_usage("--until needs a positive time");
     for (size_t i = 0; i < count; i++)
         span = fmax(span, times[i]);
-    for (size_t i = 0, open = span == 0; i < responses->count && open; i++)
+    for (size_t i = 0, open = span == 0; i < responses->count && open && responses->items[i]; i++)
         span = fmax(span, msd_response_span(responses->items[i]));
     return span;
 }
@@ -75,7 +124,7 @@ int main(int argc, char **argv)
         fail_usage("--tolerance cannot be negative");
     size_t count;
     const double *times = parse_numbers(&count, "at", &at);
-    response_list responses = make_responses(&r, numeric_system(&r));
+    response_list responses = solve(&r);
     const double until = choose_span(&responses, times, count);
     if (count == 0) {
         times = NULL;
@@ -89,8 +138,8 @@ int main(int argc, char **argv)
         msd_response *response = responses.items[i];
         msd_check *compared = NULL;
         if (report)
-            check(msd_report_response(report, response, band, &failure));
-        if (report && (r.format == MSD_JSON || times || samples_text)) {
+            report_formulas(report, response, responses.forms[i], band);
+        if (report && response && (r.format == MSD_JSON || times || samples_text)) {
             check(msd_response_table(&table, &response, 1, times, count, until, &failure));
             check(msd_report_samples(report, own_table(table), &failure));
         }

@@ -1,7 +1,9 @@
 #include "common/cli.h"
 
-static bool numeric, full, explain, nested;
-static word_list kept;
+static bool numeric, full, explain, nested, deviation, energy, state_space;
+static word_list kept, periods;
+static const char *period, *method_name;
+static msd_discretisation method = MSD_ZERO_ORDER_HOLD;
 
 static const tool TOOL = {
     "msd-tf",
@@ -15,9 +17,16 @@ static const tool TOOL = {
             {"full", NULL, "add initial and load responses, and equilibrium", .flag = &full},
             {"explain", NULL, "show the working", .flag = &explain},
             {"nested", NULL, "give short definitions instead of expanding", .flag = &nested},
+            {"deviation", NULL, "work about the static equilibrium", .flag = &deviation},
+            {"energy", NULL, "add the energies and powers", .flag = &energy},
+            {"state-space", NULL, "give the matrices A, B, C and D", .flag = &state_space},
+            {"discrete", "T", "sample with this period, and answer in z", .list = &periods},
+            {"method", "NAME", "how: zoh (default), tustin or euler", .word = &method_name},
             {0}},
+    .signals = &periods,
     .examples = "  msd-tf two-masses.msd --explain\n"
                 "  msd-tf quarter-car.msd --keep bs --output body --format latex\n"
+                "  msd-tf first-order.msd --state-space --discrete T --method euler\n"
                 "  msd-tf -e \"input f; m*x'' + b*x' + k*x = f\" --full\n"};
 
 static void report_pair(msd_report *report, const msd_system *system, size_t input, size_t output)
@@ -28,35 +37,81 @@ static void report_pair(msd_report *report, const msd_system *system, size_t inp
     }
     msd_transfer *transfer;
     check(msd_transfer_new(&transfer, system, input, output, &failure));
+    if (period)
+        check(
+            msd_transfer_new_discrete(&transfer, own_transfer(transfer), period, method, &failure));
     msd_status status = msd_report_transfer(report, transfer, &failure);
     msd_transfer_free(transfer);
     check(status);
 }
 
+static void report_state_space(msd_report *report, const msd_system *system, index_list inputs,
+                               index_list outputs)
+{
+    msd_state_space *ss;
+    check(msd_state_space_new(&ss, system, inputs.items, inputs.count, outputs.items, outputs.count,
+                              &failure));
+    own_state_space(ss);
+    if (period)
+        check(msd_state_space_discretise(ss, period, method, &failure));
+    check(msd_report_state_space(report, ss, &failure));
+}
+
+static void check_options(void)
+{
+    period = periods.count ? periods.items[periods.count - 1] : NULL;
+    if (numeric && kept.count)
+        fail_usage("--numeric puts in every value, so it cannot go with --keep");
+    if (nested && (full || explain || period))
+        fail_usage("--nested cannot go with --full, --explain or --discrete, which expand");
+    if (period && full)
+        fail_usage("--full is in s, so it cannot go with --discrete");
+    if (method_name && !period)
+        fail_usage("--method goes with --discrete");
+    if (method_name)
+        check(msd_discretisation_find(&method, method_name, &failure));
+}
+
+/* A hold needs numbers, and a period that is a name stays one. */
+static const msd_system *choose_system(const request *r)
+{
+    if (period && !kept.count && (numeric || method == MSD_ZERO_ORDER_HOLD))
+        return valued_system(r);
+    return numeric ? numeric_system(r) : symbolic_system(r, &kept);
+}
+
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
-    if (numeric && kept.count)
-        fail_usage("--numeric puts in every value, so it cannot go with --keep");
-    if (nested && (full || explain))
-        fail_usage("--nested cannot go with --full or --explain, which expand");
-    const msd_system *system = numeric ? numeric_system(&r) : symbolic_system(&r, &kept);
+    check_options();
+    const msd_system *system = choose_system(&r);
     index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
-    if (inputs.count == 0 && !full) {
+    const bool ratios = !state_space || explain || full || nested;
+    if (inputs.count == 0 && period && !state_space)
+        fail(EXIT_BAD_INPUT,
+             "the model has no input, so it has no transfer function; add --state-space");
+    if (inputs.count == 0 && !full && !state_space) {
         notify("the model has no input, so it has no transfer function; showing what --full adds");
         full = true;
     }
 
     msd_report *report = own_report(msd_report_new(r.format));
+    if (deviation)
+        check(msd_report_about_equilibrium(report, system, &failure));
     if (explain)
         check(msd_report_working(report, system, &failure));
-    for (size_t i = 0; i < inputs.count; i++)
+    for (size_t i = 0; i < inputs.count && ratios; i++)
         for (size_t k = 0; k < outputs.count; k++)
             report_pair(report, system, inputs.items[i], outputs.items[k]);
-    for (size_t k = 0; k < outputs.count && full; k++)
-        check(msd_report_unforced(report, system, outputs.items[k], &failure));
+    for (size_t k = 0; k < outputs.count && (full || deviation); k++)
+        check((full ? msd_report_unforced : msd_report_equilibrium)(report, system,
+                                                                    outputs.items[k], &failure));
     if (full)
         check(msd_report_second_order(report, system, &failure));
+    if (state_space)
+        report_state_space(report, system, inputs, outputs);
+    if (energy)
+        check(msd_report_energy(report, system, &failure));
     cli_finish(&r, report);
     leave(0);
 }

@@ -2,7 +2,7 @@
 #ifndef ALGEBRA_COPRIME_H
 #define ALGEBRA_COPRIME_H
 
-#include "algebra/ratfn.h"
+#include "algebra/ring.h"
 
 #include <stdint.h>
 

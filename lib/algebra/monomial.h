@@ -3,7 +3,7 @@
 #ifndef ALGEBRA_MONOMIAL_H
 #define ALGEBRA_MONOMIAL_H
 
-#include "algebra/ratfn.h"
+#include "algebra/ring.h"
 
 typedef struct {
     slong variable;

@@ -100,7 +100,7 @@ static slong compute_residues(partial_fractions *f, slong index, slong precision
 
 void partial_refine(partial_fractions *f, slong bits)
 {
-    while (f->bits < bits) {
+    while (f->bits < bits && !f->frozen) {
         slong precision = bits + f->lost_bits, accuracy = bits;
         for (slong i = 0; i < f->poles.count; i++)
             root_refine(&f->poles, i, precision);
@@ -199,7 +199,7 @@ double partial_value(partial_fractions *f, double t, double negligible)
     for (slong bits = 96;; bits *= 2) {
         partial_refine(f, bits);
         sum_terms(sum, f, t, bits + 16);
-        if (arb_rel_accuracy_bits(sum) >= 56 ||
+        if (arb_rel_accuracy_bits(sum) >= 56 || (f->frozen && bits > f->bits) ||
             mag_cmp_2exp_si(arb_radref(sum), floor_exponent) < 0)
             break;
     }

@@ -76,7 +76,7 @@ static void add_sign(text *out, bool negative, bool first)
 }
 
 /* Terms `from` up to `to`, divided by `content` and by the shared powers. s goes last in each. */
-static void add_terms(printer *pr, slong from, slong to, const fmpz_t content, bool first)
+static void print_term_range(printer *pr, slong from, slong to, const fmpz_t content, bool first)
 {
     fmpz_t c;
     fmpz_init(c);
@@ -133,7 +133,7 @@ static void add_group(printer *pr, slong from, slong to)
     for (slong v = 0; v < pr->ring->count; v++)
         bare &= pr->shared[v] == 0;
     if (bare) {
-        add_terms(pr, from, to, content, from == 0);
+        print_term_range(pr, from, to, content, from == 0);
     } else {
         bool negative = fmpz_sgn(pr->p->coeffs + from) < 0, started = true;
         add_sign(pr->out, negative, from == 0);
@@ -144,7 +144,7 @@ static void add_group(printer *pr, slong from, slong to)
         if (negative)
             fmpz_neg(content, content);
         text_add(pr->out, pr->notation->open);
-        add_terms(pr, from, to, content, true);
+        print_term_range(pr, from, to, content, true);
         text_add(pr->out, pr->notation->close);
         for (slong v = 1; v <= pr->ring->count; v++) {
             slong variable = v < pr->ring->count ? v : 0;
@@ -181,7 +181,7 @@ static void print(text *out, const fmpz_mpoly_t p, const ring *r, const notation
         if (grouped && to - from > 1)
             add_group(&pr, from, to);
         else
-            add_terms(&pr, from, to, &one, from == 0);
+            print_term_range(&pr, from, to, &one, from == 0);
     }
     printer_clear(&pr);
 }
@@ -205,7 +205,7 @@ void print_coefficient(text *out, const fmpz_mpoly_t p, slong power, const ring 
     pr.shared[0] = (ulong)power;
     if (from == to)
         text_add(out, "0");
-    add_terms(&pr, from, to, &one, true);
+    print_term_range(&pr, from, to, &one, true);
     printer_clear(&pr);
 }
 

@@ -4,26 +4,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-void ring_init(ring *r, const char *const *symbols, slong symbol_count)
-{
-    r->count = symbol_count + 1;
-    r->names = NEW(char *, r->count);
-    r->names[0] = string_copy("s");
-    for (slong i = 0; i < symbol_count; i++)
-        r->names[i + 1] = string_copy(symbols[i]);
-    fmpz_mpoly_ctx_init(r->ctx, r->count, ORD_LEX);
-}
-
-void ring_clear(ring *r)
-{
-    if (!r->names)
-        return;
-    for (slong i = 0; i < r->count; i++)
-        memory_free(r->names[i]);
-    memory_free(r->names);
-    fmpz_mpoly_ctx_clear(r->ctx);
-}
-
 void ratfn_init(ratfn *f, const ring *r)
 {
     f->ring = r;
@@ -337,25 +317,6 @@ slong ratfn_term_count(const ratfn *f)
     return f->num->length + f->den->length;
 }
 
-slong poly_degree(const fmpz_mpoly_t p, const ring *r)
-{
-    return p->length ? fmpz_mpoly_get_term_var_exp_si(p, 0, 0, r->ctx) : -1;
-}
-
-void poly_coefficient(fmpz_mpoly_t c, const fmpz_mpoly_t p, slong power, const ring *r)
-{
-    const slong variable = 0;
-    const ulong exponent = (ulong)power;
-    fmpz_mpoly_get_coeff_vars_ui(c, p, &variable, &exponent, 1, r->ctx);
-}
-
-void poly_gcd(fmpz_mpoly_t g, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r)
-{
-    /* FLINT gives up only on exponents far past the degree limit; 1 is a common divisor even so. */
-    if (!fmpz_mpoly_gcd(g, a, b, r->ctx))
-        fmpz_mpoly_one(g, r->ctx);
-}
-
 void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r)
 {
     ratfn quotient;
@@ -367,22 +328,63 @@ void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const 
     ratfn_clear(&quotient);
 }
 
-void poly_to_dense(fmpz_poly_t dense, const fmpz_mpoly_t p, slong variable, const ring *r)
+bool ratfn_equal(const ratfn *f, const ratfn *g)
 {
-    fmpz_poly_zero(dense);
-    for (slong i = 0; i < p->length; i++)
-        fmpz_poly_set_coeff_fmpz(dense, fmpz_mpoly_get_term_var_exp_si(p, i, variable, r->ctx),
-                                 p->coeffs + i);
+    return fmpz_mpoly_equal(f->num, g->num, f->ring->ctx) &&
+           fmpz_mpoly_equal(f->den, g->den, f->ring->ctx);
 }
 
-void poly_from_dense(fmpz_mpoly_t p, const fmpz_poly_t dense, const ring *r)
+void ratfn_mul_si(ratfn *f, const ratfn *g, slong factor)
 {
-    ulong *exponents = NEW(ulong, r->count);
-    fmpz_mpoly_zero(p, r->ctx);
-    for (slong i = fmpz_poly_degree(dense); i >= 0; i--) {
-        exponents[0] = (ulong)i;
-        if (!fmpz_is_zero(dense->coeffs + i))
-            fmpz_mpoly_push_term_fmpz_ui(p, dense->coeffs + i, exponents, r->ctx);
+    ratfn_set(f, g);
+    fmpz_mpoly_scalar_mul_si(f->num, f->num, factor, f->ring->ctx);
+    ratfn_reduce(f);
+}
+
+void ratfn_div_si(ratfn *f, const ratfn *g, slong divisor)
+{
+    ratfn_set(f, g);
+    fmpz_mpoly_scalar_mul_si(f->den, f->den, divisor, f->ring->ctx);
+    ratfn_reduce(f);
+}
+
+/* Horner's rule for p(a/b) b^degree, which needs no gcd. */
+static void substitute_in(fmpz_mpoly_t result, const fmpz_mpoly_t p, slong variable, slong degree,
+                          const ratfn *value)
+{
+    const fmpz_mpoly_ctx_struct *ctx = value->ring->ctx;
+    ratfn work;
+    ratfn_init(&work, value->ring);
+    fmpz_mpoly_zero(result, ctx);
+    for (ulong k = (ulong)degree + 1; k-- > 0;) {
+        fmpz_mpoly_get_coeff_vars_ui(work.num, p, &variable, &k, 1, ctx);
+        fmpz_mpoly_mul(work.num, work.num, work.den, ctx);
+        fmpz_mpoly_mul(result, result, value->num, ctx);
+        fmpz_mpoly_add(result, result, work.num, ctx);
+        fmpz_mpoly_mul(work.den, work.den, value->den, ctx);
     }
-    memory_free(exponents);
+    ratfn_clear(&work);
+}
+
+bool ratfn_substitute(ratfn *f, const ratfn *g, slong variable, const ratfn *value)
+{
+    const ring *r = g->ring;
+    const slong degree = FLINT_MAX(fmpz_mpoly_degree_si(g->num, variable, r->ctx),
+                                   fmpz_mpoly_degree_si(g->den, variable, r->ctx));
+    ratfn result;
+    ratfn_init(&result, r);
+    substitute_in(result.num, g->num, variable, degree, value);
+    substitute_in(result.den, g->den, variable, degree, value);
+    const bool defined = result.den->length > 0;
+    if (defined) {
+        ratfn_reduce(&result);
+        ratfn_swap(f, &result);
+    }
+    ratfn_clear(&result);
+    return defined;
+}
+
+int ratfn_plain_sign(const ratfn *f)
+{
+    return poly_plain_sign(f->num) * poly_plain_sign(f->den);
 }

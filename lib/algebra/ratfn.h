@@ -2,18 +2,8 @@
 #ifndef ALGEBRA_RATFN_H
 #define ALGEBRA_RATFN_H
 
+#include "algebra/ring.h"
 #include "base/error.h"
-#include "base/flint.h"
-
-/* Variable 0 is s. The order is lexical, so a polynomial's terms come in falling powers of s. */
-typedef struct {
-    fmpz_mpoly_ctx_t ctx;
-    slong count;
-    char **names;
-} ring;
-
-void ring_init(ring *r, const char *const *symbols, slong symbol_count);
-void ring_clear(ring *r);
 
 /* The denominator's first term is positive. Results may alias arguments. */
 typedef struct {
@@ -68,14 +58,16 @@ bool ratfn_at_zero(ratfn *value, const ratfn *f);
 
 slong ratfn_term_count(const ratfn *f);
 
-/* Polynomials of a ring. The degree in s of zero is -1. */
-slong poly_degree(const fmpz_mpoly_t p, const ring *r);
-void poly_coefficient(fmpz_mpoly_t c, const fmpz_mpoly_t p, slong power, const ring *r);
-void poly_gcd(fmpz_mpoly_t g, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r);
-void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r);
+bool ratfn_equal(const ratfn *f, const ratfn *g);
+void ratfn_mul_si(ratfn *f, const ratfn *g, slong factor);
+void ratfn_div_si(ratfn *f, const ratfn *g, slong divisor);
 
-/* Between a polynomial in one variable alone and its dense form. */
-void poly_to_dense(fmpz_poly_t dense, const fmpz_mpoly_t p, slong variable, const ring *r);
-void poly_from_dense(fmpz_mpoly_t p, const fmpz_poly_t dense, const ring *r);
+/* Puts `value` in place of a variable. False, leaving `f` alone, if that divides by zero. */
+bool ratfn_substitute(ratfn *f, const ratfn *g, slong variable, const ratfn *value);
+
+/* Its sign whenever every symbol is positive, if its terms alone show that; else 0. */
+int ratfn_plain_sign(const ratfn *f);
+
+void poly_lcm(fmpz_mpoly_t m, const fmpz_mpoly_t a, const fmpz_mpoly_t b, const ring *r);
 
 #endif

@@ -98,6 +98,13 @@ void seeds_add_roots(seeds *s, const root_set *set)
         seeds_add_root(s, &set->roots[i]);
 }
 
+void seeds_add_repeated_roots(seeds *s, const root_set *set)
+{
+    for (slong i = 0; i < set->count; i++)
+        for (slong k = 0; k < set->roots[i].multiplicity; k++)
+            seeds_add_root(s, &set->roots[i]);
+}
+
 /* Gives `next` the radius, and keeps exact any part of the root that is exactly zero. */
 static void adopt(root *r, acb_t next, const mag_t radius)
 {

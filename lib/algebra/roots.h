@@ -45,4 +45,7 @@ slong roots_on_side(const root_set *set, int side);
 /* Appends every root and conjugate once. */
 void seeds_add_roots(seeds *s, const root_set *set);
 
+/* The same, each as often as it is repeated. */
+void seeds_add_repeated_roots(seeds *s, const root_set *set);
+
 #endif

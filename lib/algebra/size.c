@@ -12,9 +12,9 @@ msd_status size_check(double degree, double bits, double terms, const ring *r, m
                     LIMIT_DEGREE);
     if (bits > LIMIT_BITS)
         return FAIL(error, MSD_LIMIT, "a number grows past the limit of %d digits", LIMIT_DIGITS);
-    const char *advice = r->count > 1 ? "; leave fewer symbols with --keep, or ask msd-tf for "
-                                        "the unexpanded form with --nested"
-                                      : "";
+    const char *advice =
+        r->count > 1 ? "; " HINT_SMALLER("leave fewer symbols, or ask for the unexpanded form")
+                     : "";
     if (terms > LIMIT_TERMS)
         return FAIL(error, MSD_LIMIT, "the expansion is past the limit of %d terms%s", LIMIT_TERMS,
                     advice);

@@ -16,6 +16,38 @@ static void copy_within(char *target, size_t size, const char *string)
     target[length] = '\0';
 }
 
+/* Kept in an error's reserved bytes. */
+typedef struct {
+    msd_hint hint;
+    size_t start, length;
+} advice;
+
+/* Takes the marks out of a message, and says where they were. */
+static advice take_advice(text *message, size_t room)
+{
+    static const msd_hint by_letter[] = {MSD_HINT_PARAM,  MSD_HINT_SET,      MSD_HINT_KEEP,
+                                         MSD_HINT_NESTED, MSD_HINT_SMALLER,  MSD_HINT_CHOOSE,
+                                         MSD_HINT_COLUMN, MSD_HINT_SUPPLY,   MSD_HINT_SWEEP,
+                                         MSD_HINT_METHOD, MSD_HINT_FEEDBACK, MSD_HINT_STATE_SPACE};
+    char *open = strrchr(message->data, '\1'), *close = open ? strchr(open, '\2') : NULL;
+    if (!close || open[1] < 'A' || open[1] >= 'A' + COUNT_OF(by_letter))
+        return (advice){0};
+    const advice found = {by_letter[open[1] - 'A'], (size_t)(open - message->data),
+                          (size_t)(close - open - 2)};
+    memmove(close, close + 1, strlen(close));
+    memmove(open, open + 2, strlen(open) - 1);
+    return found.start + found.length + 4 < room ? found : (advice){0};
+}
+
+msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *length)
+{
+    advice found;
+    memcpy(&found, error->reserved, sizeof found);
+    *start = found.start;
+    *length = found.length;
+    return found.hint;
+}
+
 void error_vset(msd_error *error, msd_status status, const char *format, va_list arguments)
 {
     if (!error)
@@ -23,6 +55,8 @@ void error_vset(msd_error *error, msd_status status, const char *format, va_list
     text message = {0};
     text_vprintf(&message, format, arguments);
     *error = (msd_error){.status = status};
+    const advice found = take_advice(&message, sizeof error->message);
+    memcpy(error->reserved, &found, sizeof found);
     copy_within(error->message, sizeof error->message, message.data);
     text_clear(&message);
 }

@@ -17,6 +17,21 @@ msd_status fail_io(msd_error *error, const char *action, const char *path);
 /* A macro, so that static analysis sees which status comes back. */
 #define FAIL(error, status, ...) (error_set(error, status, __VA_ARGS__), (status))
 
+/* Marks the words of a message that give advice; error.c maps the letters to hints. One to a
+ * message. */
+#define HINT_PARAM(words) "\1A" words "\2"
+#define HINT_SET(words) "\1B" words "\2"
+#define HINT_KEEP(words) "\1C" words "\2"
+#define HINT_NESTED(words) "\1D" words "\2"
+#define HINT_SMALLER(words) "\1E" words "\2"
+#define HINT_CHOOSE(words) "\1F" words "\2"
+#define HINT_COLUMN(words) "\1G" words "\2"
+#define HINT_SUPPLY(words) "\1H" words "\2"
+#define HINT_SWEEP(words) "\1I" words "\2"
+#define HINT_METHOD(words) "\1J" words "\2"
+#define HINT_FEEDBACK(words) "\1K" words "\2"
+#define HINT_STATE_SPACE(words) "\1L" words "\2"
+
 /* Returns a failure to the caller. Only for places with nothing to release. */
 #define TRY(call)                  \
     do {                           \

@@ -27,6 +27,11 @@ enum {
     LIMIT_ROUTH_DEGREE = 100,
     LIMIT_RANGE_DEGREE = 120,
     LIMIT_ALGEBRA_TERMS = 20000, /* in one step of --explain, --routh or --conditions */
+    LIMIT_EXACT_TERMS = 2000,    /* in a polynomial of an exact response */
+    LIMIT_EXACT_DEGREE = 100,
+    LIMIT_CASES = 64,
+    LIMIT_SHOWN_STATES = 1000,
+    LIMIT_NESTED_PRODUCTS = 300000,
     LIMIT_HELD_SAMPLES = 2000000,
     LIMIT_FIT_PARAMETERS = 50,
     LIMIT_FIT_CELLS = 100000000

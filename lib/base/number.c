@@ -5,23 +5,12 @@
 #include "base/text.h"
 
 #include <float.h>
-#include <locale.h>
+
 #include <math.h>
 #include <stdlib.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64 && LDBL_MAX_EXP >= 16384,
                "long double must be wider than double");
-
-double number_read(const char *string)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t before = uselocale(plain);
-    double value = strtod(string, NULL);
-    uselocale(before);
-    if (plain)
-        freelocale(plain);
-    return value;
-}
 
 static void scale_by_ten(fmpq_t value, slong exponent)
 {
@@ -70,7 +59,7 @@ void rational_from_double(fmpq_t value, double x)
 {
     text spelt = {0};
     text_printf(&spelt, "%.15g", fabs(x));
-    if (number_read(spelt.data) == fabs(x)) {
+    if (text_read_double(spelt.data) == fabs(x)) {
         rational_from_decimal(value, spelt.data, spelt.length);
         if (x < 0)
             fmpq_neg(value, value);
@@ -119,9 +108,8 @@ double rational_to_double(const fmpq_t value)
     return ratio_to_double(fmpq_numref(value), fmpq_denref(value));
 }
 
-long double rational_to_long_double(const fmpq_t value)
+long double ratio_to_long_double(const fmpz_t num, const fmpz_t den)
 {
-    const fmpz *num = fmpq_numref(value), *den = fmpq_denref(value);
     if (fmpz_bits(num) <= 53 && fmpz_bits(den) <= 53)
         return (long double)fmpz_get_si(num) / (long double)fmpz_get_si(den);
     arf_t quotient;
@@ -130,6 +118,11 @@ long double rational_to_long_double(const fmpq_t value)
     long double x = float_to_long_double(quotient);
     arf_clear(quotient);
     return x;
+}
+
+long double rational_to_long_double(const fmpq_t value)
+{
+    return ratio_to_long_double(fmpq_numref(value), fmpq_denref(value));
 }
 
 double ball_to_double(const arb_t ball)

@@ -8,9 +8,6 @@
 
 #define PI 3.14159265358979323846
 
-/* strtod as in the C locale. */
-double number_read(const char *string);
-
 /* Reads digits with an optional point and exponent, exactly. False past the digit limit. */
 bool rational_from_decimal(fmpq_t value, const char *digits, size_t length);
 
@@ -23,6 +20,7 @@ void rational_round(fmpq_t value, slong digits);
 /* These round to nearest. */
 double ratio_to_double(const fmpz_t num, const fmpz_t den);
 double rational_to_double(const fmpq_t value);
+long double ratio_to_long_double(const fmpz_t num, const fmpz_t den);
 long double rational_to_long_double(const fmpq_t value);
 double ball_to_double(const arb_t ball);
 long double float_to_long_double(const arf_t x);

@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 
 #include <utf8proc.h>
 
@@ -10,7 +9,9 @@
 #define STB_SPRINTF_IMPLEMENTATION
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
+#include <locale.h>
 #include <stb/stb_sprintf.h>
+#include <stdlib.h>
 #pragma GCC diagnostic pop
 
 void text_clear(text *t)
@@ -93,13 +94,24 @@ void text_printf(text *t, const char *format, ...)
     va_end(arguments);
 }
 
+double text_read_double(const char *string)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t before = uselocale(plain);
+    double value = strtod(string, NULL);
+    uselocale(before);
+    if (plain)
+        freelocale(plain);
+    return value;
+}
+
 void text_add_double(text *t, double value)
 {
     size_t start = t->length;
     for (int digits = 15; digits <= 17; digits++) {
         text_truncate(t, start);
         text_printf(t, "%.*g", digits, value);
-        if (number_read(t->data + start) == value)
+        if (text_read_double(t->data + start) == value)
             break;
     }
 }

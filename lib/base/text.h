@@ -35,6 +35,9 @@ void text_add_fmpz(text *t, const fmpz_t value);
 void text_printf(text *t, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vprintf(text *t, const char *format, va_list arguments);
 
+/* strtod as in the C locale. */
+double text_read_double(const char *string);
+
 /* The fewest of 15, 16 or 17 digits that read back as `value`. */
 void text_add_double(text *t, double value);
 

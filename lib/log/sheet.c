@@ -34,7 +34,7 @@ bool cell_number(const char *cell, double *value, number_style *style)
         memcpy(plain, at, end + 1);
         if (mark)
             plain[whole] = '.';
-        *value = number_read(plain) * (sign && *cell != '+' ? -1 : 1);
+        *value = text_read_double(plain) * (sign && *cell != '+' ? -1 : 1);
     }
     return true;
 }

@@ -1,7 +1,10 @@
 #include "model/binding.h"
 
 #include "base/limits.h"
+#include "base/number.h"
+#include "model/assign.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* What is known of each name before anything is evaluated. */
@@ -27,6 +30,8 @@ static role *find_roles(const msd_model *model, const name_list *kept, bool with
     for (slong i = 0; i < model->override_count; i++)
         if (model->overrides[i].order == OVERRIDE_PARAMETER)
             roles[model->overrides[i].name].set = &model->overrides[i];
+    for (slong name = 0; name < d->symbol_count; name++)
+        roles[name].needed = d->symbols[name].in_drive;
     for (slong i = 0; kept && i < kept->count; i++)
         roles[kept->names[i]] = (role){.kept = true, .needed = true};
     for (slong i = 0; i < d->statement_count; i++) {
@@ -75,12 +80,13 @@ msd_status model_require_values(const msd_model *model, const name_list *exempt,
     if (count) {
         suggestion near = {.word = name_of(d, first)};
         for (int name = 0; name < d->symbol_count && !d->symbols[first].declared; name++)
-            if (d->symbols[name].declared || d->symbols[name].kind > NAME_PARAMETER)
+            if (d->symbols[name].declared ||
+                (d->symbols[name].kind != NAME_UNUSED && d->symbols[name].kind != NAME_PARAMETER))
                 suggestion_offer(&near, name_of(d, name));
         if (unlisted)
             text_printf(&list, " and %ld more", unlisted);
         status = FAIL_AT(&d->src, d->symbols[first].offset, error,
-                         "no value for %s: give %s with param or --set%s", list.data,
+                         "no value for %s: give %s " HINT_PARAM("with param") "%s", list.data,
                          count > 1 ? "them" : "one", suggestion_phrase(&near));
     }
     text_clear(&list);
@@ -91,6 +97,11 @@ msd_status model_require_values(const msd_model *model, const name_list *exempt,
 bool msd_model_has_values(const msd_model *model)
 {
     return model_require_values(model, NULL, false, NULL) == MSD_OK;
+}
+
+bool msd_model_has_all_values(const msd_model *model)
+{
+    return model_require_values(model, NULL, true, NULL) == MSD_OK;
 }
 
 static msd_status compute_numbers(binding *b, const msd_model *model, const role *roles,
@@ -160,7 +171,7 @@ static msd_status choose_symbols(role *roles, const definition *d, const binding
             if (cause >= 0)
                 return FAIL_AT(&d->src, blocked->offset, error,
                                "'%s' cannot be kept as a symbol, because '%s' needs it under sqrt; "
-                               "give '%s' a value with --set, or keep it too",
+                               "give '%s' " HINT_SET("a value") ", or keep it too",
                                name_of(d, cause), name_of(d, name), name_of(d, name));
             r->symbolic = blocked != NULL;
         }
@@ -194,18 +205,20 @@ static msd_status make_ring(binding *b, const definition *d, const role *roles,
     for (int name = 0; name < d->symbol_count; name++)
         if (roles[name].symbolic)
             sorted[count++] = (sortable_name){name_of(d, name), name};
-    slong total = count + request->extra_count;
+    const slong named = count + request->extra_count,
+                total = named + (request->with_atoms ? MOST_ATOMS : 0);
     if (total > LIMIT_SYMBOLS) {
         memory_free(sorted);
         return FAIL(error, MSD_LIMIT,
-                    "%ld symbols are past the limit of %d; leave fewer with --keep", total,
+                    "%ld symbols are past the limit of %d; " HINT_KEEP("leave fewer"), total,
                     LIMIT_SYMBOLS);
     }
     qsort(sorted, (size_t)count, sizeof *sorted, by_spelling);
     const char **names = NEW(const char *, total);
     for (slong i = 0; i < total; i++)
-        names[i] = i < count ? sorted[i].text : request->extra_symbols[i - count];
+        names[i] = i < count ? sorted[i].text : i < named ? request->extra_symbols[i - count] : "?";
     ring_init(&b->ring, names, total);
+    b->atoms = request->with_atoms ? atoms_new(&b->ring) : NULL;
     for (slong i = 0; i < count; i++) {
         ratfn *formula = &b->values[sorted[i].name].formula;
         ratfn_init(formula, &b->ring);
@@ -216,16 +229,36 @@ static msd_status make_ring(binding *b, const definition *d, const role *roles,
     return MSD_OK;
 }
 
+msd_status evaluate_override(ratfn *result, evaluator *ev, const override *o)
+{
+    if (ev->atoms && o->spelling)
+        return constant_evaluate(result, ev, o->spelling, "<set>");
+    fmpq_t value;
+    fmpq_init(value);
+    override_value(value, ev->model, o);
+    ratfn_set_fmpq(result, value);
+    ev->rounded |= o->rounded;
+    fmpq_clear(value);
+    return MSD_OK;
+}
+
 static msd_status compute_formulas(binding *b, const msd_model *model, const role *roles,
                                    binding_mode mode, msd_error *error)
 {
     const definition *d = model->definition;
+    for (slong name = 0; name < d->symbol_count && b->atoms; name++) {
+        if (!roles[name].set || !roles[name].set->spelling)
+            continue;
+        evaluator ev = binding_evaluator(b, model, error);
+        ratfn_init(&b->values[name].formula, &b->ring);
+        TRY(evaluate_override(&b->values[name].formula, &ev, roles[name].set));
+    }
     for (slong i = 0; i < d->defined.count && mode != BIND_NUMBERS; i++) {
         int name = d->defined.names[i];
         parameter_value *value = &b->values[name];
         const role *r = &roles[name];
         if (d->symbols[name].kind != NAME_PARAMETER || !r->needed || r->set || r->symbolic ||
-            (value->known && mode != BIND_SYMBOLS))
+            (value->known && mode != BIND_SYMBOLS && !(value->rounded && b->atoms)))
             continue;
         evaluator ev = binding_evaluator(b, model, error);
         ratfn_init(&value->formula, &b->ring);
@@ -265,11 +298,48 @@ void binding_clear(binding *b)
     }
     memory_free(b->values);
     ratfn_vec_free(b->divisors.items, b->divisors.count);
+    atoms_free(b->atoms);
     ring_clear(&b->ring);
 }
 
 evaluator binding_evaluator(binding *b, const msd_model *model, msd_error *error)
 {
-    return (evaluator){&model->definition->src, &b->ring, model, b->values, &b->divisors,
-                       .error = error};
+    return (evaluator){&model->definition->src, &b->ring, model, b->values, &b->divisors, error,
+                       .atoms = b->atoms};
+}
+
+double msd_model_parameter_value(const msd_model *model, size_t index)
+{
+    const name_list *parameters = &model->definition->parameters;
+    if (index >= (size_t)parameters->count)
+        return NAN;
+    binding b;
+    const bool bound = !binding_init(&b, model, &(binding_request){.mode = BIND_KEPT}, false, NULL);
+    const parameter_value *found = &b.values[parameters->names[index]];
+    const double value = bound && found->known ? rational_to_double(found->number) : NAN;
+    binding_clear(&b);
+    return value;
+}
+
+msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
+                              msd_error *error)
+{
+    binding b;
+    msd_status status =
+        binding_init(&b, model, &(binding_request){.mode = BIND_KEPT}, false, error);
+    if (!status) {
+        ratfn exact;
+        ratfn_init(&exact, &b.ring);
+        const evaluator ev = {NULL, &b.ring, model, b.values, .error = error};
+        status = constant_evaluate(&exact, &ev, expression, "<constant>");
+        if (!status && !ratfn_is_constant(&exact))
+            status =
+                FAIL(error, MSD_INVALID,
+                     "'%s' is not a number: it holds s, or a parameter with no value", expression);
+        if (!status)
+            *value = ratfn_get_double(&exact);
+        ratfn_clear(&exact);
+    }
+    binding_clear(&b);
+    return status;
 }

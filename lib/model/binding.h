@@ -16,6 +16,7 @@ typedef struct {
     name_list kept;
     const char *const *extra_symbols; /* these end the ring */
     slong extra_count;
+    bool with_atoms; /* irrational values become atoms, in place of being rounded */
 } binding_request;
 
 typedef struct {
@@ -23,12 +24,16 @@ typedef struct {
     parameter_value *values;
     slong value_count;
     divisor_list divisors;
+    atom_table *atoms; /* may be NULL */
 } binding;
 
 /* Clear it even after a failure. */
 msd_status binding_init(binding *b, const msd_model *model, const binding_request *request,
                         bool with_init, msd_error *error);
 void binding_clear(binding *b);
+
+/* A value that was set from outside the model. */
+msd_status evaluate_override(ratfn *result, evaluator *ev, const override *o);
 
 evaluator binding_evaluator(binding *b, const msd_model *model, msd_error *error);
 

@@ -1,11 +1,11 @@
-/* The rules that hold whatever the values: linearity, and what may stand where. */
+/* Classes each expression, and applies the rules that hold whatever the values. */
 #include "model/definition.h"
+#include "syntax/parser.h"
 
 typedef enum {
-    IN_PARAMETER, /* numbers and parameters, with sqrt and pi */
-    IN_VALUE,     /* numbers and parameters */
-    IN_POSITION,  /* signals too */
-    IN_LINEAR     /* primes, s, forces and outputs too */
+    IN_VALUE,    /* numbers, parameters and functions of them */
+    IN_POSITION, /* signals too */
+    IN_EQUATION  /* primes, s, t, forces and outputs too */
 } context;
 
 enum { MOVING = 1 << NAME_NODE | 1 << NAME_VAR | 1 << NAME_INPUT };
@@ -22,15 +22,16 @@ static msd_status check_name(const checker *c, expr *e)
 {
     const char *name = name_of(c->d, e->value);
     name_kind kind = c->d->symbols[e->value].kind;
-    e->has_signal = kind != NAME_PARAMETER;
+    e->class = kind == NAME_PARAMETER ? CLASS_CONSTANT : CLASS_LINEAR;
     if (kind == NAME_LABEL)
         return REFUSE(c, e, "'%s' is a label; write force(%s) for its force", name, name);
-    if (kind == NAME_PARAMETER && e->as_signal)
-        return REFUSE(c, e,
-                      "'%s' is written as a signal but is not one; declare it with input or var "
-                      "(functions of t go in --drive), or write * for a product",
-                      name);
-    if (e->has_signal && c->where <= IN_VALUE)
+    if (kind == NAME_PARAMETER && e->mark)
+        return REFUSE(c, e, "'%s' is written as a signal but is not one%s", name,
+                      name[1] && advice_for_signal(name)
+                          ? advice_for_signal(name)
+                          : "; declare each unknown with var and each input with input, or write * "
+                            "for a product");
+    if (expr_has_signal(e) && c->where == IN_VALUE)
         return REFUSE(c, e, "'%s' is %s, but only numbers and parameters can stand here", name,
                       name_kind_phrase(kind));
     if (kind == NAME_OUTPUT && c->where == IN_POSITION)
@@ -41,8 +42,8 @@ static msd_status check_name(const checker *c, expr *e)
 static msd_status check_force_call(const checker *c, expr *e)
 {
     const expr *label = e->first;
-    e->has_signal = true;
-    if (c->where != IN_LINEAR)
+    e->class = CLASS_LINEAR;
+    if (c->where != IN_EQUATION)
         return REFUSE(c, e, "force() can stand only in an equation, a force or an output");
     if (label->kind == EXPR_NAME && c->d->symbols[label->value].kind == NAME_LABEL)
         return MSD_OK;
@@ -54,17 +55,44 @@ static msd_status check_force_call(const checker *c, expr *e)
 
 static msd_status check_allowed(const checker *c, const expr *e)
 {
-    if ((e->kind == EXPR_PI || e->kind == EXPR_CALL) && c->where != IN_PARAMETER)
-        return REFUSE(c, e, "sqrt() and pi are for param values; define a parameter for this");
-    if (e->kind == EXPR_T)
-        return REFUSE(c, e, "a model cannot depend on t; declare an input and use --drive");
-    if (e->kind == EXPR_S && c->where != IN_LINEAR)
+    if (e->kind == EXPR_T && c->where != IN_EQUATION)
+        return REFUSE(c, e, "t can stand only in an equation, a force or an output");
+    if (e->kind == EXPR_S && c->where != IN_EQUATION)
         return REFUSE(c, e, "s can stand only in an equation, a force or an output");
-    if (e->kind == EXPR_PRIME && c->where != IN_LINEAR)
+    if (e->kind == EXPR_PRIME && c->where != IN_EQUATION)
         return REFUSE(c, e, "a prime can stand only in an equation, a force or an output");
-    if (e->kind == EXPR_GROUND && c->where <= IN_VALUE)
+    if (e->kind == EXPR_GROUND && c->where == IN_VALUE)
         return REFUSE(c, e, "ground is a position, but only numbers and parameters can stand here");
     return MSD_OK;
+}
+
+static void note_nonlinear(const checker *c, expr *e, const expr *place, const char *reason)
+{
+    e->class = CLASS_NONLINEAR;
+    if (!c->d->nonlinear) {
+        c->d->nonlinear = place;
+        c->d->nonlinear_reason = reason;
+    }
+}
+
+/* Why `operand` makes `e` nonlinear, given the operands before it; NULL if it does not. */
+static const char *find_nonlinearity(const expr *e, const expr *operand)
+{
+    const bool signal = operand->class == CLASS_LINEAR;
+    if (signal && e->kind == EXPR_CALL)
+        return "a function of a signal is not linear";
+    if (signal && e->kind == EXPR_POWER)
+        return "a signal in a power is not linear";
+    if (e->kind != EXPR_PRODUCT)
+        return NULL;
+    if (signal && operand->inverted)
+        return "dividing by a signal is not linear";
+    if (signal && e->class == CLASS_LINEAR)
+        return "a product of two signals is not linear";
+    if ((signal && e->class == CLASS_TIMED) ||
+        (operand->class == CLASS_TIMED && e->class == CLASS_LINEAR))
+        return "a factor that varies with t is not linear and time-invariant";
+    return NULL;
 }
 
 static msd_status check_expression(const checker *c, expr *e)
@@ -74,28 +102,32 @@ static msd_status check_expression(const checker *c, expr *e)
     if (e->kind == EXPR_CALL && e->value == CALL_FORCE)
         return check_force_call(c, e);
     TRY(check_allowed(c, e));
-    e->has_signal = e->kind == EXPR_GROUND;
+    e->class = e->kind == EXPR_GROUND ? CLASS_LINEAR
+               : e->kind == EXPR_T    ? CLASS_TIMED
+                                      : CLASS_CONSTANT;
     for (expr *operand = e->first; operand; operand = operand->next) {
         TRY(check_expression(c, operand));
-        if (operand->has_signal && e->kind == EXPR_POWER)
-            return REFUSE(c, operand, "a signal in a power is not linear");
-        if (operand->has_signal && e->kind == EXPR_PRODUCT && operand->inverted)
-            return REFUSE(c, operand, "dividing by a signal is not linear");
-        if (operand->has_signal && e->kind == EXPR_PRODUCT && e->has_signal)
-            return REFUSE(c, operand, "a product of two signals is not linear");
-        e->has_signal |= operand->has_signal;
+        const char *reason = find_nonlinearity(e, operand);
+        if (reason || operand->class == CLASS_NONLINEAR)
+            note_nonlinear(c, e, e->kind == EXPR_CALL ? e : operand, reason);
+        else if (!expr_has_signal(e) && operand->class != CLASS_CONSTANT)
+            e->class = operand->class;
+        e->has_delay |= operand->has_delay;
     }
-    if (e->kind == EXPR_PRIME && !e->has_signal)
-        return REFUSE(c, e, "this is a constant, so it cannot take a prime; declare a var");
+    e->has_delay |= e->kind == EXPR_CALL && e->value == CALL_EXP && expr_find(e, EXPR_S);
+    e->has_delay &= e->class == CLASS_CONSTANT;
+    if (e->kind == EXPR_PRIME && !expr_has_signal(e))
+        return REFUSE(c, e, "this is %s, so it cannot take a prime; declare a var",
+                      e->class == CLASS_TIMED ? "a known function of t" : "a constant");
     return MSD_OK;
 }
 
 /* The first part of `e` that is added in with no signal as a factor, or NULL. */
 static const expr *find_constant_term(const expr *e)
 {
-    const expr *found = e->has_signal ? NULL : e;
+    const expr *found = expr_has_signal(e) ? NULL : e;
     for (const expr *operand = e->first; operand && !found; operand = operand->next)
-        if (e->kind != EXPR_PRODUCT || operand->has_signal)
+        if (e->kind != EXPR_PRODUCT || expr_has_signal(operand))
             found = find_constant_term(operand);
     return found;
 }
@@ -105,16 +137,17 @@ static void mark_coefficients(definition *d, const expr *e, bool in_coefficient)
     if (e->kind == EXPR_NAME)
         d->symbols[e->value].in_coefficient |= in_coefficient;
     for (const expr *operand = e->first; operand; operand = operand->next)
-        mark_coefficients(d, operand,
-                          in_coefficient ||
-                              (e->kind == EXPR_PRODUCT && e->has_signal && !operand->has_signal));
+        mark_coefficients(
+            d, operand,
+            in_coefficient || e->class == CLASS_TIMED ||
+                (e->kind == EXPR_PRODUCT && expr_has_signal(e) && !expr_has_signal(operand)));
 }
 
 static msd_status check_in(definition *d, expr *e, context where, msd_error *error)
 {
     const checker c = {d, where, error};
     TRY(check_expression(&c, e));
-    mark_coefficients(d, e, where != IN_LINEAR);
+    mark_coefficients(d, e, where != IN_EQUATION);
     const expr *constant = where == IN_POSITION ? find_constant_term(e) : NULL;
     if (!constant)
         return MSD_OK;
@@ -145,21 +178,20 @@ static msd_status check_is_unknown(const definition *d, int name, int offset, co
 static msd_status check_statement(definition *d, const statement *s, msd_error *error)
 {
     bool linear = s->kind == STATEMENT_FORCE || s->kind == STATEMENT_EQUATION;
-    TRY(check_in(d, s->value, linear ? IN_LINEAR : IN_VALUE, error));
+    TRY(check_in(d, s->value, linear ? IN_EQUATION : IN_VALUE, error));
     if (s->kind == STATEMENT_INIT)
         return check_is_unknown(d, s->from->value, s->offset, "init", error);
     if (s->from)
         TRY(check_in(d, s->from, IN_POSITION, error));
     if (s->to)
         TRY(check_in(d, s->to, IN_POSITION, error));
-    if (s->kind == STATEMENT_EQUATION && !s->value->has_signal)
+    if (s->kind == STATEMENT_EQUATION && !expr_has_signal(s->value))
         return FAIL_AT(&d->src, s->offset, error,
                        "this equation has no unknown; write 'param' before a value, declare an "
                        "unknown with var, or give a transfer function alone with no '='");
-    if (s->kind == STATEMENT_GRAVITY && d->gravity)
-        return FAIL_AT(&d->src, s->offset, error, "gravity is given twice");
-    if (s->kind == STATEMENT_GRAVITY)
-        d->gravity = s;
+    for (const statement *other = d->statements; other < s && s->kind == STATEMENT_GRAVITY; other++)
+        if (other->kind == STATEMENT_GRAVITY)
+            return FAIL_AT(&d->src, s->offset, error, "gravity is given twice");
     return MSD_OK;
 }
 
@@ -200,7 +232,7 @@ msd_status definition_check(definition *d, msd_error *error)
 {
     for (slong i = 0; i < d->defined.count; i++) {
         const symbol *s = &d->symbols[d->defined.names[i]];
-        TRY(check_in(d, s->expression, s->kind == NAME_OUTPUT ? IN_LINEAR : IN_PARAMETER, error));
+        TRY(check_in(d, s->expression, s->kind == NAME_OUTPUT ? IN_EQUATION : IN_VALUE, error));
     }
     for (slong i = 0; i < d->statement_count; i++)
         TRY(check_statement(d, &d->statements[i], error));

@@ -2,17 +2,13 @@
 
 #include "syntax/lexer.h"
 
-const char *statement_keyword(statement_kind kind)
-{
-    static const char *const words[] = {"mass",  "inertia", "spring",   "damper", "inerter",
-                                        "force", "gravity", "equation", "init",   "expression"};
-    return words[kind];
-}
-
 const char *name_kind_phrase(name_kind kind)
 {
-    static const char *const phrases[] = {"unknown", "a parameter", "an input", "a node",
-                                          "a var",   "an output",   "a label"};
+    static const char *const phrases[] = {
+        [NAME_UNUSED] = "unknown", [NAME_PARAMETER] = "a parameter",
+        [NAME_INPUT] = "an input", [NAME_NODE] = "a node",
+        [NAME_VAR] = "a var",      [NAME_OUTPUT] = "an output",
+        [NAME_LABEL] = "a label"};
     return phrases[kind];
 }
 
@@ -21,6 +17,30 @@ symbol *definition_symbol(definition *d, int name)
     while (d->symbol_count < d->src.name_count)
         (void)APPEND(d->symbols, d->symbol_count);
     return &d->symbols[name];
+}
+
+expr *definition_use(definition *d, int name, int offset)
+{
+    expr *e = source_new_expr(&d->src, EXPR_NAME, offset);
+    e->value = name;
+    return e;
+}
+
+expr *definition_add_hidden(definition *d, const char *name, name_kind kind, int offset)
+{
+    const int index = source_add_hidden(&d->src, name);
+    *definition_symbol(d, index) = (symbol){.kind = kind, .declared = true, .offset = offset};
+    return definition_use(d, index, offset);
+}
+
+void definition_add_equation(definition *d, expr *left, expr *right, int offset)
+{
+    statement *s = APPEND(d->statements, d->statement_count);
+    *s = (statement){STATEMENT_EQUATION, offset,
+                     .value = source_new_expr(&d->src, EXPR_SUM, offset)};
+    s->value->first = left;
+    left->next = right;
+    right->inverted = true;
 }
 
 void definition_offer(const definition *d, suggestion *s, unsigned kinds)
@@ -57,9 +77,15 @@ void definition_release(definition *d)
     if (!d || !owners_drop(&d->owners))
         return;
     source_clear(&d->src);
+    for (slong i = 0; i < d->added.parameter_count; i++)
+        memory_free(d->added.parameters[i]);
+    memory_free(d->added.parameters);
+    memory_free(d->added.loop_input);
+    memory_free(d->added.loop_output);
     memory_free(d->symbols);
     memory_free(d->statements);
     memory_free(d->inputs.names);
+    memory_free(d->parameters.names);
     memory_free(d->unknowns.names);
     memory_free(d->outputs.names);
     memory_free(d->defined.names);

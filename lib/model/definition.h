@@ -3,6 +3,7 @@
 #define MODEL_DEFINITION_H
 
 #include "base/memory.h"
+#include "model/elements.h"
 #include "syntax/source.h"
 
 typedef enum {
@@ -21,22 +22,19 @@ typedef struct {
     bool declared;
     bool in_coefficient; /* it occurs somewhere other than in a constant term */
     bool listed;         /* an `output` statement names it */
+    bool in_drive;       /* a signal from outside the model uses it */
     int offset;
     slong index;      /* among the inputs or the unknowns; for a label, its statement */
     expr *expression; /* of a parameter or a named output; may be NULL */
 } symbol;
 
 typedef enum {
-    STATEMENT_MASS,
-    STATEMENT_INERTIA,
-    STATEMENT_SPRING,
-    STATEMENT_DAMPER,
-    STATEMENT_INERTER,
+    STATEMENT_ELEMENT,
     STATEMENT_FORCE,
     STATEMENT_GRAVITY,
     STATEMENT_EQUATION,
     STATEMENT_INIT,
-    STATEMENT_BARE /* becomes an equation when the model is checked */
+    STATEMENT_BARE /* becomes an equation when the model is elaborated */
 } statement_kind;
 
 /* `value` of an equation is its left side minus its right. An `init` has its name in `from`. */
@@ -44,12 +42,20 @@ typedef struct {
     statement_kind kind;
     int offset, order;
     expr *value, *from, *to;
+    const element_row *element;
 } statement;
 
 typedef struct {
     int *names;
     slong count;
 } name_list;
+
+/* What is asked of a model from outside its text. */
+typedef struct {
+    char **parameters; /* names that drives use */
+    slong parameter_count;
+    char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
+} additions;
 
 typedef struct {
     owner_count owners;
@@ -58,23 +64,20 @@ typedef struct {
     slong symbol_count;
     statement *statements;
     slong statement_count;
-    name_list inputs, unknowns, outputs;
+    name_list inputs, unknowns, outputs, parameters;
     name_list defined; /* names with an expression, each after those that it uses */
-    const statement *gravity, *bare;
-    bool characteristic; /* the bare statement was written as a characteristic equation */
+    additions added;
+    const expr *nonlinear; /* the first part that is, if any */
+    const char *nonlinear_reason;
+    const expr *bare;    /* a bare transfer function */
+    bool characteristic; /* it was written as a characteristic equation */
 } definition;
-
-static inline bool statement_is_element(const statement *s)
-{
-    return s->kind <= STATEMENT_INERTER;
-}
 
 static inline const char *name_of(const definition *d, int name)
 {
     return d->src.names[name];
 }
 
-const char *statement_keyword(statement_kind kind);
 const char *name_kind_phrase(name_kind kind);
 
 /* Makes sure that every name of the source has its symbol. */
@@ -90,8 +93,18 @@ const char *listed_name(const definition *d, const name_list *list, size_t index
 msd_status find_listed(size_t *index, const definition *d, const name_list *list, const char *typed,
                        const char *what, msd_error *error);
 
-/* The three stages from text to a checked definition: statements.c, resolve.c and check.c. */
+/* A new name that no look-up finds, and a use of it. */
+expr *definition_add_hidden(definition *d, const char *name, name_kind kind, int offset);
+expr *definition_use(definition *d, int name, int offset);
+
+/* Appends the equation left = right. It moves the statements. */
+void definition_add_equation(definition *d, expr *left, expr *right, int offset);
+
+/* The steps from text to a checked definition, each in the file of its name. Parsing finds the
+ * statements; elaborating rewrites shorthand; resolving decides what each name is; and checking
+ * classes each expression and holds it to the rules of its place. */
 msd_status definition_parse(definition *d, msd_error *error);
+msd_status definition_elaborate(definition *d, msd_error *error);
 msd_status definition_resolve(definition *d, msd_error *error);
 msd_status definition_check(definition *d, msd_error *error);
 

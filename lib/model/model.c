@@ -5,25 +5,77 @@
 #include "base/number.h"
 #include "syntax/lexer.h"
 
-static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
-                                   const char *name, msd_error *error)
+/* Takes over `added`. */
+static msd_status definition_new(definition **made, const char *bytes, size_t length,
+                                 const char *name, additions added, msd_error *error)
 {
-    *model = NULL;
     definition *d = NEW(definition, 1);
-    msd_status status = source_init(&d->src, bytes, length, name ? name : "<model>", error);
+    d->added = added;
+    msd_status status = source_init(&d->src, bytes, length, name, error);
     if (!status)
         status = definition_parse(d, error);
+    if (!status)
+        status = definition_elaborate(d, error);
     if (!status)
         status = definition_resolve(d, error);
     if (!status)
         status = definition_check(d, error);
-    if (status) {
+    if (status)
         definition_release(d);
-        return status;
-    }
+    *made = status ? NULL : d;
+    return status;
+}
+
+static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
+                                   const char *name, msd_error *error)
+{
+    *model = NULL;
+    definition *d;
+    TRY(definition_new(&d, bytes, length, name ? name : "<model>", (additions){0}, error));
     *model = NEW(msd_model, 1);
     (*model)->definition = d;
     return MSD_OK;
+}
+
+additions model_additions(const msd_model *model)
+{
+    const additions *old = &model->definition->added;
+    additions copy = {0};
+    for (slong i = 0; i < old->parameter_count; i++)
+        *APPEND(copy.parameters, copy.parameter_count) = string_copy(old->parameters[i]);
+    copy.loop_input = old->loop_input ? string_copy(old->loop_input) : NULL;
+    copy.loop_output = old->loop_output ? string_copy(old->loop_output) : NULL;
+    return copy;
+}
+
+/* Additions only put names after those that overrides refer to. */
+msd_status model_redefine(msd_model *model, additions added, msd_error *error)
+{
+    const source *src = &model->definition->src;
+    definition *d;
+    TRY(definition_new(&d, src->text, src->length, src->file, added, error));
+    definition_release(model->definition);
+    model->definition = d;
+    return MSD_OK;
+}
+
+msd_status msd_model_close_loop(msd_model *model, const char *input, const char *output,
+                                msd_error *error)
+{
+    const definition *d = model->definition;
+    if (d->added.loop_input || d->characteristic)
+        return FAIL(error, MSD_INVALID, "this model's loop is closed already");
+    if (d->inputs.count == 0)
+        return FAIL(error, MSD_INVALID, "feedback needs an input, and the model has none");
+    if ((!input && d->inputs.count > 1) || (!output && d->outputs.count > 1))
+        return FAIL(
+            error, MSD_INVALID,
+            "feedback goes round one transfer function, and the model has several; " HINT_CHOOSE(
+                "choose one"));
+    additions added = model_additions(model);
+    added.loop_input = string_copy(input ? input : listed_name(d, &d->inputs, 0));
+    added.loop_output = string_copy(output ? output : listed_name(d, &d->outputs, 0));
+    return model_redefine(model, added, error);
 }
 
 msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
@@ -59,8 +111,10 @@ void msd_model_free(msd_model *model)
 {
     if (!model)
         return;
-    for (slong i = 0; i < model->override_count; i++)
+    for (slong i = 0; i < model->override_count; i++) {
         fmpq_clear(model->overrides[i].value);
+        memory_free(model->overrides[i].spelling);
+    }
     memory_free(model->overrides);
     definition_release(model->definition);
     memory_free(model);
@@ -74,7 +128,8 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     owners_add(&model->definition->owners);
     for (slong i = 0; i < model->override_count; i++) {
         const override *o = &model->overrides[i];
-        model_override(copy, o->name, o->order, o->value, o->rounded);
+        model_override(copy, o->name, o->order, o->value, o->rounded)->spelling =
+            o->spelling ? string_copy(o->spelling) : NULL;
     }
     if (!quiet)
         msd_model_on_warning(copy, model->handler, model->handler_data);
@@ -116,7 +171,7 @@ void override_value(fmpq_t value, const msd_model *model, const override *o)
         rounding_apply(value, model->rounding);
 }
 
-void model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded)
+override *model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded)
 {
     override *o = (override *)model_find_override(model, name, order);
     if (!o) {
@@ -127,6 +182,9 @@ void model_override(msd_model *model, int name, int order, const fmpq_t value, b
     }
     fmpq_set(o->value, value);
     o->rounded = rounded;
+    memory_free(o->spelling);
+    o->spelling = NULL;
+    return o;
 }
 
 msd_status model_find_parameter(int *name, const msd_model *model, const char *typed,
@@ -176,12 +234,31 @@ void model_warn(const msd_model *model, int offset, const char *format, ...)
     va_start(arguments, format);
     error_vset(&warning, MSD_OK, format, arguments);
     va_end(arguments);
-    if (offset != NOWHERE)
-        source_locate(&model->definition->src, offset, &warning);
+    source_locate(&model->definition->src, offset, &warning);
     model->handler(&warning, model->handler_data);
 }
 
 bool msd_model_is_characteristic(const msd_model *model)
 {
     return model->definition->characteristic;
+}
+
+size_t msd_model_unknown_count(const msd_model *model)
+{
+    return (size_t)model->definition->unknowns.count;
+}
+
+const char *msd_model_unknown_name(const msd_model *model, size_t index)
+{
+    return listed_name(model->definition, &model->definition->unknowns, index);
+}
+
+size_t msd_model_parameter_count(const msd_model *model)
+{
+    return (size_t)model->definition->parameters.count;
+}
+
+const char *msd_model_parameter_name(const msd_model *model, size_t index)
+{
+    return listed_name(model->definition, &model->definition->parameters, index);
 }

@@ -17,7 +17,8 @@ void rounding_apply(fmpq_t value, rounding how);
 typedef struct {
     int name, order;
     fmpq_t value;
-    bool rounded; /* to KEPT_DIGITS */
+    bool rounded;   /* to KEPT_DIGITS */
+    char *spelling; /* of a rounded value, if it was typed */
 } override;
 
 enum { OVERRIDE_PARAMETER = -1 };
@@ -34,9 +35,14 @@ struct msd_model {
 /* Cheap: the definition is shared. A `quiet` copy gives no warnings. */
 msd_model *model_copy(const msd_model *model, bool quiet);
 
-void model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded);
+override *model_override(msd_model *model, int name, int order, const fmpq_t value, bool rounded);
 void override_value(fmpq_t value, const msd_model *model, const override *o);
 const override *model_find_override(const msd_model *model, int name, int order);
+
+/* A copy of what has been added to the model, and the model read again with more. That takes over
+ * the additions. */
+additions model_additions(const msd_model *model);
+msd_status model_redefine(msd_model *model, additions added, msd_error *error);
 
 /* The index of a parameter's name. */
 msd_status model_find_parameter(int *name, const msd_model *model, const char *typed,
@@ -45,8 +51,6 @@ msd_status model_find_parameter(int *name, const msd_model *model, const char *t
 /* The parameters in a list such as "m, b, k". The caller frees `list->names`. */
 msd_status model_find_parameters(name_list *list, const msd_model *model, const char *typed,
                                  msd_error *error);
-
-enum { NOWHERE = -1 };
 
 /* `offset` is in the model's text, or NOWHERE. */
 void model_warn(const msd_model *model, int offset, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,6 +1,7 @@
 /* Decides what each name is, now that every statement has been seen, and numbers the unknowns. */
 #include "base/limits.h"
 #include "model/definition.h"
+#include "syntax/parser.h"
 
 #include <stdlib.h>
 
@@ -13,23 +14,75 @@ static void imply(definition *d, const expr *name, name_kind kind)
     }
 }
 
-static void imply_vars(definition *d, const expr *e)
+static void imply_vars(definition *d, expr *e)
 {
     if (e->kind == EXPR_PRIME && e->first->kind == EXPR_NAME)
         imply(d, e->first, NAME_VAR);
-    for (const expr *operand = e->first; operand; operand = operand->next)
+    for (expr *operand = e->first; operand; operand = operand->next)
         imply_vars(d, operand);
 }
 
-static void imply_parameters(definition *d, const expr *e)
+/* sin(t) looks like a signal, and is one if the model says so. Otherwise it is a call. */
+static void find_calls(definition *d, expr *e)
+{
+    for (expr *operand = e->first; operand; operand = operand->next)
+        find_calls(d, operand);
+    if (e->kind != EXPR_NAME || !e->mark || d->symbols[e->value].kind != NAME_UNUSED)
+        return;
+    const int function = function_find(&d->src, e->offset);
+    const function_row *f = function_get(function);
+    if (!f || f->usage)
+        return;
+    expr *argument = source_new_expr(&d->src, e->mark == 's' ? EXPR_S : EXPR_T, e->offset);
+    expr call = {argument, .offset = e->offset, .value = function, .kind = EXPR_CALL};
+    if (f->definition)
+        call = *formula_expand(&d->src, f->definition, &argument, e->offset);
+    call.next = e->next;
+    call.inverted = e->inverted;
+    *e = call;
+}
+
+/* An undeclared f(t) or F(s) is an input, unless it is a book's name for a step or an impulse. */
+static void imply_inputs(definition *d, expr *e)
+{
+    for (expr *operand = e->first; operand; operand = operand->next)
+        imply_inputs(d, operand);
+    if (e->kind != EXPR_NAME || !e->mark || d->symbols[e->value].kind != NAME_UNUSED)
+        return;
+    const char *name = name_of(d, e->value);
+    if ((name[1] && advice_for_signal(name)) || function_find(&d->src, e->offset) >= 0 ||
+        d->inputs.count == LIMIT_INPUTS)
+        return;
+    imply(d, e, NAME_INPUT);
+    d->symbols[e->value].index = d->inputs.count;
+    *APPEND(d->inputs.names, d->inputs.count) = e->value;
+}
+
+static slong count_kind(const definition *d, name_kind kind)
+{
+    slong count = 0;
+    for (slong i = 0; i < d->symbol_count; i++)
+        count += d->symbols[i].kind == kind;
+    return count;
+}
+
+static bool equations_match_vars(const definition *d)
+{
+    slong equations = 0;
+    for (slong i = 0; i < d->statement_count; i++)
+        equations += d->statements[i].kind == STATEMENT_EQUATION;
+    return equations == count_kind(d, NAME_VAR);
+}
+
+static void imply_parameters(definition *d, expr *e)
 {
     if (e->kind == EXPR_NAME)
         imply(d, e, NAME_PARAMETER);
-    for (const expr *operand = e->first; operand; operand = operand->next)
+    for (expr *operand = e->first; operand; operand = operand->next)
         imply_parameters(d, operand);
 }
 
-static void visit_expressions(definition *d, void (*visit)(definition *, const expr *))
+static void visit_expressions(definition *d, void (*visit)(definition *, expr *))
 {
     for (slong i = 0; i < d->statement_count; i++) {
         const statement *s = &d->statements[i];
@@ -42,56 +95,6 @@ static void visit_expressions(definition *d, void (*visit)(definition *, const e
     for (slong i = 0; i < d->symbol_count; i++)
         if (d->symbols[i].expression)
             visit(d, d->symbols[i].expression);
-}
-
-static expr *hidden_signal(definition *d, const char *name, name_kind kind, int offset)
-{
-    expr *e = source_new_expr(&d->src, EXPR_NAME, offset);
-    e->value = source_add_hidden(&d->src, name);
-    *definition_symbol(d, e->value) = (symbol){.kind = kind, .declared = true, .offset = offset};
-    return e;
-}
-
-static bool holds_only_parameters(const definition *d)
-{
-    for (slong i = 0; i < d->symbol_count; i++)
-        if (d->symbols[i].kind != NAME_UNUSED && d->symbols[i].kind != NAME_PARAMETER)
-            return false;
-    return d->statement_count == 1 && d->outputs.count == 0;
-}
-
-/* Rewrites a bare transfer function G as the equation y - G*u = 0. */
-static msd_status adopt_bare_expression(definition *d, statement *s, msd_error *error)
-{
-    if (!holds_only_parameters(d))
-        return FAIL_AT(&d->src, s->offset, error,
-                       "this expression has no '='; a bare transfer function can have only param "
-                       "statements beside it");
-    expr *product = source_new_expr(&d->src, EXPR_PRODUCT, s->offset);
-    product->first = s->value;
-    product->first->next = hidden_signal(d, "u", NAME_INPUT, s->offset);
-    product->inverted = true;
-    *APPEND(d->inputs.names, d->inputs.count) = product->first->next->value;
-    s->kind = STATEMENT_EQUATION;
-    s->value = source_new_expr(&d->src, EXPR_SUM, s->offset);
-    s->value->first = hidden_signal(d, "y", NAME_VAR, s->offset);
-    s->value->first->next = product;
-    d->bare = s;
-    return MSD_OK;
-}
-
-/* LEFT = RIGHT, in s and parameters alone, stands for 1/(LEFT - RIGHT). */
-static void adopt_characteristic_equation(definition *d)
-{
-    statement *s = d->statements;
-    if (!holds_only_parameters(d) || s->kind != STATEMENT_EQUATION || !expr_find(s->value, EXPR_S))
-        return;
-    expr *reciprocal = source_new_expr(&d->src, EXPR_PRODUCT, s->offset);
-    reciprocal->first = s->value;
-    s->value->inverted = true;
-    s->value = reciprocal;
-    s->kind = STATEMENT_BARE;
-    d->characteristic = true;
 }
 
 typedef struct {
@@ -169,21 +172,63 @@ static msd_status order_definitions(definition *d, msd_error *error)
     return MSD_OK;
 }
 
+/* Where outputs are all there is, they are the unknowns. */
+static void make_outputs_vars(definition *d)
+{
+    FOR_EACH (const int, name, d->outputs.names, d->outputs.count) {
+        symbol *s = &d->symbols[*name];
+        if (!s->expression)
+            continue;
+        definition_add_equation(d, definition_use(d, *name, s->offset), s->expression, s->offset);
+        s->kind = NAME_VAR;
+        s->expression = NULL;
+    }
+}
+
+/* The input becomes a var, equal to a new input less the output. */
+static msd_status close_loop(definition *d, msd_error *error)
+{
+    size_t input, output;
+    TRY(find_listed(&input, d, &d->inputs, d->added.loop_input, "input", error));
+    TRY(find_listed(&output, d, &d->outputs, d->added.loop_output, "output", error));
+    const int actuator = d->inputs.names[input], offset = d->symbols[actuator].offset;
+    text name = {0};
+    for (text_add(&name, "r"); source_find(&d->src, name.data) >= 0;)
+        text_add(&name, "_");
+    expr *gap = source_new_expr(&d->src, EXPR_SUM, offset);
+    gap->first = definition_add_hidden(d, name.data, NAME_INPUT, offset);
+    gap->first->next = definition_use(d, d->outputs.names[output], offset);
+    gap->first->next->inverted = true;
+    text_clear(&name);
+    d->inputs.names[input] = gap->first->value;
+    d->symbols[gap->first->value].index = (slong)input;
+    d->symbols[actuator].kind = NAME_VAR;
+    d->symbols[actuator].index = d->unknowns.count;
+    *APPEND(d->unknowns.names, d->unknowns.count) = actuator;
+    definition_add_equation(d, definition_use(d, actuator, offset), gap, offset);
+    return MSD_OK;
+}
+
 msd_status definition_resolve(definition *d, msd_error *error)
 {
-    if (d->src.name_count)
-        definition_symbol(d, 0);
-    for (slong i = 0; i < d->statement_count; i++) {
-        const statement *s = &d->statements[i];
-        if (s->kind <= STATEMENT_INERTIA && s->from->kind == EXPR_NAME)
+    FOR_EACH (const statement, s, d->statements, d->statement_count)
+        if (s->element && !s->element->two_ended && s->from->kind == EXPR_NAME)
             imply(d, s->from, NAME_NODE);
-    }
     visit_expressions(d, imply_vars);
+    visit_expressions(d, find_calls);
+    if (equations_match_vars(d) && !d->bare)
+        visit_expressions(d, imply_inputs);
     visit_expressions(d, imply_parameters);
-    adopt_characteristic_equation(d);
-    for (slong i = 0; i < d->statement_count; i++)
-        if (d->statements[i].kind == STATEMENT_BARE)
-            TRY(adopt_bare_expression(d, &d->statements[i], error));
+    FOR_EACH (symbol, s, d->symbols, d->symbol_count)
+        if (s->in_drive && s->kind == NAME_UNUSED)
+            *s = (symbol){.kind = NAME_PARAMETER, .in_drive = true, .offset = NOWHERE};
+    for (int name = 0; name < d->symbol_count; name++)
+        if (d->symbols[name].kind == NAME_PARAMETER)
+            *APPEND(d->parameters.names, d->parameters.count) = name;
+    if (count_kind(d, NAME_NODE) + count_kind(d, NAME_VAR) == 0 && d->inputs.count > 0)
+        make_outputs_vars(d);
     TRY(number_unknowns(d, error));
+    if (d->added.loop_input)
+        TRY(close_loop(d, error));
     return order_definitions(d, error);
 }

@@ -18,7 +18,7 @@ static msd_status located(msd_status status, const evaluator *ev, int offset)
 /* With symbols, only the signs of the terms are there to go by. */
 static bool may_be_unstable(const fmpz_mpoly_t p, const ring *r)
 {
-    bool unstable = fmpz_mpoly_get_term_var_exp_si(p, p->length - 1, 0, r->ctx) > 0;
+    bool unstable = poly_order_at_zero(p, r) > 0;
     for (slong i = 1; i < p->length; i++)
         unstable |= fmpz_sgn(p->coeffs + i) != fmpz_sgn(p->coeffs);
     if (unstable || !fmpz_mpoly_is_fmpz_poly(p, 0, r->ctx))
@@ -101,7 +101,7 @@ static msd_status invert(ratfn *f, const evaluator *ev, const expr *e)
 
 static msd_status evaluate_operand(ratfn *result, evaluator *ev, const expr *e, expr_kind kind)
 {
-    if (e->has_signal) {
+    if (expr_has_signal(e) || e->has_delay) {
         ratfn_set_si(result, 1);
         return MSD_OK;
     }
@@ -141,7 +141,7 @@ static msd_status evaluate_list(ratfn *result, evaluator *ev, const expr *list)
     return fold(result, ev, &next, count, list->kind);
 }
 
-/* Exponents and the arguments of sqrt need numbers even where parameters are symbols. */
+/* Exponents need numbers even where parameters are symbols. */
 static msd_status evaluate_with_numbers(fmpq_t value, evaluator *ev, const expr *e)
 {
     const expr *s = expr_find(e, EXPR_S);
@@ -164,8 +164,7 @@ static msd_status evaluate_power(ratfn *result, fmpq_t exponent, evaluator *ev, 
     const expr *above = e->first->next;
     TRY(evaluate_with_numbers(exponent, ev, above));
     if (!fmpz_is_one(fmpq_denref(exponent)))
-        return REFUSE(ev, above,
-                      "a power must be a whole number; for a root, use sqrt() in a param");
+        return REFUSE(ev, above, "a power must be a whole number; for a root, use sqrt()");
     if (fmpz_cmp_si(fmpq_numref(exponent), LIMIT_DEGREE) > 0 ||
         fmpz_cmp_si(fmpq_numref(exponent), -LIMIT_DEGREE) < 0)
         return located(
@@ -218,30 +217,60 @@ static msd_status take_midpoint(fmpq_t value, evaluator *ev, const arb_t ball, c
 }
 
 /* A function of a number, or pi, to the evaluator's digits unless it is plainly rational. */
-static msd_status evaluate_irrational(fmpq_t value, evaluator *ev, const expr *e)
+static msd_status round_call(fmpq_t value, evaluator *ev, int function, const expr *e)
 {
-    slong bits = 4 * FLINT_MAX(ev->digits, 2 * digits_wanted(ev));
-    const function_row *f = e->kind == EXPR_CALL ? function_get(e->value) : NULL;
-    if (f) {
-        if (!f->ball)
-            return REFUSE(ev, e, "%s() cannot stand in a constant", f->name);
-        TRY(evaluate_with_numbers(value, ev, e->first));
-        if (e->value == CALL_SQRT && fmpq_sgn(value) < 0)
-            return REFUSE(ev, e, "the square root of a negative number");
-        if (e->value == CALL_SQRT && take_exact_root(value))
-            return MSD_OK;
-        bits += FLINT_MIN((slong)fmpq_height_bits(value), 4096);
-    }
+    const function_row *f = function_get(function);
+    const slong bits = 4 * FLINT_MAX(ev->digits, 2 * digits_wanted(ev)) +
+                       FLINT_MIN((slong)fmpq_height_bits(value), 4096);
+    if (function == CALL_SQRT && take_exact_root(value))
+        return MSD_OK;
     arb_t ball;
     arb_init(ball);
-    if (f) {
-        arb_set_fmpq(ball, value, bits);
+    arb_set_fmpq(ball, value, bits);
+    if (f)
         f->ball(ball, ball, bits);
-    } else {
+    else
         arb_const_pi(ball, bits);
-    }
     msd_status status = take_midpoint(value, ev, ball, e);
     arb_clear(ball);
+    return status;
+}
+
+msd_status evaluate_call(ratfn *result, evaluator *ev, int function, const ratfn *argument,
+                         const expr *e)
+{
+    const function_row *f = function_get(function);
+    if (f && !f->ball)
+        return REFUSE(ev, e, "%s() cannot stand in a constant", f->name);
+    if (f && ratfn_has_s(argument))
+        return REFUSE(ev, e, "s cannot stand in %s(); the only such factor is a delay, exp(-T*s)",
+                      f->name);
+    if (function == CALL_SQRT && ratfn_plain_sign(argument) < 0 && ratfn_is_constant(argument))
+        return REFUSE(ev, e, "the square root of a negative number");
+    if (ev->atoms && !ev->numbers_only) {
+        if (!atoms_apply(result, ev->atoms, function, argument))
+            return REFUSE(ev, e, "this function has no finite value here");
+        return MSD_OK;
+    }
+    if (!ratfn_is_constant(argument))
+        return REFUSE(ev, e, "a function of a symbol cannot stand here; define a param for it");
+    fmpq_t value;
+    fmpq_init(value);
+    ratfn_get_fmpq(value, argument);
+    msd_status status = round_call(value, ev, function, e);
+    ratfn_set_fmpq(result, value);
+    fmpq_clear(value);
+    return status;
+}
+
+static msd_status evaluate_irrational(ratfn *result, evaluator *ev, const expr *e)
+{
+    ratfn argument;
+    ratfn_init(&argument, ev->ring);
+    msd_status status = e->first ? evaluate_scalar(&argument, ev, e->first) : MSD_OK;
+    if (!status)
+        status = evaluate_call(result, ev, e->first ? e->value : ATOM_PI, &argument, e);
+    ratfn_clear(&argument);
     return status;
 }
 
@@ -261,15 +290,15 @@ static msd_status evaluate_name(ratfn *result, evaluator *ev, const expr *e)
         ratfn_set_fmpq(result, value->number);
         ev->rounded |= value->rounded;
     } else {
-        return REFUSE(ev, e, "'%s' needs a value here; give it one with param or --set", typed);
+        return REFUSE(ev, e, "'%s' needs a value here; give it one " HINT_PARAM("with param"),
+                      typed);
     }
     return MSD_OK;
 }
 
 static msd_status evaluate_leaf(fmpq_t value, evaluator *ev, const expr *e)
 {
-    if (e->kind == EXPR_PI || e->kind == EXPR_CALL)
-        return evaluate_irrational(value, ev, e);
+
     if (e->kind == EXPR_INTEGER) {
         fmpq_set_si(value, e->value, 1);
         return MSD_OK;
@@ -289,6 +318,8 @@ msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
         return evaluate_name(result, ev, e);
     if (e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT)
         return evaluate_list(result, ev, e);
+    if (e->kind == EXPR_PI || e->kind == EXPR_CALL)
+        return evaluate_irrational(result, ev, e);
     if (e->kind == EXPR_S) {
         ratfn_set_power(result, 0, 1);
         return MSD_OK;

@@ -3,6 +3,7 @@
 #define MODEL_SCALAR_H
 
 #include "algebra/ratfn.h"
+#include "model/atoms.h"
 #include "model/model.h"
 
 /* What a parameter stands for. */
@@ -27,18 +28,24 @@ typedef struct {
     const parameter_value *values; /* by the model's name index */
     divisor_list *divisors;        /* may be NULL */
     msd_error *error;
+    atom_table *atoms; /* if not NULL, these stand for irrational values, and nothing is rounded */
     bool numbers_only;
     slong digits; /* to which functions and pi are taken; 0 to round each as the model does */
     bool rounded; /* set when a rounded value is used */
 } evaluator;
 
-/* In a product, a factor that holds a signal counts as 1, which leaves its coefficient. */
+/* In a product, a factor that holds a signal or a delay counts as 1, which leaves its coefficient.
+ */
 msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e);
 
 /* With numbers for all parameters. An irrational result is rounded once, at the end: as the model
  * rounds, or with no model to KEPT_DIGITS.
  */
 msd_status evaluate_number(fmpq_t result, evaluator *ev, const expr *e);
+
+/* A function of a value. `e` is the place to blame. */
+msd_status evaluate_call(ratfn *result, evaluator *ev, int function, const ratfn *argument,
+                         const expr *e);
 
 /* The first name in an expression of the model that has no number, or NULL. */
 const expr *find_numberless(const parameter_value *values, const expr *e);

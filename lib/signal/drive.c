@@ -1,6 +1,6 @@
 #include "signal/drive.h"
 
-#include "syntax/parser.h"
+#include "model/assign.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ msd_drive *msd_drive_new(void)
     return NEW(msd_drive, 1);
 }
 
-static void signal_release(signal_text *signal)
+static void signal_release(parsed_signal *signal)
 {
     if (!signal || !owners_drop(&signal->owners))
         return;
@@ -31,8 +31,8 @@ void msd_drive_free(msd_drive *drive)
     memory_free(drive);
 }
 
-static void add_entry(msd_drive *drive, const char *input, signal_text *signal, const msd_log *log,
-                      const char *column, double limit)
+static void add_entry(msd_drive *drive, const char *input, parsed_signal *signal,
+                      const msd_log *log, const char *column, double limit)
 {
     if (signal)
         owners_add(&signal->owners);
@@ -66,17 +66,8 @@ static msd_status check_signal(const source *src, const expr *e, msd_error *erro
 msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char *signal,
                                 msd_error *error)
 {
-    signal_text *parsed = NEW(signal_text, 1);
-    msd_status status = source_init(&parsed->src, signal, strlen(signal), "<signal>", error);
-    if (!status) {
-        parser p;
-        parser_init(&p, &parsed->src, error);
-        p.for_signal = true;
-        parsed->root = parse_expression(&p);
-        if (p.now.kind != TOKEN_END)
-            parser_expected(&p, "the end of the signal");
-        status = parser_clear(&p);
-    }
+    parsed_signal *parsed = NEW(parsed_signal, 1);
+    msd_status status = signal_parse(&parsed->root, &parsed->src, signal, error);
     if (!status)
         status = check_signal(&parsed->src, parsed->root, error);
     if (!status)
@@ -134,12 +125,22 @@ static msd_status match_entry(input_drive *inputs, const drive_entry *e, const m
 msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_system *system,
                        msd_error *error)
 {
-    *inputs = NEW(input_drive, msd_system_input_count(system));
-    for (size_t i = 0; i < msd_system_input_count(system); i++)
+    *inputs = NEW(input_drive, system_driver_count(system));
+    for (slong i = 0; i < system_driver_count(system); i++)
         (*inputs)[i].limit = INFINITY;
     msd_status status = MSD_OK;
     for (slong k = 0; drive && k < drive->count && !status; k++)
         status = match_entry(*inputs, &drive->entries[k], system, error);
+    for (slong i = 0; i < system_driver_count(system); i++) {
+        input_drive *in = &(*inputs)[i];
+        const hidden_driver *h = system_hidden_driver(system, i);
+        if (h && h->load)
+            in->signal = (signal_text){&system_definition(system)->src, h->load};
+        else if (h)
+            *in = (*inputs)[h->input];
+        else if (in->entry && in->entry->signal)
+            in->signal = (signal_text){&in->entry->signal->src, in->entry->signal->root};
+    }
     if (status) {
         memory_free(*inputs);
         *inputs = NULL;
@@ -147,21 +148,9 @@ msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_s
     return status;
 }
 
-bool signal_is_constant(const expr *e)
+evaluator signal_evaluator(const signal_text *signal, const msd_system *system, msd_error *error)
 {
-    bool constant = e->kind != EXPR_T && e->kind != EXPR_SLOT &&
-                    (e->kind != EXPR_CALL || e->value == CALL_SQRT);
-    for (const expr *operand = e->first; operand && constant; operand = operand->next)
-        constant = signal_is_constant(operand);
-    return constant;
-}
-
-msd_status signal_constant(fmpq_t value, bool *rounded, const signal_text *signal, const expr *e,
-                           const msd_system *system, msd_error *error)
-{
-    evaluator ev = {&signal->src, system_ring(system), system->model, system->binding.values,
-                    .error = error};
-    TRY(evaluate_number(value, &ev, e));
-    *rounded |= ev.rounded;
-    return MSD_OK;
+    return (evaluator){signal->src,    system_ring(system),
+                       system->model,  system->binding.values,
+                       .error = error, .atoms = system->binding.atoms};
 }

@@ -5,17 +5,23 @@
 #include "log/log.h"
 #include "system/system.h"
 
-/* A parsed expression in t. It never changes. */
+/* An expression in t, in the model's text or its own. */
+typedef struct {
+    const source *src;
+    const expr *root; /* NULL for none */
+} signal_text;
+
+/* One with its own text. It never changes. */
 typedef struct {
     owner_count owners;
     source src;
     const expr *root;
-} signal_text;
+} parsed_signal;
 
 /* Holds a signal, a log or a limit. */
 typedef struct {
     char *input;
-    signal_text *signal;
+    parsed_signal *signal;
     msd_log *log;
     char *column;
     double limit;
@@ -34,19 +40,17 @@ msd_drive *drive_copy(const msd_drive *drive);
 msd_drive *drive_new_step(const char *input);
 
 typedef struct {
-    const drive_entry *entry; /* NULL if the input stays at zero */
-    double limit;             /* infinite if there is none */
+    const drive_entry *entry; /* NULL for a known load, or an input that stays at zero */
+    signal_text signal;
+    double limit; /* infinite if there is none */
 } input_drive;
 
-/* Gives a new array with one item for each input, which borrows from the drive. */
+/* Gives a new array with one item for each of the system's drivers, which borrows from the drive.
+ */
 msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_system *system,
                        msd_error *error);
 
-/* Whether `e` has no t and calls no function but sqrt. */
-bool signal_is_constant(const expr *e);
-
-/* The value of such a part, with the system's parameters. Sets `*rounded` if it is irrational. */
-msd_status signal_constant(fmpq_t value, bool *rounded, const signal_text *signal, const expr *e,
-                           const msd_system *system, msd_error *error);
+/* For the constants in a signal, with the system's parameters. */
+evaluator signal_evaluator(const signal_text *signal, const msd_system *system, msd_error *error);
 
 #endif

@@ -23,10 +23,12 @@ static msd_status find_input_column(slong *column, const drive_entry *entry, slo
 }
 
 msd_status feed_init(feed *f, const input_drive *drive, bool hold, const msd_system *system,
-                     size_t input, msd_error *error)
+                     slong driver, msd_error *error)
 {
     const drive_entry *entry = drive->entry;
-    *f = (feed){entry ? entry->signal : NULL, .hold = hold, .limit = drive->limit};
+    const hidden_driver *h = system_hidden_driver(system, driver);
+    const size_t input = (size_t)(h ? h->input : driver);
+    *f = (feed){drive->signal, driver, .hold = hold, .limit = drive->limit};
     if (entry && entry->log) {
         slong time_column, column;
         TRY(log_times(&f->times, &time_column, entry->log, NULL, system->model, error));
@@ -69,6 +71,17 @@ static void add_clamp(feed *f)
     f->result = tape_push(tp, OP_ADD, kept, tape_push(tp, OP_MULTIPLY, passed, limit));
 }
 
+/* Time starts late, and until it does the signal is zero. */
+static void add_delay(feed *f)
+{
+    tape *tp = &f->tape;
+    const slong time = tape_time(tp);
+    FOR_EACH (instruction, in, tp->code, tp->length)
+        if (in->op == OP_LINE)
+            in->origin = f->delay;
+    f->result = tape_push(tp, OP_MULTIPLY, tape_push(tp, OP_STEP, time, time), f->result);
+}
+
 /* How many impulses are multiplied together in `e`; 2 also for one inside a function. */
 static int impulse_degree(const expr *e)
 {
@@ -101,9 +114,9 @@ static msd_status weigh_impulse(feed *f, instruction *in, msd_error *error)
 {
     double slope, with, without;
     const double time = feed_zero_of(&slope, f, in->a);
-    if (!f->tape.code[in->a].timed || !(time >= 0) || !isfinite(time))
+    if (!f->tape.code[in->a].timed || !(time >= f->delay) || !isfinite(time))
         return FAIL_AT(
-            &f->signal->src, in->offset, error,
+            f->signal.src, in->offset, error,
             "an impulse acts at one time, from 0 on: write impulse(t) or impulse(t - 2)");
     if (isfinite(f->limit))
         return FAIL(error, MSD_INVALID,
@@ -122,13 +135,17 @@ static msd_status weigh_impulse(feed *f, instruction *in, msd_error *error)
 msd_status feed_restart(feed *f, const msd_system *system, msd_error *error)
 {
     forget_tape(f);
-    if (f->signal && impulse_degree(f->signal->root) > 1)
-        return FAIL_AT(&f->signal->src, f->signal->root->offset, error,
+    if (f->signal.root && impulse_degree(f->signal.root) > 1)
+        return FAIL_AT(f->signal.src, f->signal.root->offset, error,
                        "an impulse can only be scaled and added");
-    if (f->signal)
-        TRY(tape_compile(&f->result, &f->tape, f->signal, system, error));
+    if (f->signal.root)
+        TRY(tape_compile(&f->result, &f->tape, &f->signal, system, error));
     else
         f->result = tape_push(&f->tape, f->count ? OP_LINE : OP_CONSTANT, 0, 0);
+    const hidden_driver *h = system_hidden_driver(system, f->driver);
+    f->delay = h ? ratfn_get_double(&h->delay) : 0;
+    if (f->delay > 0)
+        add_delay(f);
     if (isfinite(f->limit))
         add_clamp(f);
     f->at = NEW(series, 2 * f->tape.length);
@@ -147,15 +164,20 @@ slong feed_degree(const feed *f)
     return FLINT_MIN(f->tape.code[f->result].degree, PIECE_DEGREE);
 }
 
+double feed_next_row(const feed *f)
+{
+    return f->cursor + 1 < f->count ? f->times[f->cursor + 1] + f->delay : INFINITY;
+}
+
 void feed_seek(feed *f, double t)
 {
     if (!f->count)
         return;
-    while (f->cursor + 1 < f->count && f->times[f->cursor + 1] <= t)
+    while (f->cursor + 1 < f->count && feed_next_row(f) <= t)
         f->cursor++;
     const slong k = f->cursor;
     instruction *line = f->tape.code;
-    line->origin = f->times[k];
+    line->origin = f->times[k] + f->delay;
     line->value = f->values[k];
     line->slope = 0;
     if (k + 1 < f->count && !f->hold)

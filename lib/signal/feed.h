@@ -19,8 +19,10 @@ typedef struct {
 } drive_piece;
 
 typedef struct {
-    const signal_text *signal; /* borrowed; may be NULL */
-    double *times, *values;    /* of a log */
+    signal_text signal; /* borrowed */
+    slong driver;
+    double delay;
+    double *times, *values; /* of a log */
     slong count, cursor;
     bool hold;
     double limit;
@@ -40,7 +42,7 @@ typedef struct {
 
 /* Clear it even after a failure. */
 msd_status feed_init(feed *f, const input_drive *drive, bool hold, const msd_system *system,
-                     size_t input, msd_error *error);
+                     slong driver, msd_error *error);
 void feed_clear(feed *f);
 
 /* Starts again from t = 0, with the parameters of `system`. */
@@ -60,6 +62,9 @@ double feed_take_impulses(feed *f, double t);
 
 /* Where a `timed` instruction passes through zero, and its slope. */
 double feed_zero_of(double *slope, feed *f, slong at);
+
+/* When the next row of the log comes; infinity if there is none. */
+double feed_next_row(const feed *f);
 
 /* For pieces.c: these enter the log's row at t, and note whether the limit acts from t. */
 void feed_seek(feed *f, double t);

@@ -161,7 +161,7 @@ static void make_sliver(feed *f, drive_piece *p)
 
 static double next_known_event(const feed *f, double t)
 {
-    double end = f->cursor + 1 < f->count ? f->times[f->cursor + 1] : INFINITY;
+    const double end = feed_next_row(f);
     for (slong k = f->impulses_given; k < f->impulse_count; k++)
         if (f->impulses[k].time > t)
             return fmin(end, f->impulses[k].time);

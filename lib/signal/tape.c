@@ -50,6 +50,14 @@ slong tape_constant(tape *tp, double value)
     return at;
 }
 
+slong tape_time(tape *tp)
+{
+    const slong at = tape_push(tp, OP_LINE, 0, 0);
+    tp->code[at].slope = 1;
+    tp->code[at].timed = true;
+    return at;
+}
+
 static slong compile(compiler *c, const expr *e);
 
 static slong push_call(compiler *c, int function, slong argument)
@@ -130,12 +138,22 @@ static slong compile_list(compiler *c, const expr *e)
     return result;
 }
 
+/* Other functions of constants are left to the tape, where any power of them can be taken. */
+static bool is_exact_constant(const expr *e)
+{
+    bool constant = e->kind != EXPR_T && e->kind != EXPR_SLOT &&
+                    (e->kind != EXPR_CALL || e->value == CALL_SQRT);
+    for (const expr *operand = e->first; operand && constant; operand = operand->next)
+        constant = is_exact_constant(operand);
+    return constant;
+}
+
 static slong compile_constant(compiler *c, const expr *e)
 {
     fmpq_t value;
-    bool rounded = false;
+    evaluator ev = signal_evaluator(c->signal, c->system, c->error);
     fmpq_init(value);
-    c->status = signal_constant(value, &rounded, c->signal, e, c->system, c->error);
+    c->status = evaluate_number(value, &ev, e);
     const slong at = tape_constant(c->tape, rational_to_double(value));
     fmpq_clear(value);
     return at;
@@ -150,14 +168,10 @@ static slong compile(compiler *c, const expr *e)
         return tape_constant(c->tape, 0);
     if (e->kind == EXPR_SLOT)
         return e->value;
-    if (signal_is_constant(e))
+    if (is_exact_constant(e))
         return compile_constant(c, e);
-    if (e->kind == EXPR_T) {
-        const slong at = tape_push(c->tape, OP_LINE, 0, 0);
-        c->tape->code[at].slope = 1;
-        c->tape->code[at].timed = true;
-        return at;
-    }
+    if (e->kind == EXPR_T)
+        return tape_time(c->tape);
     if (e->kind == EXPR_CALL)
         return compile_call(c, e);
     return e->kind == EXPR_POWER ? compile_power(c, e) : compile_list(c, e);

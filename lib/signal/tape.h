@@ -45,6 +45,7 @@ void tape_clear(tape *tp);
 /* These append, and give the index of the result. */
 slong tape_push(tape *tp, operation op, slong a, slong b);
 slong tape_constant(tape *tp, double value);
+slong tape_time(tape *tp);
 msd_status tape_compile(slong *result, tape *tp, const signal_text *signal,
                         const msd_system *system, msd_error *error);
 

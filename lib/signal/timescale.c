@@ -56,7 +56,7 @@ drive_extent feed_extent(feed *f)
     }
     /* A wave inside a pulse is over when the pulse is. */
     extent.span = timed_switch ? 0 : 2 * period;
-    if (other_switch && f->signal)
+    if (other_switch && f->signal.root)
         extent.span = fmax(extent.span, 1.2 * scout_switches(f));
     return extent;
 }

@@ -1,140 +1,102 @@
+/* Expands an expression in t as a sum of waves. */
 #include "signal/waveform.h"
 
 #include "base/limits.h"
-#include "base/number.h"
+
+#include <math.h>
 
 typedef struct {
-    const signal_text *signal;
-    const msd_system *system;
-    msd_error *error;
-    bool rounded;
+    evaluator ev;
+    const ring *ring;
 } expander;
-
-void waveform_init(waveform *w)
-{
-    *w = (waveform){0};
-    fmpq_init(w->impulse);
-}
-
-static void wave_init(wave *v)
-{
-    fmpq_init(v->re);
-    fmpq_init(v->im);
-    fmpq_init(v->rate);
-    fmpq_init(v->omega);
-    v->power = 0;
-}
-
-static void wave_clear(wave *v)
-{
-    fmpq_clear(v->re);
-    fmpq_clear(v->im);
-    fmpq_clear(v->rate);
-    fmpq_clear(v->omega);
-}
-
-void waveform_clear(waveform *w)
-{
-    for (slong i = 0; i < w->count; i++)
-        wave_clear(&w->waves[i]);
-    memory_free(w->waves);
-    fmpq_clear(w->impulse);
-}
-
-/* Takes over `v`, and merges it with any wave of the same shape. */
-static void add_wave(waveform *w, wave *v)
-{
-    for (slong i = 0; i < w->count; i++) {
-        wave *other = &w->waves[i];
-        if (other->power == v->power && fmpq_equal(other->rate, v->rate) &&
-            fmpq_equal(other->omega, v->omega)) {
-            fmpq_add(v->re, v->re, other->re);
-            fmpq_add(v->im, v->im, other->im);
-            wave_clear(other);
-            *other = w->waves[--w->count];
-            break;
-        }
-    }
-    if (fmpq_is_zero(v->re) && fmpq_is_zero(v->im))
-        wave_clear(v);
-    else
-        *APPEND(w->waves, w->count) = *v;
-}
-
-static void add_monomial(waveform *w, slong coefficient, slong power)
-{
-    wave v;
-    wave_init(&v);
-    fmpq_set_si(v.re, coefficient, 1);
-    v.power = power;
-    add_wave(w, &v);
-}
 
 static msd_status no_closed_form(const expander *x, const expr *e)
 {
-    return FAIL_AT(&x->signal->src, e->offset, x->error,
+    return FAIL_AT(x->ev.src, e->offset, x->ev.error,
                    "this has no closed form here: use sums and products of powers of t, exp(a*t), "
-                   "sin(w*t) and cos(w*t), or a multiple of impulse(t); msd-sim takes any signal");
+                   "sin(w*t), cos(w*t) and step(t - a), or a multiple of impulse(t - a); msd-sim "
+                   "takes any signal");
 }
 
-static bool is_plain_number(const waveform *w)
+/* The sign for all positive values of the symbols. */
+static msd_status sign_of(int *sign, const expander *x, const ratfn *f, const expr *e)
 {
-    return fmpq_is_zero(w->impulse) &&
-           (w->count == 0 || (w->count == 1 && w->waves->power == 0 &&
-                              fmpq_is_zero(w->waves->rate) && fmpq_is_zero(w->waves->omega)));
-}
-
-static msd_status check_size(const waveform *w, const expander *x)
-{
-    for (slong i = 0; i < w->count; i++) {
-        const wave *v = &w->waves[i];
-        if (w->count > LIMIT_SIGNAL_TERMS || v->power > LIMIT_SIGNAL_TERMS)
-            return FAIL(x->error, MSD_LIMIT,
-                        "the signal is past the limit of %d terms or powers of t",
-                        LIMIT_SIGNAL_TERMS);
-        if (fmpq_height_bits(v->re) + fmpq_height_bits(v->im) + fmpq_height_bits(v->rate) +
-                fmpq_height_bits(v->omega) >
-            LIMIT_BITS)
-            return FAIL(x->error, MSD_LIMIT,
-                        "a number in the signal is past the limit of %d digits", LIMIT_DIGITS);
+    *sign = ratfn_plain_sign(f);
+    if (x->ev.atoms) {
+        const int above = atoms_sign(x->ev.atoms, f->num), below = atoms_sign(x->ev.atoms, f->den);
+        *sign = above * below;
+        if (above != SIGN_OPEN && below != SIGN_OPEN)
+            return MSD_OK;
+    } else if (*sign || ratfn_is_zero(f)) {
+        return MSD_OK;
     }
-    return MSD_OK;
+    return FAIL_AT(
+        x->ev.src, e->offset, x->ev.error,
+        "which comes first here depends on the values; give the times " HINT_SET("a value"));
+}
+
+/* coefficient t^power step(t - delay), where `delay` may be NULL. */
+static void add_monomial(waveform *w, const expander *x, slong coefficient, slong power,
+                         const ratfn *delay)
+{
+    wave v;
+    wave_init(&v, x->ring);
+    ratfn_set_si(&v.re, coefficient);
+    if (delay)
+        ratfn_set(&v.delay, delay);
+    v.power = power;
+    waveform_take(w, &v);
+}
+
+static bool is_polynomial(const wave *v)
+{
+    return v->power >= 0 && ratfn_is_zero(&v->rate) && ratfn_is_zero(&v->omega) &&
+           ratfn_is_zero(&v->delay) && ratfn_is_zero(&v->gain) && ratfn_is_zero(&v->phase);
+}
+
+static msd_status multiply_waves(wave *v, const wave *by, const expander *x, const expr *e)
+{
+    const wave *other = v->power == IMPULSE_POWER ? by : v;
+    if ((v->power == IMPULSE_POWER || by->power == IMPULSE_POWER) &&
+        (!is_polynomial(other) || other->power))
+        return no_closed_form(x, e);
+    wave_scale(v, &by->re, &by->im);
+    ratfn_add(&v->rate, &v->rate, &by->rate);
+    ratfn_add(&v->omega, &v->omega, &by->omega);
+    ratfn_add(&v->gain, &v->gain, &by->gain);
+    ratfn_add(&v->phase, &v->phase, &by->phase);
+    v->power += by->power;
+    int later = ratfn_is_zero(&v->delay);
+    ratfn gap;
+    ratfn_init(&gap, x->ring);
+    ratfn_sub(&gap, &by->delay, &v->delay);
+    msd_status status = later || ratfn_is_zero(&by->delay) ? MSD_OK : sign_of(&later, x, &gap, e);
+    if (later > 0)
+        ratfn_set(&v->delay, &by->delay);
+    ratfn_clear(&gap);
+    return status;
 }
 
 /* sum += a * b */
 static msd_status add_product(waveform *sum, const waveform *a, const waveform *b,
                               const expander *x, const expr *e)
 {
-    if ((!fmpq_is_zero(a->impulse) && !is_plain_number(b)) ||
-        (!fmpq_is_zero(b->impulse) && !is_plain_number(a)))
-        return no_closed_form(x, e);
-    if (b->count)
-        fmpq_addmul(sum->impulse, a->impulse, b->waves->re);
-    if (a->count)
-        fmpq_addmul(sum->impulse, b->impulse, a->waves->re);
-    for (slong i = 0; i < a->count; i++) {
-        for (slong j = 0; j < b->count; j++) {
-            const wave *p = &a->waves[i], *q = &b->waves[j];
+    FOR_EACH (const wave, p, a->waves, a->count) {
+        FOR_EACH (const wave, q, b->waves, b->count) {
             wave v;
-            wave_init(&v);
-            fmpq_mul(v.re, p->re, q->re);
-            fmpq_submul(v.re, p->im, q->im);
-            fmpq_mul(v.im, p->re, q->im);
-            fmpq_addmul(v.im, p->im, q->re);
-            fmpq_add(v.rate, p->rate, q->rate);
-            fmpq_add(v.omega, p->omega, q->omega);
-            v.power = p->power + q->power;
-            add_wave(sum, &v);
+            wave_init_copy(&v, p);
+            msd_status status = multiply_waves(&v, q, x, e);
+            waveform_take(sum, &v);
+            TRY(status);
         }
-        TRY(check_size(sum, x));
+        TRY(waveform_check_size(sum, x->ev.error));
     }
     return MSD_OK;
 }
 
 static msd_status multiply(waveform *w, const waveform *factor, const expander *x, const expr *e)
 {
-    waveform product;
-    waveform_init(&product);
+    waveform product = {0};
     msd_status status = add_product(&product, w, factor, x, e);
     waveform_clear(w);
     *w = product;
@@ -144,103 +106,96 @@ static msd_status multiply(waveform *w, const waveform *factor, const expander *
 /* Only a single real exponential has a reciprocal of the same kind. */
 static msd_status invert(waveform *w, const expander *x, const expr *e)
 {
-    if (w->count == 0 && fmpq_is_zero(w->impulse))
-        return FAIL_AT(&x->signal->src, e->offset, x->error, "division by zero");
-    if (w->count != 1 || w->waves->power || !fmpq_is_zero(w->impulse))
+    if (w->count == 0)
+        return FAIL_AT(x->ev.src, e->offset, x->ev.error, "division by zero");
+    wave *v = w->waves;
+    if (w->count != 1 || v->power || !ratfn_is_zero(&v->delay))
         return no_closed_form(x, e);
-    fmpq_inv(w->waves->re, w->waves->re);
-    fmpq_neg(w->waves->rate, w->waves->rate);
+    ratfn_inv(&v->re, &v->re);
+    ratfn_neg(&v->rate, &v->rate);
+    ratfn_neg(&v->gain, &v->gain);
     return MSD_OK;
 }
 
-/* Replaces a rational by a function of it, rounded unless the argument is zero. */
-static void apply_rounded(fmpq_t value, void (*function)(arb_t, const arb_t, slong), expander *x)
+/* exp, sin or cos of line[0] + line[1] t. The last two are exp(i angle)/2 or /2i, and its
+ * conjugate. */
+static void add_exponential(waveform *w, const expander *x, int function, const ratfn *line)
 {
-    arb_t ball;
-    arb_init(ball);
-    slong bits = 4 * KEPT_DIGITS + (slong)fmpq_height_bits(value);
-    x->rounded |= !fmpq_is_zero(value);
-    arb_set_fmpq(ball, value, bits);
-    function(ball, ball, bits);
-    arf_get_fmpq(value, arb_midref(ball));
-    if (!arb_is_exact(ball))
-        rounding_apply(value, x->system->model->rounding);
-    arb_clear(ball);
+    for (int sign = 1; sign >= (function == CALL_EXP ? 1 : -1); sign -= 2) {
+        wave v;
+        wave_init(&v, x->ring);
+        ratfn *weight = function == CALL_SIN ? &v.im : &v.re;
+        ratfn_set_si(weight, function == CALL_SIN ? -sign : 1);
+        ratfn_div_si(weight, weight, function == CALL_EXP ? 1 : 2);
+        ratfn_mul_si(function == CALL_EXP ? &v.gain : &v.phase, line, sign);
+        ratfn_mul_si(function == CALL_EXP ? &v.rate : &v.omega, line + 1, sign);
+        waveform_take(w, &v);
+    }
 }
 
-/* exp, sin or cos of slope*t + phase. */
-static void add_exponential(waveform *w, int f, const fmpq_t slope, const fmpq_t phase, expander *x)
+/* A step or an impulse where line[0] + line[1] t is zero. Uses up the line. */
+static msd_status add_switch(waveform *w, const expander *x, ratfn *line, const expr *e)
 {
-    for (int sign = 1; sign >= (f == CALL_EXP ? 1 : -1); sign -= 2) {
-        wave v;
-        wave_init(&v);
-        fmpq_set(v.re, phase);
-        if (f == CALL_EXP) {
-            apply_rounded(v.re, arb_exp, x);
-            fmpq_set(v.rate, slope);
-        } else {
-            /* cos is the real part of exp(i angle), and sin that of -i exp(i angle). */
-            fmpq_set(v.im, phase);
-            apply_rounded(v.re, f == CALL_COS ? arb_cos : arb_sin, x);
-            apply_rounded(v.im, f == CALL_COS ? arb_sin : arb_cos, x);
-            fmpq_mul_si(v.im, v.im, f == CALL_COS ? sign : -sign);
-            fmpq_div_2exp(v.re, v.re, 1);
-            fmpq_div_2exp(v.im, v.im, 1);
-            fmpq_mul_si(v.omega, slope, sign);
-        }
-        add_wave(w, &v);
+    int slope, start;
+    TRY(sign_of(&slope, x, line + 1, e));
+    TRY(sign_of(&start, x, line, e));
+    if (slope) {
+        ratfn_div(line, line, line + 1);
+        ratfn_neg(line, line);
     }
+    if (e->value == CALL_STEP) {
+        if (start > 0 || (start == 0 && slope >= 0))
+            add_monomial(w, x, 1, 0, NULL);
+        if (slope * start < 0)
+            add_monomial(w, x, slope, 0, line);
+        return MSD_OK;
+    }
+    if (slope == 0 || slope * start > 0)
+        return FAIL_AT(
+            x->ev.src, e->offset, x->ev.error,
+            "an impulse acts at one time, from 0 on: write impulse(t) or impulse(t - 2)");
+    add_monomial(w, x, slope, IMPULSE_POWER, line);
+    ratfn_div(&w->waves->re, &w->waves->re, line + 1);
+    return MSD_OK;
 }
 
 static msd_status expand_call(waveform *w, const waveform *argument, expander *x, const expr *e)
 {
-    enum { LARGEST_EXPONENT = 700 };
-    fmpq *line = _fmpq_vec_init(2);
-    bool straight = fmpq_is_zero(argument->impulse);
-    for (slong i = 0; i < argument->count && straight; i++) {
-        const wave *v = &argument->waves[i];
-        straight = v->power <= 1 && fmpq_is_zero(v->rate) && fmpq_is_zero(v->omega);
-        if (straight)
-            fmpq_set(line + v->power, v->re);
-    }
-    double phase = rational_to_double(line);
+    ratfn *line = ratfn_vec_new(2, x->ring);
+    bool straight = true;
+    FOR_EACH (const wave, v, argument->waves, argument->count)
+        if ((straight &= is_polynomial(v) && v->power <= 1))
+            ratfn_set(line + v->power, &v->re);
     msd_status status = MSD_OK;
-    if (straight && e->value == CALL_IMPULSE && fmpq_is_zero(line) && fmpq_is_one(line + 1))
-        fmpq_one(w->impulse);
-    else if (straight && e->value == CALL_STEP && fmpq_sgn(line) >= 0 && fmpq_sgn(line + 1) >= 0)
-        add_monomial(w, 1, 0);
-    else if (straight && e->value == CALL_EXP &&
-             (phase > LARGEST_EXPONENT || phase < -LARGEST_EXPONENT))
-        status = FAIL(x->error, MSD_LIMIT, "a constant in exp() is past the limit of %d",
-                      LARGEST_EXPONENT);
+    if (straight && (e->value == CALL_STEP || e->value == CALL_IMPULSE))
+        status = add_switch(w, x, line, e);
     else if (straight && (e->value == CALL_EXP || e->value == CALL_SIN || e->value == CALL_COS))
-        add_exponential(w, e->value, line + 1, line, x);
+        add_exponential(w, x, e->value, line);
     else
         status = no_closed_form(x, e);
-    _fmpq_vec_clear(line, 2);
+    ratfn_vec_free(line, 2);
     return status;
 }
 
 static msd_status expand_power(waveform *w, waveform *base, expander *x, const expr *e)
 {
     const expr *above = e->first->next;
-    if (!signal_is_constant(above))
+    if (expr_find(above, EXPR_T))
         return no_closed_form(x, e);
     fmpq_t exponent;
     fmpq_init(exponent);
-    msd_status status =
-        signal_constant(exponent, &x->rounded, x->signal, above, x->system, x->error);
-    double n = rational_to_double(exponent);
+    msd_status status = evaluate_number(exponent, &x->ev, above);
+    const double n = fmpq_get_d(exponent);
     if (!status && !fmpz_is_one(fmpq_denref(exponent)))
         status = no_closed_form(x, e);
     fmpq_clear(exponent);
     TRY(status);
-    if (n > LIMIT_SIGNAL_TERMS || n < -LIMIT_SIGNAL_TERMS)
-        return FAIL(x->error, MSD_LIMIT, "a power in the signal is past the limit of %d",
+    if (!(fabs(n) <= LIMIT_SIGNAL_TERMS))
+        return FAIL(x->ev.error, MSD_LIMIT, "a power in the signal is past the limit of %d",
                     LIMIT_SIGNAL_TERMS);
     if (n < 0)
         TRY(invert(base, x, e));
-    add_monomial(w, 1, 0);
+    add_monomial(w, x, 1, 0, NULL);
     for (slong i = FLINT_ABS((slong)n); i > 0; i--)
         TRY(multiply(w, base, x, e));
     return MSD_OK;
@@ -259,30 +214,39 @@ static msd_status combine(waveform *w, waveform *part, expander *x, const expr *
             TRY(invert(part, x, operand));
         return multiply(w, part, x, operand);
     }
-    waveform sign;
-    waveform_init(&sign);
-    add_monomial(&sign, operand->inverted ? -1 : 1, 0);
+    waveform sign = {0};
+    add_monomial(&sign, x, operand->inverted ? -1 : 1, 0, NULL);
     msd_status status = add_product(w, part, &sign, x, operand);
     waveform_clear(&sign);
     return status;
 }
 
+static msd_status expand_constant(waveform *w, expander *x, const expr *e)
+{
+    wave v;
+    fmpq_t number;
+    wave_init(&v, x->ring);
+    fmpq_init(number);
+    const bool numeric = x->ring->count == 1;
+    msd_status status =
+        numeric ? evaluate_number(number, &x->ev, e) : evaluate_scalar(&v.re, &x->ev, e);
+    if (numeric)
+        ratfn_set_fmpq(&v.re, number);
+    waveform_take(w, &v);
+    fmpq_clear(number);
+    return status;
+}
+
 static msd_status expand(waveform *w, expander *x, const expr *e)
 {
-    msd_status status = MSD_OK;
-    if (signal_is_constant(e)) {
-        wave v;
-        wave_init(&v);
-        status = signal_constant(v.re, &x->rounded, x->signal, e, x->system, x->error);
-        add_wave(w, &v);
-        return status;
-    }
+    if (!expr_find(e, EXPR_T))
+        return expand_constant(w, x, e);
     if (e->kind == EXPR_T || e->kind == EXPR_PRODUCT)
-        add_monomial(w, 1, e->kind == EXPR_T);
+        add_monomial(w, x, 1, e->kind == EXPR_T, NULL);
+    msd_status status = MSD_OK;
     for (const expr *operand = e->first; operand && !status;
          operand = e->kind == EXPR_POWER ? NULL : operand->next) {
-        waveform part;
-        waveform_init(&part);
+        waveform part = {0};
         status = expand(&part, x, operand);
         if (!status)
             status = combine(w, &part, x, e, operand);
@@ -291,11 +255,63 @@ static msd_status expand(waveform *w, expander *x, const expr *e)
     return status;
 }
 
-msd_status waveform_from_signal(waveform *w, const signal_text *signal, const msd_system *system,
-                                msd_error *error)
+/* Multiplies the gain and phase into the weight. */
+static msd_status apply_constants(wave *v, expander *x, const expr *e)
 {
-    expander x = {signal, system, error, false};
-    msd_status status = expand(w, &x, signal->root);
-    w->rounded = x.rounded;
+    enum { LARGEST_EXPONENT = 700 };
+    if (ratfn_is_constant(&v->gain) && fabs(ratfn_get_double(&v->gain)) > LARGEST_EXPONENT)
+        return FAIL(x->ev.error, MSD_LIMIT, "a constant in exp() is past the limit of %d",
+                    LARGEST_EXPONENT);
+    const int functions[] = {CALL_COS, CALL_SIN, CALL_EXP};
+    ratfn *values = ratfn_vec_new(4, x->ring), *zero = values + 3;
+    msd_status status = MSD_OK;
+    for (int k = 0; k < 3 && !status; k++)
+        status = evaluate_call(&values[k], &x->ev, functions[k], k < 2 ? &v->phase : &v->gain, e);
+    /* The sine of a rounded multiple of pi is only that rounding. */
+    for (int k = 0; k < 2 && x->ring->count == 1; k++)
+        if (fabs(ratfn_get_double(&values[k])) <
+            1e-40 * fmin(fabs(ratfn_get_double(&v->phase)), 1e20))
+            ratfn_set_si(&values[k], 0);
+    wave_scale(v, &values[0], &values[1]);
+    wave_scale(v, &values[2], zero);
+    ratfn_set_si(&v->gain, 0);
+    ratfn_set_si(&v->phase, 0);
+    ratfn_vec_free(values, 4);
+    return status;
+}
+
+/* Rewrites a wave in the time since its own delay: t^k is (tau + delay)^k. */
+static msd_status add_shifted(waveform *w, wave *v, expander *x, const ratfn *more, const expr *e)
+{
+    ratfn_addmul(&v->gain, &v->rate, &v->delay);
+    ratfn_addmul(&v->phase, &v->omega, &v->delay);
+    TRY(apply_constants(v, x, e));
+    for (const slong top = v->power;; v->power--) {
+        wave part;
+        wave_init_copy(&part, v);
+        if (more)
+            ratfn_add(&part.delay, &part.delay, more);
+        waveform_take(w, &part);
+        if (v->power <= 0 || ratfn_is_zero(&v->delay))
+            return waveform_check_size(w, x->ev.error);
+        for (int k = 0; k < 2; k++) {
+            ratfn *weight = k ? &v->im : &v->re;
+            ratfn_mul(weight, weight, &v->delay);
+            ratfn_mul_si(weight, weight, v->power);
+            ratfn_div_si(weight, weight, top - v->power + 1);
+        }
+    }
+}
+
+msd_status waveform_from_signal(waveform *w, const signal_text *signal, const ratfn *delay,
+                                const msd_system *system, msd_error *error)
+{
+    expander x = {signal_evaluator(signal, system, error), system_ring(system)};
+    waveform expanded = {0};
+    msd_status status = expand(&expanded, &x, signal->root);
+    for (slong i = 0; i < expanded.count && !status; i++)
+        status = add_shifted(w, &expanded.waves[i], &x, delay, signal->root);
+    waveform_clear(&expanded);
+    w->rounded = x.ev.rounded;
     return status;
 }

@@ -9,33 +9,29 @@ typedef struct {
     ratfn impulse;
 } generated;
 
-static void push_rational(form *f, slong index, const fmpq_t value, slong factor, const ring *r)
+static void push_multiple(form *f, slong index, const ratfn *value, slong factor)
 {
-    form_push_si(f, index, 0, factor, r);
-    ratfn exact, *c = &f->terms[f->count - 1].coefficient;
-    ratfn_init(&exact, r);
-    ratfn_set_fmpq(&exact, value);
-    ratfn_mul(c, c, &exact);
-    ratfn_clear(&exact);
+    form_push(f, index, 0, value);
+    ratfn_mul_si(&f->terms[f->count - 1].coefficient, value, factor);
 }
 
 /* The real and imaginary parts of t^k exp(p t), for k from 0 up, each feed the next. */
 static void add_generator(autonomous *a, form *value, const wave *v, const ring *r)
 {
-    const slong parts = fmpq_is_zero(v->omega) ? 1 : 2;
+    const slong parts = ratfn_is_zero(&v->omega) ? 1 : 2;
     form_push_si(&a->start, a->size, 0, 1, r);
     for (slong k = 0; k <= v->power; k++)
         for (slong part = 0; part < parts; part++) {
             slong index = a->size;
             form *rate = APPEND(a->rates, a->size);
-            push_rational(rate, index, v->rate, 1, r);
+            push_multiple(rate, index, &v->rate, 1);
             if (parts == 2)
-                push_rational(rate, part ? index - 1 : index + 1, v->omega, part ? 1 : -1, r);
+                push_multiple(rate, part ? index - 1 : index + 1, &v->omega, part ? 1 : -1);
             if (k > 0)
                 form_push_si(rate, index - parts, 0, k, r);
             form_tidy(rate);
             if (k == v->power)
-                push_rational(value, index, part ? v->im : v->re, part ? -parts : parts, r);
+                push_multiple(value, index, part ? &v->im : &v->re, part ? -parts : parts);
         }
 }
 
@@ -98,7 +94,7 @@ static void join(autonomous *a, const state_space *ss, const generated *drivers,
     form_tidy(&a->impulses);
 }
 
-msd_status autonomous_init(autonomous *a, const msd_system *system, const waveform *inputs,
+msd_status autonomous_init(autonomous *a, const msd_system *system, const excitation *x, slong part,
                            size_t output, bool from_init, msd_error *error)
 {
     *a = (autonomous){0};
@@ -111,7 +107,7 @@ msd_status autonomous_init(autonomous *a, const msd_system *system, const wavefo
         return status;
     }
     const ring *r = system_ring(system);
-    const slong input_count = (slong)msd_system_input_count(system), count = input_count + 2;
+    const slong input_count = x->driver_count, count = input_count + 2;
     generated *drivers = NEW(generated, count);
     for (slong k = 0; k < count; k++)
         ratfn_init(&drivers[k].impulse, r);
@@ -124,10 +120,14 @@ msd_status autonomous_init(autonomous *a, const msd_system *system, const wavefo
     }
     for (slong i = 0; i < input_count; i++) {
         generated *w = &drivers[-1 - input_signal(i)];
-        ratfn_set_fmpq(&w->impulse, inputs[i].impulse);
-        for (slong k = 0; k < inputs[i].count; k++)
-            if (fmpq_sgn(inputs[i].waves[k].omega) >= 0)
-                add_generator(a, &w->value, &inputs[i].waves[k], r);
+        FOR_EACH (const wave, v, x->waveforms[i].waves, x->waveforms[i].count) {
+            if (!ratfn_equal(&v->delay, &x->delays[part]) || ratfn_sign(&v->omega) < 0)
+                continue;
+            if (v->power == IMPULSE_POWER)
+                ratfn_set(&w->impulse, &v->re);
+            else
+                add_generator(a, &w->value, v, r);
+        }
     }
     join(a, &ss, drivers, output);
     for (slong k = 0; k < count; k++) {

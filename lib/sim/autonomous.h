@@ -2,7 +2,7 @@
 #ifndef SIM_AUTONOMOUS_H
 #define SIM_AUTONOMOUS_H
 
-#include "signal/waveform.h"
+#include "signal/excitation.h"
 
 /* In these forms, a signal is an index into z. */
 typedef struct {
@@ -13,9 +13,9 @@ typedef struct {
     form impulses; /* the output's impulses; here the signal is the order of the derivative */
 } autonomous;
 
-/* `inputs` has a waveform for each input. Without `from_init`, initial values and loads are left
- * out. Clear it even after a failure. */
-msd_status autonomous_init(autonomous *a, const msd_system *system, const waveform *inputs,
+/* For one part of an excitation, in the time since it starts. Without `from_init`, initial values
+ * and loads are left out. Clear it even after a failure. */
+msd_status autonomous_init(autonomous *a, const msd_system *system, const excitation *x, slong part,
                            size_t output, bool from_init, msd_error *error);
 void autonomous_clear(autonomous *a);
 

@@ -92,8 +92,8 @@ static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
 msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *degrees,
                          msd_error *error)
 {
-    *d =
-        (dynamics){.inputs = (slong)msd_system_input_count(system), .system = system_share(system)};
+    *d = (dynamics){.inputs = system_driver_count(system), .system = system_share(system)};
+    TRY(system_require_numbers(system, error));
     TRY(system_require_init(system, error));
     state_space ss;
     msd_status status = state_space_init(&ss, system, true, error);

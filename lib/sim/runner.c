@@ -27,7 +27,7 @@ msd_status runner_init(runner *r, const stepping_method *method, const msd_syste
                        feed *feeds, msd_error *error)
 {
     *r = (runner){method, .feeds = feeds, .tolerance = 1e-9, .jolted = true};
-    const slong inputs = (slong)msd_system_input_count(system);
+    const slong inputs = system_driver_count(system);
     slong *degrees = NEW(slong, inputs);
     for (slong i = 0; i < inputs; i++)
         degrees[i] = method->growth ? 0 : feed_degree(&feeds[i]);
@@ -70,7 +70,7 @@ double runner_row_time(const runner *r, double row)
 msd_status runner_fail_signal(const runner *r, slong input, double t, msd_error *error)
 {
     return FAIL(error, MSD_INVALID, "the signal for '%s' is not finite at t = %g",
-                msd_system_input_name(r->d.system, (size_t)input), t);
+                system_driver_name(r->d.system, input), t);
 }
 
 msd_status runner_read_inputs(runner *r, msd_error *error)

@@ -5,6 +5,7 @@
 msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system, msd_error *error)
 {
     *stepper = NULL;
+    TRY(system_refuse_hidden(system, true, "a stepper", error));
     msd_stepper *s = NEW(msd_stepper, 1);
     msd_status status = dynamics_init(&s->d, system, NULL, error);
     if (status) {

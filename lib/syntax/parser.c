@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 /* A token as arguments for %.*s, cut short if it is long. */
 #define SPELLING(p, t) FLINT_MIN((t).length, 60), (p)->src->text + (t).offset
@@ -112,9 +113,11 @@ static bool accept_argument(parser *p, const char *word)
     return found;
 }
 
-static bool accept_signal_mark(parser *p)
+static char accept_signal_mark(parser *p)
 {
-    return !p->for_signal && (accept_argument(p, "s") || accept_argument(p, "t"));
+    if (p->for_signal)
+        return 0;
+    return accept_argument(p, "s") ? 's' : accept_argument(p, "t") ? 't' : 0;
 }
 
 expr *parse_name(parser *p, const char *what)
@@ -129,7 +132,7 @@ expr *parse_name(parser *p, const char *what)
     name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
     e->value = source_intern(p->src, p->name.data);
     parser_advance(p);
-    e->as_signal = accept_signal_mark(p);
+    e->mark = accept_signal_mark(p);
     return e;
 }
 
@@ -260,28 +263,42 @@ static expr *parse_number(parser *p)
     return e;
 }
 
+const char *advice_for_signal(const char *name)
+{
+    if (!strcasecmp(name, "delta") || !strcasecmp(name, "dirac") || !strcmp(name, "δ"))
+        return "; the unit impulse is spelt impulse(t), or impulse(t - 2) for a late one";
+    if (!strcasecmp(name, "heaviside") || !strcmp(name, "u") || !strcmp(name, "H"))
+        return "; the unit step is spelt step(t), or step(t - 2) for a late one";
+    return NULL;
+}
+
+int function_find(const source *src, int offset)
+{
+    for (int f = 0; function_get(f); f++)
+        if (token_is_keyword(src, token_at(src, offset), function_get(f)->name))
+            return f;
+    return -1;
+}
+
 /* A name followed by '(' that is not a signal mark. */
 static expr *parse_call(parser *p, const expr *name)
 {
-    const char *word = p->src->names[name->value];
+    const char *word = p->src->names[name->value], *advice = advice_for_signal(word);
+    const int function = function_find(p->src, name->offset);
+    if (function == CALL_FORCE && p->for_signal)
+        parser_fail(p, MSD_INVALID, name->offset,
+                    "%s() cannot be used here: a signal depends on t alone", word);
+    if (function >= 0)
+        return parse_function(p, function, name->offset);
     suggestion near = {.word = word};
-    token t = token_at(p->src, name->offset);
-    for (int f = 0; function_get(f); f++) {
-        bool allowed = p->for_signal ? f != CALL_FORCE : f == CALL_FORCE || f == CALL_SQRT;
-        if (allowed)
-            suggestion_offer(&near, function_get(f)->name);
-        if (!token_is_keyword(p->src, t, function_get(f)->name))
-            continue;
-        if (!allowed)
-            parser_fail(p, MSD_INVALID, t.offset, "%s() cannot be used here: %s", word,
-                        p->for_signal ? "a signal depends on t alone"
-                                      : "a model is linear, and functions of t go in --drive");
-        return parse_function(p, f, t.offset);
-    }
+    for (int f = 0; function_get(f); f++)
+        suggestion_offer(&near, function_get(f)->name);
+    if (advice && token_spells(p, token_after(p->src, p->now), "t"))
+        parser_fail(p, MSD_INVALID, name->offset, "'%s' is not a function%s", word, advice);
     parser_fail(p, MSD_INVALID, p->now.offset,
                 "'%s' is not a function, and there are no implied products: write %s*(...)%s", word,
                 word, suggestion_phrase(&near));
-    return source_new_expr(p->src, EXPR_GROUND, t.offset);
+    return source_new_expr(p->src, EXPR_GROUND, name->offset);
 }
 
 static expr *parse_primary(parser *p)
@@ -299,7 +316,7 @@ static expr *parse_primary(parser *p)
         return source_new_expr(p->src, reserved_kind(p, t), t.offset);
     }
     expr *name = parse_name(p, "a number, a name or '('");
-    return p->now.kind == '(' && !name->as_signal ? parse_call(p, name) : name;
+    return p->now.kind == '(' && !name->mark ? parse_call(p, name) : name;
 }
 
 static int parse_primes(parser *p)
@@ -392,4 +409,14 @@ expr *parse_assignment(parser *p, expr **name, int *order)
     if (!parser_accept(p, '='))
         parser_expected(p, "'=' and a value");
     return parse_expression(p);
+}
+
+bool parser_sees_initial_value(const parser *p)
+{
+    token t = token_after(p->src, p->now);
+    while (t.kind == TOKEN_PRIME)
+        t = token_after(p->src, t);
+    const token zero = token_after(p->src, t), closing = token_after(p->src, zero);
+    return p->now.kind == TOKEN_NAME && t.kind == '(' && token_spells(p, zero, "0") &&
+           closing.kind == ')' && token_after(p->src, closing).kind == '=';
 }

@@ -45,4 +45,13 @@ expr *parse_assignment(parser *p, expr **name, int *order);
 /* A formula from the table of functions, as a tree of `src` with these arguments put in. */
 expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset);
 
+/* Whether what comes next starts as y(0) = or y'(0) = does. */
+bool parser_sees_initial_value(const parser *p);
+
+/* The function that the word at an offset names, or -1. */
+int function_find(const source *src, int offset);
+
+/* How to spell a signal that books call by this name, as the end of a message; or NULL. */
+const char *advice_for_signal(const char *name);
+
 #endif

@@ -108,7 +108,7 @@ static bool continues_character(char byte)
 void source_locate(const source *src, int offset, msd_error *error)
 {
     enum { BEFORE = 60, SHOWN = 76 };
-    if (!error)
+    if (!error || offset == NOWHERE)
         return;
     const char *t = src->text;
     int line = 1, column = 1, start = 0;

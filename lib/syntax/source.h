@@ -21,15 +21,29 @@ typedef enum {
     EXPR_CALL   /* value: a row of the table of functions */
 } expr_kind;
 
+typedef enum {
+    CLASS_CONSTANT, /* in numbers, parameters and s */
+    CLASS_TIMED,    /* a known function of t */
+    CLASS_LINEAR,   /* in the signals, with constant coefficients */
+    CLASS_NONLINEAR
+} expr_class;
+
 /* Sums and products hold a list of operands, so that depth grows only with nesting. */
 typedef struct expr {
     struct expr *first, *next;
     int offset, value;
     expr_kind kind;
-    bool inverted;   /* subtracted, or a divisor */
-    bool as_signal;  /* a name written X(s) or x(t) */
-    bool has_signal; /* set when the model is checked */
+    bool inverted; /* subtracted, or a divisor */
+    char mark;     /* 's' or 't' for a name written X(s) or x(t) */
+    /* These two are set when a model is checked. */
+    bool has_delay; /* a constant that holds exp(-T*s) */
+    expr_class class;
 } expr;
+
+static inline bool expr_has_signal(const expr *e)
+{
+    return e->class == CLASS_LINEAR || e->class == CLASS_NONLINEAR;
+}
 
 typedef struct {
     char *file, *text;
@@ -59,7 +73,9 @@ expr *source_new_expr(source *src, expr_kind kind, int offset);
 /* The first node of that kind at or below `e`, or NULL. */
 const expr *expr_find(const expr *e, expr_kind kind);
 
-/* Adds the file, line, column and excerpt for a byte offset. */
+enum { NOWHERE = -1 };
+
+/* Adds the file, line, column and excerpt for a byte offset, unless that is NOWHERE. */
 void source_locate(const source *src, int offset, msd_error *error);
 
 #define FAIL_AT(src, offset, error, ...) \

@@ -4,22 +4,10 @@
 #include "system/linear.h"
 #include "system/system.h"
 
-typedef struct {
-    msd_system *system;
-    const definition *d;
-    evaluator ev;
-    form *named;
-} assembler;
-
-static bool is_node(const assembler *a, slong signal)
-{
-    return signal >= 0 && a->d->symbols[a->d->unknowns.names[signal]].kind == NAME_NODE;
-}
-
 /* A complete expression of one statement. */
 static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offset)
 {
-    TRY(evaluate_linear(f, &a->ev, a->named, e));
+    TRY(evaluate_linear(f, a, e));
     TRY(linear_collect(f, &a->ev, offset));
     const ratfn *load = form_find(f, SIGNAL_LOAD, 0);
     if (load && ratfn_has_s(load))
@@ -34,7 +22,7 @@ static msd_status resist(assembler *a, const form *position, const form *resista
 {
     for (slong i = 0; i < position->count; i++) {
         const term *t = &position->terms[i];
-        for (slong k = 0; k < resistance->count && is_node(a, t->signal); k++) {
+        for (slong k = 0; k < resistance->count && system_is_node(a->system, t->signal); k++) {
             const term *part = &resistance->terms[k];
             form *balance = &a->system->equations[t->signal].written;
             form_push(balance, part->signal, part->order, &part->coefficient);
@@ -58,7 +46,7 @@ static msd_status refuse_negative(const assembler *a, const element *el)
     msd_status status = ratfn_is_constant(&number) ? MSD_OK : evaluate_scalar(&number, &ev, e);
     if (!status && ratfn_sign(&number) < 0)
         status = FAIL_AT(&a->d->src, e->offset, ev.error, "this %s is negative (%g)%s",
-                         statement_keyword(el->statement->kind), ratfn_get_double(&number),
+                         el->statement->element->keyword, ratfn_get_double(&number),
                          el->order < 2 ? "; write negative stiffness or damping as a force" : "");
     ratfn_clear(&number);
     return status;
@@ -68,12 +56,12 @@ static msd_status add_element(assembler *a, const statement *s, form *force)
 {
     element *el = APPEND(a->system->elements, a->system->element_count);
     el->statement = s;
-    el->order = s->kind == STATEMENT_SPRING ? 0 : s->kind == STATEMENT_DAMPER ? 1 : 2;
+    el->order = s->element->order;
     ratfn_init(&el->value, a->ev.ring);
     TRY(evaluate_scalar(&el->value, &a->ev, s->value));
     TRY(refuse_negative(a, el));
     if (s->to) {
-        TRY(evaluate_linear(&el->stretch, &a->ev, a->named, s->to));
+        TRY(evaluate_linear(&el->stretch, a, s->to));
         form_negate(&el->stretch);
     }
     TRY(evaluate_whole(&el->stretch, a, s->from, s->offset));
@@ -105,9 +93,10 @@ static msd_status add_gravity(assembler *a, const statement *s)
     msd_status status = evaluate_scalar(&g, &a->ev, s->value);
     for (slong i = 0; i < a->system->element_count && !status; i++) {
         const element *el = &a->system->elements[i];
-        if (el->statement->kind != STATEMENT_MASS)
+        if (!el->statement->element->has_weight)
             continue;
         applied_force *weight = new_force(a, s->offset);
+        weight->is_weight = true;
         form_push(&weight->value, SIGNAL_LOAD, 0, &el->value);
         form_scale(&weight->value, &g);
         form_append(&weight->position, &el->stretch, NULL, 0);
@@ -144,7 +133,7 @@ static msd_status add_force(assembler *a, const statement *s)
     for (slong i = 0; i < force->value.count; i++)
         has_states |= poly_degree(force->value.terms[i].coefficient.den, a->ev.ring) > 0;
     for (slong i = 0; i < force->position.count; i++)
-        moves_a_node |= is_node(a, force->position.terms[i].signal);
+        moves_a_node |= system_is_node(a->system, force->position.terms[i].signal);
     if (!moves_a_node && force->position.count + (s->from->kind == EXPR_GROUND) > 0)
         model_warn(a->system->model, s->from->offset,
                    "this force has no effect: only a node has a force balance");
@@ -163,7 +152,7 @@ static msd_status add_elements(assembler *a)
     msd_status status = MSD_OK;
     for (slong i = 0; i < d->statement_count && !status; i++) {
         form unnamed = {0};
-        if (statement_is_element(&d->statements[i]))
+        if (d->statements[i].element)
             status =
                 add_element(a, &d->statements[i], label[i] ? &a->named[label[i] - 1] : &unnamed);
         form_clear(&unnamed);
@@ -183,7 +172,7 @@ static msd_status add_forces_and_equations(assembler *a)
             TRY(add_gravity(a, s));
         if (s->kind != STATEMENT_EQUATION)
             continue;
-        while (is_node(a, row))
+        while (system_is_node(a->system, row))
             row++;
         relation *equation = &a->system->equations[row++];
         equation->offset = s->offset;
@@ -208,10 +197,10 @@ static msd_status assemble(assembler *a)
     for (slong i = 0; i < system->size; i++)
         TRY(linear_collect(&system->equations[i].written, &a->ev, system->equations[i].offset));
     for (slong i = 0; i < d->outputs.count; i++) {
-        const expr name = {.kind = EXPR_NAME, .value = d->outputs.names[i], .has_signal = true};
+        const expr name = {.kind = EXPR_NAME, .value = d->outputs.names[i], .class = CLASS_LINEAR};
         relation *output = APPEND(system->outputs, system->output_count);
         output->offset = d->symbols[name.value].offset;
-        TRY(evaluate_linear(&output->written, &a->ev, a->named, &name));
+        TRY(evaluate_linear(&output->written, a, &name));
     }
     return MSD_OK;
 }

@@ -18,12 +18,11 @@ static void add_product(msd_system *system, energy_kind kind, slong left, slong 
 /* The work of a force acting through the nodes of `position`, or through its moved points. */
 static void add_work(msd_system *system, const form *force, const form *position, bool nodes)
 {
-    const definition *d = system_definition(system);
+
     form part = {0};
     for (slong i = 0; i < position->count; i++) {
         const term *t = &position->terms[i];
-        bool node = t->signal >= 0 && d->symbols[d->unknowns.names[t->signal]].kind == NAME_NODE;
-        if (node == nodes)
+        if (system_is_node(system, t->signal) == nodes)
             form_push(&part, t->signal, 0, &t->coefficient);
     }
     if (part.count) {
@@ -35,7 +34,7 @@ static void add_work(msd_system *system, const form *force, const form *position
 
 void system_add_energy_outputs(msd_system *system)
 {
-    static const energy_kind kinds[] = {ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_KINETIC};
+
     ratfn weight;
     ratfn_init(&weight, system_ring(system));
     for (slong i = 0; i < system->element_count; i++) {
@@ -44,7 +43,8 @@ void system_add_energy_outputs(msd_system *system)
         ratfn_set_si(&weight, el->order == 1 ? 1 : 2);
         ratfn_div(&weight, &el->value, &weight);
         slong left = add_output(system, &el->stretch, &weight, order);
-        add_product(system, kinds[el->order], left, add_output(system, &el->stretch, NULL, order));
+        add_product(system, el->statement->element->energy, left,
+                    add_output(system, &el->stretch, NULL, order));
 
         form resistance = {0};
         form_append(&resistance, &el->stretch, &el->value, el->order);

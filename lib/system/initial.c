@@ -213,7 +213,7 @@ static msd_status verify_given(history *h, msd_error *error)
 }
 
 /* Derivative d transforms to s^d X less the sum of s^(d - 1 - e) times derivative e before 0. */
-static void add_terms(const history *h, relation *rel, bool warn)
+static void add_initial_terms(const history *h, relation *rel, bool warn_of_jumps)
 {
     ratfn sum, value;
     ratfn_init(&sum, h->ring);
@@ -227,7 +227,7 @@ static void add_terms(const history *h, relation *rel, bool warn)
             ratfn_mul_s_power(&value, &value, t->order - 1 - e);
             ratfn_submul(&sum, &value, &t->coefficient);
         }
-        if (!warn ||
+        if (!warn_of_jumps ||
             poly_degree(t->coefficient.num, h->ring) <= poly_degree(t->coefficient.den, h->ring))
             continue;
         derivative_before(&value, h, t->signal, t->order);
@@ -254,12 +254,7 @@ static msd_status collect_given(form *given, msd_system *system, msd_error *erro
         if (o->order == OVERRIDE_PARAMETER)
             continue;
         form_push_si(given, d->symbols[o->name].index, o->order, 0, ev.ring);
-        fmpq_t value;
-        fmpq_init(value);
-        override_value(value, model, o);
-        ratfn_set_fmpq(&given->terms[given->count - 1].coefficient, value);
-        fmpq_clear(value);
-        ev.rounded |= o->rounded;
+        TRY(evaluate_override(&given->terms[given->count - 1].coefficient, &ev, o));
     }
     for (slong i = 0; i < d->statement_count; i++) {
         const statement *s = &d->statements[i];
@@ -290,10 +285,10 @@ static msd_status solve(history *h, const slong *symbol_counts, msd_error *error
     impose_blocks_at_rest(h);
     msd_status status = symbol_counts ? MSD_OK : verify_given(h, error);
     for (slong i = 0; i < system->size && !status; i++)
-        add_terms(h, &system->equations[i], !symbol_counts);
+        add_initial_terms(h, &system->equations[i], !symbol_counts);
     for (slong i = 0; i < system->output_count && !status; i++) {
         relation *output = &system->outputs[i];
-        add_terms(h, output, !symbol_counts);
+        add_initial_terms(h, output, !symbol_counts);
         form f = part_at_rest(h, &output->written, 0);
         form_push(&f, SIGNAL_LOAD, 0, &output->before);
         value_of(&output->before, h, &f);

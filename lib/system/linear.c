@@ -16,19 +16,23 @@ static void differentiate(form *f, slong times)
     }
 }
 
-static msd_status evaluate_product(form *f, evaluator *ev, const form *named, const expr *e)
+static msd_status evaluate_product(form *f, assembler *a, const expr *e)
 {
+    evaluator *ev = &a->ev;
     ratfn factor;
     ratfn_init(&factor, ev->ring);
 
     const expr *signal = e->first;
-    while (!signal->has_signal)
+    while (!expr_has_signal(signal))
         signal = signal->next;
     msd_status status = evaluate_scalar(&factor, ev, e);
     if (!status)
-        status = evaluate_linear(f, ev, named, signal);
+        status = evaluate_linear(f, a, signal);
     for (slong i = 0; i < f->count && !status; i++)
         status = evaluator_mul(&f->terms[i].coefficient, ev, &factor, e->offset);
+    for (const expr *operand = e->first; operand && !status; operand = operand->next)
+        if (operand->has_delay)
+            status = hidden_delay(f, a, operand);
     ratfn_clear(&factor);
     return status;
 }
@@ -42,14 +46,15 @@ static void form_take(form *f, form *g)
     form_clear(g);
 }
 
-static msd_status evaluate_sum(form *f, evaluator *ev, const form *named, const expr *e)
+static msd_status evaluate_sum(form *f, assembler *a, const expr *e)
 {
+    evaluator *ev = &a->ev;
     enum { LONG_SUM = 20000 };
     msd_status status = MSD_OK;
     slong next_collection = LONG_SUM;
     for (const expr *operand = e->first; operand && !status; operand = operand->next) {
         form part = {0};
-        status = evaluate_linear(&part, ev, named, operand);
+        status = evaluate_linear(&part, a, operand);
         if (operand->inverted)
             form_negate(&part);
         form_take(f, &part);
@@ -61,30 +66,40 @@ static msd_status evaluate_sum(form *f, evaluator *ev, const form *named, const 
     return status;
 }
 
-static void push_name(form *f, const evaluator *ev, const form *named, int name)
+static void push_name(form *f, const assembler *a, int name)
 {
-    const symbol *s = &ev->model->definition->symbols[name];
+    const symbol *s = &a->d->symbols[name];
     if (s->kind == NAME_OUTPUT || s->kind == NAME_LABEL)
-        form_append(f, &named[name], NULL, 0);
+        form_append(f, &a->named[name], NULL, 0);
     else
-        form_push_si(f, s->kind == NAME_INPUT ? input_signal(s->index) : s->index, 0, 1, ev->ring);
+        form_push_si(f, s->kind == NAME_INPUT ? input_signal(s->index) : s->index, 0, 1,
+                     a->ev.ring);
 }
 
-msd_status evaluate_linear(form *f, evaluator *ev, const form *named, const expr *e)
+msd_status evaluate_linear(form *f, assembler *a, const expr *e)
 {
+    evaluator *ev = &a->ev;
     form own = {0};
     msd_status status = MSD_OK;
-    if (!e->has_signal) {
+    if (e->has_delay) {
+        status = FAIL_AT(ev->src, e->offset, ev->error,
+                         "a delay must multiply an input; for a late load, write step(t - 2)");
+    } else if (e->class == CLASS_TIMED && e->kind != EXPR_SUM) {
+        slong driver;
+        status = hidden_load(&driver, a, e);
+        if (!status)
+            form_push_si(&own, input_signal(driver), 0, 1, ev->ring);
+    } else if (e->class == CLASS_CONSTANT) {
         form_push_si(&own, SIGNAL_LOAD, 0, 0, ev->ring);
         status = evaluate_scalar(&own.terms[0].coefficient, ev, e);
     } else if (e->kind == EXPR_NAME || e->kind == EXPR_CALL) {
-        push_name(&own, ev, named, e->kind == EXPR_CALL ? e->first->value : e->value);
+        push_name(&own, a, e->kind == EXPR_CALL ? e->first->value : e->value);
     } else if (e->kind == EXPR_SUM) {
-        status = evaluate_sum(&own, ev, named, e);
+        status = evaluate_sum(&own, a, e);
     } else if (e->kind == EXPR_PRODUCT) {
-        status = evaluate_product(&own, ev, named, e);
+        status = evaluate_product(&own, a, e);
     } else if (e->kind == EXPR_PRIME) {
-        status = evaluate_linear(&own, ev, named, e->first);
+        status = evaluate_linear(&own, a, e->first);
         differentiate(&own, e->value);
     }
     form_take(f, &own);

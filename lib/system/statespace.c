@@ -70,6 +70,8 @@ static void absorb_input_derivatives(state_space *ss)
                 term *t = &ss->rates[i].terms[k];
                 if (t->order == top) {
                     form_push(&shifts[i], t->signal, top - 1, &t->coefficient);
+                    ratfn_neg(&t->coefficient, &t->coefficient);
+                    form_push(&ss->meanings[i], t->signal, top - 1, &t->coefficient);
                     ratfn_set_si(&t->coefficient, 0);
                 }
             }
@@ -85,7 +87,7 @@ msd_status state_space_init(state_space *ss, const msd_system *system, bool driv
                             msd_error *error)
 {
     *ss = (state_space){0};
-    TRY(system_require_numbers(system, error));
+
     slong size = system->size;
     form *rows = system_rows(system, driven);
     if (driven) {
@@ -99,8 +101,10 @@ msd_status state_space_init(state_space *ss, const msd_system *system, bool driv
         status = FAIL(error, MSD_LIMIT, "%ld states are past the limit of %d for time stepping",
                       red.state_count, LIMIT_STATES);
     } else {
+        ss->meanings = NEW(form, red.state_count);
         for (slong j = 0; j < size; j++)
             for (slong d = 0; d < red.order[j]; d++) {
+                form_push_si(&ss->meanings[ss->state_count], j, d, 1, system_ring(system));
                 form *rate = APPEND(ss->rates, ss->state_count);
                 form_push_si(rate, j, d + 1, 1, system_ring(system));
                 rewrite_in_states(rate, &red);
@@ -116,6 +120,7 @@ msd_status state_space_init(state_space *ss, const msd_system *system, bool driv
 void state_space_clear(state_space *ss)
 {
     form_vec_free(ss->rates, ss->state_count);
+    form_vec_free(ss->meanings, ss->state_count);
     form_vec_free(ss->outputs, ss->output_count);
     *ss = (state_space){0};
 }

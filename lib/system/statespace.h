@@ -12,10 +12,11 @@
 /* In these forms, signals from 0 up are states. */
 typedef struct {
     form *rates, *outputs;
+    form *meanings; /* each state, as a derivative of an unknown less its shift */
     slong state_count, output_count;
 } state_space;
 
-/* Without `driven` it holds A alone. For numeric systems; clear it even after a failure. */
+/* Without `driven` it holds A alone. Clear it even after a failure. */
 msd_status state_space_init(state_space *ss, const msd_system *system, bool driven,
                             msd_error *error);
 void state_space_clear(state_space *ss);

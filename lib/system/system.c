@@ -7,12 +7,12 @@ static void warn_of_likely_slips(const msd_model *model)
 {
     enum { MOST_WARNINGS = 20 };
     const definition *d = model->definition;
-    if (d->bare && !expr_find(d->bare->value, EXPR_S))
+    if (d->bare && !expr_find(d->bare, EXPR_S))
         model_warn(model, d->bare->offset,
                    "this transfer function has no s, so it is a plain gain from u to y");
     for (int name = 0, warned = 0; name < d->symbol_count && warned < MOST_WARNINGS; name++) {
         const symbol *s = &d->symbols[name];
-        if (s->kind != NAME_PARAMETER || s->declared || s->in_coefficient ||
+        if (s->kind != NAME_PARAMETER || s->declared || s->in_coefficient || s->in_drive ||
             model_find_override(model, name, OVERRIDE_PARAMETER))
             continue;
         suggestion near = {.word = name_of(d, name)};
@@ -28,7 +28,7 @@ static void warn_of_likely_slips(const msd_model *model)
 /* A bare polynomial has zeros and no poles, but was more likely meant to be set to zero. */
 static void warn_of_bare_polynomial(const msd_system *system)
 {
-    const statement *bare = system_definition(system)->bare;
+    const expr *bare = system_definition(system)->bare;
     const ratfn *gain = bare ? form_find(&system->equations->written, input_signal(0), 0) : NULL;
     if (gain && poly_degree(gain->den, gain->ring) == 0 && poly_degree(gain->num, gain->ring) > 0)
         model_warn(system->model, bare->offset,
@@ -60,6 +60,9 @@ static msd_status require_regular(const msd_system *system, msd_error *error)
 
 static msd_status run_stages(msd_system *system, const system_request *request, msd_error *error)
 {
+    const definition *d = system_definition(system);
+    if (d->nonlinear)
+        return FAIL_AT(&d->src, d->nonlinear->offset, error, "%s", d->nonlinear_reason);
     if (system->model->handler)
         warn_of_likely_slips(system->model);
     TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
@@ -140,6 +143,9 @@ void msd_system_free(msd_system *system)
         form_clear(&system->forces[i].value);
         form_clear(&system->forces[i].position);
     }
+    for (slong i = 0; i < system->hidden_count; i++)
+        ratfn_clear(&system->hidden[i].delay);
+    memory_free(system->hidden);
     memory_free(system->elements);
     memory_free(system->forces);
     memory_free(system->energy);
@@ -194,6 +200,41 @@ msd_status msd_system_find_output(size_t *output, const msd_system *system, cons
     return find_listed(output, d, &d->outputs, name, "output", error);
 }
 
+const hidden_driver *system_hidden_driver(const msd_system *system, slong driver)
+{
+    const slong inputs = system_definition(system)->inputs.count;
+    return driver < inputs ? NULL : &system->hidden[driver - inputs];
+}
+
+const char *system_driver_name(const msd_system *system, slong driver)
+{
+    const hidden_driver *h = system_hidden_driver(system, driver);
+    return h && h->load ? "load" : msd_system_input_name(system, (size_t)(h ? h->input : driver));
+}
+
+bool system_is_node(const msd_system *system, slong unknown)
+{
+    const definition *d = system_definition(system);
+    return unknown >= 0 && unknown < d->unknowns.count &&
+           d->symbols[d->unknowns.names[unknown]].kind == NAME_NODE;
+}
+
+msd_status system_refuse_hidden(const msd_system *system, bool loads, const char *what,
+                                msd_error *error)
+{
+    FOR_EACH (const hidden_driver, h, system->hidden, system->hidden_count) {
+        const source *src = &system_definition(system)->src;
+        if (!ratfn_is_zero(&h->delay))
+            return FAIL_AT(src, h->offset, error,
+                           "%s cannot hold a delay; a response in time can, in msd-step or msd-sim",
+                           what);
+        if (loads)
+            return FAIL_AT(src, h->offset, error,
+                           "%s cannot hold a function of t; make it an input", what);
+    }
+    return MSD_OK;
+}
+
 void system_print_signal(text *out, const msd_system *system, slong signal)
 {
     const definition *d = system_definition(system);
@@ -202,7 +243,7 @@ void system_print_signal(text *out, const msd_system *system, slong signal)
     else if (signal >= 0)
         text_add(out, name_of(d, d->unknowns.names[signal]));
     else if (signal_input(signal) >= 0)
-        text_add(out, name_of(d, d->inputs.names[signal_input(signal)]));
+        text_add(out, system_driver_name(system, signal_input(signal)));
 }
 
 msd_status system_require_numbers(const msd_system *system, msd_error *error)
@@ -231,5 +272,14 @@ msd_status system_require_output(const msd_system *system, size_t output, msd_er
 {
     if (output >= msd_system_output_count(system))
         return FAIL(error, MSD_INVALID, "the model has no output number %zu", output);
+    return MSD_OK;
+}
+
+msd_status system_require_elements(const msd_system *system, msd_error *error)
+{
+    if (system->element_count == 0)
+        return FAIL(error, MSD_INVALID,
+                    "energy needs a model of elements (mass, spring, damper...), and this one has "
+                    "only equations");
     return MSD_OK;
 }

@@ -26,12 +26,19 @@ typedef struct {
     slong order;
 } element;
 
+/* Something that drives the system as an input does, but is none of the model's inputs. */
+typedef struct {
+    const expr *load; /* a known function of t; NULL for a delayed input */
+    slong input;      /* the one that is delayed */
+    ratfn delay;
+    int offset;
+} hidden_driver;
+
 typedef struct {
     form value, position;
+    bool is_weight;
     int offset;
 } applied_force;
-
-typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_WORK } energy_kind;
 
 /* One share of an energy, or for the last two kinds of its rate: a product of two outputs. */
 typedef struct {
@@ -60,7 +67,9 @@ struct msd_system {
     relation *equations;
     slong size;
     relation *outputs;
-    slong output_count; /* hidden ones included */
+    slong output_count;    /* hidden ones included */
+    hidden_driver *hidden; /* numbered on from the inputs */
+    slong hidden_count;
     element *elements;
     slong element_count;
     applied_force *forces; /* gravity's included */
@@ -96,10 +105,31 @@ static inline const definition *system_definition(const msd_system *system)
     return system->model->definition;
 }
 
+/* The inputs, and then the hidden drivers. */
+static inline slong system_driver_count(const msd_system *system)
+{
+    return system_definition(system)->inputs.count + system->hidden_count;
+}
+
+/* NULL for an input. */
+const hidden_driver *system_hidden_driver(const msd_system *system, slong driver);
+
+/* An input's name, delayed or not, or for a known load "load". */
+const char *system_driver_name(const msd_system *system, slong driver);
+
+/* Whether an unknown has a force balance of its own. */
+bool system_is_node(const msd_system *system, slong unknown);
+
+/* Fails, naming the place, if there is a delay, or with `loads` a known load. `what` cannot have
+ * it. */
+msd_status system_refuse_hidden(const msd_system *system, bool loads, const char *what,
+                                msd_error *error);
+
 /* Appends the name of an unknown or an input. */
 void system_print_signal(text *out, const msd_system *system, slong signal);
 
 msd_status system_require_numbers(const msd_system *system, msd_error *error);
+msd_status system_require_elements(const msd_system *system, msd_error *error);
 msd_status system_require_init(const msd_system *system, msd_error *error);
 msd_status system_require_input(const msd_system *system, size_t input, msd_error *error);
 msd_status system_require_output(const msd_system *system, size_t output, msd_error *error);

@@ -31,6 +31,14 @@ static msd_model *read_model(const word_list *inline_text, const char *path)
     return own_model(model);
 }
 
+/* The input that was chosen is then inside the loop, and the reference takes its place. */
+static void close_loop(request *r)
+{
+    check(msd_model_close_loop(r->model, r->inputs.count == 1 ? r->inputs.items[0] : NULL,
+                               r->outputs.count == 1 ? r->outputs.items[0] : NULL, &failure));
+    r->inputs.count = 0;
+}
+
 request cli_start(const tool *t, int argc, char **argv)
 {
     diagnostics_start(t->name);
@@ -39,6 +47,7 @@ request cli_start(const tool *t, int argc, char **argv)
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0};
     const char *format = NULL;
+    bool feedback = false;
     const struct {
         unsigned needs;
         option option;
@@ -49,6 +58,7 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_INIT, {"init", "NAME=VALUE[,...]", "replace values before t = 0", .list = &inits}},
         {TAKES_INPUT, {"input", "NAME", "keep to this input", .list = &r.inputs}},
         {TAKES_OUTPUT, {"output", "NAME", "keep to this output", .list = &r.outputs}},
+        {0, {"feedback", NULL, "close unit negative feedback round the model", .flag = &feedback}},
         {0, {"format", "FORMAT", t->formats, .word = &format}},
         {TAKES_PLOT,
          {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
@@ -76,10 +86,15 @@ request cli_start(const tool *t, int argc, char **argv)
         fail(EXIT_BAD_INPUT,
              "this is a characteristic equation, which is for msd-poles and msd-sweep; declare its "
              "unknown with var, or give a transfer function with no '='");
+    if (t->signals)
+        add_drive_parameters(r.model, t->signals);
+    if (feedback)
+        close_loop(&r);
     for (size_t i = 0; i < sets.count; i++)
         check(msd_model_set(r.model, sets.items[i], &failure));
     for (size_t i = 0; i < inits.count; i++)
         check(msd_model_set_init(r.model, inits.items[i], &failure));
+    values_use(r.model);
     if (r.plot_path) {
         plot_check_path(r.plot_path);
         r.plot = own_plot(msd_plot_new());
@@ -126,6 +141,13 @@ msd_system *symbolic_system(const request *r, const word_list *kept)
     msd_system *system;
     check(msd_system_new_symbolic(&system, r->model, kept->count ? join_words(kept, ",") : NULL,
                                   &failure));
+    return own_system(system);
+}
+
+msd_system *valued_system(const request *r)
+{
+    msd_system *system;
+    check(msd_system_new_symbolic(&system, r->model, "", &failure));
     return own_system(system);
 }
 

@@ -40,6 +40,7 @@ typedef struct {
     unsigned takes;
     const option *options; /* ends with an empty one */
     const char *examples;
+    const word_list *signals; /* expressions whose new names are parameters; may be NULL */
 } tool;
 
 typedef struct {
@@ -65,6 +66,9 @@ index_list chosen_outputs(const request *r, const msd_system *system);
 msd_system *numeric_system(const request *r);
 msd_system *symbolic_system(const request *r, const word_list *kept);
 
+/* With every value put in, and symbols for any that are missing. */
+msd_system *valued_system(const request *r);
+
 /* Writes the rows to standard output, showing progress. `beside` may be NULL. */
 void cli_write_table(const request *r, msd_table *table, const msd_report *beside);
 
@@ -78,6 +82,7 @@ void cli_finish(const request *r, const msd_report *report);
 word_list parse_options(const tool *t, const option *shared, int argc, char **argv);
 
 /* values.c: the values of options. `name` is the option's, for messages. */
+void values_use(const msd_model *model); /* for the parameters in them */
 double parse_number(const char *name, const char *text);
 size_t parse_count(const char *name, const char *text);
 double *parse_numbers(size_t *count, const char *name, const word_list *lists);
@@ -87,6 +92,9 @@ const char *join_words(const word_list *words, const char *separator);
 
 /* Splits at the first `separator`. Returns what follows it, or NULL with `*before` all of it. */
 const char *split_at(const char **before, const char *text, char separator);
+
+/* Makes parameters of the new names in the signals. */
+void add_drive_parameters(msd_model *model, const word_list *signals);
 
 /* `first_input` gets what names no input. It and `limits` may be NULL. */
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
@@ -125,6 +133,11 @@ OWNABLE(model)
 OWNABLE(system)
 OWNABLE(transfer)
 OWNABLE(poles)
+OWNABLE(state_space)
+OWNABLE(exact_form)
+OWNABLE(general_verdict)
+OWNABLE(locus)
+OWNABLE(mode_formulas)
 OWNABLE(range)
 OWNABLE(conditions)
 OWNABLE(log)

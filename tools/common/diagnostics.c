@@ -23,6 +23,23 @@ static void clear_progress(void)
     progress_shown = false;
 }
 
+/* The library's advice, in terms of the tools' options. */
+static const char *const HINTS[] = {
+    [MSD_HINT_PARAM] = "with param or --set",
+    [MSD_HINT_SET] = "a value with --set",
+    [MSD_HINT_KEEP] = "leave fewer symbols with --keep",
+    [MSD_HINT_NESTED] = "--nested",
+    [MSD_HINT_SMALLER] =
+        "leave fewer symbols with --keep, or ask msd-tf for the unexpanded form with --nested",
+    [MSD_HINT_CHOOSE] = "choose with --input and --output",
+    [MSD_HINT_COLUMN] = "choose one with --column NAME=HEADER",
+    [MSD_HINT_SUPPLY] = "use --column or --drive",
+    [MSD_HINT_SWEEP] = "for several, use msd-sweep --vary NAME=FROM:TO:COUNT",
+    [MSD_HINT_FEEDBACK] = "close the loop with --feedback",
+    [MSD_HINT_METHOD] = "use --method tustin or euler",
+    [MSD_HINT_STATE_SPACE] = "use --state-space",
+};
+
 static void show(const char *severity, const msd_error *e)
 {
     clear_progress();
@@ -32,7 +49,13 @@ static void show(const char *severity, const msd_error *e)
         (void)fprintf(stderr, "%s:%d: ", e->file, e->line);
     else
         (void)fprintf(stderr, "%s: ", program_name);
-    (void)fprintf(stderr, "%s: %s\n", severity, e->message);
+    size_t start, length;
+    const size_t hint = msd_error_hint(e, &start, &length);
+    if (hint < sizeof HINTS / sizeof *HINTS && HINTS[hint])
+        (void)fprintf(stderr, "%s: %.*s%s%s\n", severity, (int)start, e->message, HINTS[hint],
+                      e->message + start + length);
+    else
+        (void)fprintf(stderr, "%s: %s\n", severity, e->message);
     if (*e->excerpt)
         (void)fprintf(stderr, "  %s\n  %*s^\n", e->excerpt, e->caret, "");
 }

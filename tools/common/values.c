@@ -6,11 +6,19 @@
 #include <string.h>
 #include <unistd.h>
 
+static const msd_model *model_in_use;
+
+void values_use(const msd_model *model)
+{
+    model_in_use = model;
+}
+
 double parse_number(const char *name, const char *text)
 {
     char *end;
     double value = strtod(text, &end);
-    if (end == text || end[strspn(end, " ")] || !isfinite(value))
+    const bool plain = end != text && !end[strspn(end, " ")];
+    if ((!plain && msd_model_evaluate(&value, model_in_use, text, NULL)) || !isfinite(value))
         fail_usage("--%s needs a finite number%s, not '%s'", name,
                    *end == ',' ? " with a decimal point" : " in SI units", text);
     return value;
@@ -86,6 +94,15 @@ static const char *split_input(const char **input, const char *text, const char 
     if (!value)
         *input = first_input;
     return value ? value + strspn(value, " ") : text;
+}
+
+void add_drive_parameters(msd_model *model, const word_list *signals)
+{
+    for (size_t i = 0; i < signals->count; i++) {
+        const char *input, *signal = split_input(&input, signals->items[i], NULL);
+        if (*signal != '@')
+            check(msd_model_add_parameters(model, signal, &failure));
+    }
 }
 
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,

@@ -1,43 +1,12 @@
 /* The peak, the bandwidth and the crossovers are the positive roots of polynomials in x = omega^2.
  */
-#include "algebra/coprime.h"
+#include "algebra/axis.h"
 #include "algebra/horner.h"
 #include "analysis/frequency/frequency.h"
 #include "base/number.h"
 #include "system/settle.h"
 
 #include <math.h>
-
-/* a(i omega) b(-i omega) = real(x) + i omega imaginary(x). `imaginary` may be NULL. */
-static void product_on_axis(fmpz_poly_t real, fmpz_poly_t imaginary, const fmpz_poly_t a,
-                            const fmpz_poly_t b)
-{
-    fmpz_poly_t product;
-    fmpz_poly_init(product);
-    fmpz_poly_set(product, b);
-    for (slong k = 1; k < product->length; k += 2)
-        fmpz_neg(product->coeffs + k, product->coeffs + k);
-    fmpz_poly_mul(product, product, a);
-    for (slong k = 0; k < product->length; k++) {
-        if (k % 4 >= 2)
-            fmpz_neg(product->coeffs + k, product->coeffs + k);
-        if (k % 2 == 0 || imaginary)
-            fmpz_poly_set_coeff_fmpz(k % 2 ? imaginary : real, k / 2, product->coeffs + k);
-    }
-    fmpz_poly_clear(product);
-}
-
-/* Divides out of `p` every root that it shares with `other`. */
-static void remove_shared_roots(fmpz_poly_t p, const fmpz_poly_t other)
-{
-    fmpz_poly_t shared;
-    fmpz_poly_init(shared);
-    for (fmpz_poly_set(shared, other); p->length > 1 && shared->length > 1;) {
-        dense_gcd(shared, p, shared);
-        fmpz_poly_div(p, p, shared);
-    }
-    fmpz_poly_clear(shared);
-}
 
 /* Gain and phase change fastest near the poles and zeros, so the roots sought lie among those. */
 static msd_status find_roots_in_x(root_set *set, const fmpz_poly_t p, const msd_frequency *f,

@@ -202,7 +202,7 @@ static void describe(msd_modes *m, const solver *v, const double *omega)
     const slong n = m->node_count;
     double *equal = NEW(double, 2 * n), *inertia = equal + n, *damped = NEW(double, m->count *n);
     FOR_EACH (const element, el, m->system->elements, m->system->element_count)
-        for (slong k = 0; k < el->stretch.count && el->statement->kind == STATEMENT_MASS; k++)
+        for (slong k = 0; k < el->stretch.count && el->statement->element->has_weight; k++)
             if (el->stretch.terms[k].signal >= 0 && el->stretch.count == 1)
                 equal[el->stretch.terms[k].signal] = 1;
     multiply(inertia, v->full_mass, equal, n, 1);
@@ -260,6 +260,8 @@ static msd_status solve(msd_modes *m, solver *v, msd_error *error)
 
 msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error *error)
 {
+    *modes = NULL;
+    TRY(system_require_numbers(system, error));
     const slong n = system_definition(system)->unknowns.count;
     msd_modes *m = NEW(msd_modes, 1);
     m->system = system_share(system);

@@ -75,7 +75,7 @@ msd_status structure_init(structure *s, const msd_system *system, msd_error *err
 {
     const definition *d = system_definition(system);
     structure_blank(s, d->unknowns.count);
-    TRY(system_require_numbers(system, error));
+
     for (slong i = 0; i < s->size; i++)
         if (d->symbols[d->unknowns.names[i]].kind == NAME_VAR)
             return FAIL_AT(&d->src, d->symbols[d->unknowns.names[i]].offset, error,

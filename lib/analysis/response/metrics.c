@@ -42,20 +42,21 @@ static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign
     double forward_time, backward_time;
     double beyond = settle(s, finished, search_extreme(&forward_time, s, sign, false));
     double backward = settle(s, finished, search_extreme(&backward_time, s, -sign, true));
-    set_bound(m, s->tr, sign, m->final + sign * beyond, isnan(beyond) ? NAN : forward_time);
+    set_bound(m, s->stretches, sign, m->final + sign * beyond, isnan(beyond) ? NAN : forward_time);
     if (isnan(backward) || !isnan(backward_time)) {
-        set_bound(m, s->tr, -sign, m->initial - sign * backward,
+        set_bound(m, s->stretches, -sign, m->initial - sign * backward,
                   isnan(backward) ? NAN : backward_time);
     } else {
         /* It jumps at t = 0, and never goes back as far as where it began. */
         double time, short_of = settle(s, finished, search_extreme(&time, s, -sign, false));
-        set_bound(m, s->tr, -sign, m->final - sign * short_of, isnan(short_of) ? NAN : time);
+        set_bound(m, s->stretches, -sign, m->final - sign * short_of, isnan(short_of) ? NAN : time);
     }
     if (size > 0) {
         m->overshoot = 100 * beyond / size;
         m->undershoot = 100 * backward / size;
     }
-    if (isnan(backward) && tail_bound(s->tr, 0, -sign) - size < size + beyond)
+    if (isnan(backward) && s->stretch_count == 1 &&
+        tail_bound(s->tr, 0, -sign) - size < size + beyond)
         backward = 0;
     if (isnan(beyond) || isnan(backward))
         return;
@@ -65,14 +66,19 @@ static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign
                                               : forward_time;
 }
 
-metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double band)
+metrics_outcome transient_metrics(msd_metrics *m, const transient *stretches, slong count,
+                                  double band)
 {
+    const transient *tr = stretches;
     *m = metrics_undefined(m->initial, m->final);
-    if (tr->count == 0) {
+    if (count == 1 && tr->count == 0) {
         solve_constant(m, tr->change);
         return METRICS_SOLVED;
     }
-    const double size = fabs(tr->change), noise = 8 * tr->error * tail_size(tr, 0);
+    double noise = 0;
+    for (slong k = 0; k < count; k++)
+        noise += 8 * tr->error * tail_size(&stretches[k], 0);
+    const double size = fabs(tr->change);
     const int sign = tr->change < 0 ? -1 : 1;
     if (!isfinite(noise))
         return METRICS_UNFINISHED;
@@ -81,7 +87,7 @@ metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double ba
 
     searcher s;
     bool finished = true;
-    searcher_init(&s, tr);
+    searcher_init(&s, stretches, count);
     solve_extremes(m, &s, &finished, sign, size);
     if (!tr->exact && finished && (s.doubtful || noise > 1e-11 * m->peak))
         return METRICS_DOUBTFUL;
@@ -97,24 +103,47 @@ metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double ba
     return finished ? METRICS_SOLVED : METRICS_UNFINISHED;
 }
 
+/* Whether the terms of a pole, from that power of t up, are all absent. */
+static bool is_absent(const partial_fractions *f, slong pole, slong from)
+{
+    for (slong k = from; k < f->poles.roots[pole].multiplicity; k++)
+        if (!acb_contains_zero(f->residues[pole] + k))
+            return false;
+    return true;
+}
+
 /* False if the response has no final value. */
 static bool find_final(fmpq_t final, const partial_fractions *f)
 {
     for (slong i = 0; i < f->poles.count; i++) {
         const root *pole = &f->poles.roots[i];
-        if (acb_is_zero(pole->value) && pole->multiplicity == 1)
-            fmpq_set_fmpz_frac(final, f->num->coeffs, f->den->coeffs + 1);
-        else if (root_side(pole) >= 0)
+        const bool at_zero = acb_is_zero(pole->value);
+        if (root_side(pole) >= 0 && !is_absent(f, i, at_zero))
             return false;
+        if (at_zero && f->frozen)
+            arf_get_fmpq(final, arb_midref(acb_realref(f->residues[i])));
+        else if (at_zero)
+            fmpq_set_fmpz_frac(final, f->num->coeffs, f->den->coeffs + 1);
     }
     return true;
+}
+
+/* Zero if they differ by no more than the rounding of an irrational value. */
+static double difference(const fmpq_t a, const fmpq_t b, bool exact)
+{
+    fmpq_t gap;
+    fmpq_init(gap);
+    fmpq_sub(gap, a, b);
+    double value = rational_to_double(gap);
+    fmpq_clear(gap);
+    return !exact && fabs(value) < 1e-38 * fabs(rational_to_double(a)) ? 0 : value;
 }
 
 static void list_decays(transient *tr, const partial_fractions *f)
 {
     for (slong i = 0; i < f->poles.count; i++) {
         const root *pole = &f->poles.roots[i];
-        for (slong k = 0; k < pole->multiplicity && root_side(pole) < 0; k++) {
+        for (slong k = 0; k < pole->multiplicity && (tr->length > 0 || root_side(pole) < 0); k++) {
             acb_srcptr residue = f->residues[i] + k;
             double complex weight =
                 ball_to_double(acb_realref(residue)) + ball_to_double(acb_imagref(residue)) * I;
@@ -127,48 +156,80 @@ static void list_decays(transient *tr, const partial_fractions *f)
     }
 }
 
+/* Before the last stretch the final value is not one of the terms, so it is taken off them. */
+static void init_less_final(partial_fractions *f, partial_fractions *stretch, const fmpq_t final)
+{
+    fmpz_poly_t num, den;
+    fmpq_t no_lapse;
+    partial_fractions level;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    fmpq_init(no_lapse);
+    fmpz_poly_set_fmpz(num, fmpq_numref(final));
+    fmpz_poly_neg(num, num);
+    fmpz_poly_set_coeff_fmpz(den, !fmpq_is_zero(final), fmpq_denref(final));
+    partial_init(&level, num, den, NULL, NULL);
+    partial_init_sum(f, stretch, no_lapse, &level, 120);
+    partial_clear(&level);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    fmpq_clear(no_lapse);
+}
+
 static double rough_size(const transient *tr, msd_response *r)
 {
     double size = fabs(tr->change != 0 ? tr->change : tr->start), span = msd_response_span(r);
-    for (int i = 0; i < 40 && tr->change == 0; i++)
-        size = fmax(size, fabs(partial_value(&r->fractions, ldexp(span, -i), 1e-20 * size) -
-                               r->metrics.final));
+    FOR_EACH (const response_part, part, r->parts, r->part_count)
+        for (int i = 0; i < 40 && tr->change == 0; i++)
+            size = fmax(size, fabs(response_value(r, part->delay + ldexp(span, -i), 1e-20 * size) -
+                                   r->metrics.final));
     return size;
-}
-
-static double difference(const fmpq_t a, const fmpq_t b)
-{
-    fmpq_t gap;
-    fmpq_init(gap);
-    fmpq_sub(gap, a, b);
-    double value = rational_to_double(gap);
-    fmpq_clear(gap);
-    return value;
 }
 
 static void solve_metrics(msd_response *r, fmpq_t final, double band)
 {
-    partial_fractions *f = &r->fractions;
+    const slong count = r->part_count;
+    const bool exact = r->exact && count == 1;
+    transient *stretches = NEW(transient, count);
+    partial_fractions *levelled = NEW(partial_fractions, count);
     r->metrics.final = rational_to_double(final);
-    transient tr = {.start = difference(f->start, final),
-                    .change = difference(final, r->initial),
-                    .jump = difference(f->start, r->initial),
-                    .error = DBL_EPSILON};
-    list_decays(&tr, f);
-    metrics_outcome outcome = transient_metrics(&r->metrics, &tr, band);
+    for (slong k = 0; k < count; k++) {
+        partial_fractions *f = response_stretch(r, k);
+        const response_part *part = &r->parts[k];
+        stretches[k] = (transient){.from = part->delay,
+                                   .start = difference(f->start, final, exact),
+                                   .change = difference(final, r->initial, exact),
+                                   .jump = difference(f->start, r->initial, exact),
+                                   .error = DBL_EPSILON};
+        if (k + 1 < count) {
+            stretches[k].length = fmax(part[1].delay - part->delay, DBL_MIN);
+            init_less_final(&levelled[k], f, final);
+        }
+        list_decays(&stretches[k], k + 1 < count ? &levelled[k] : f);
+    }
+    metrics_outcome outcome = transient_metrics(&r->metrics, stretches, count, band);
     if (outcome == METRICS_DOUBTFUL) {
+        const double scale = rough_size(stretches, r);
         fmpq_sub(final, final, r->initial);
-        tr.exact = f;
-        tr.exact_change = final;
-        tr.scale = rough_size(&tr, r);
-        outcome = transient_metrics(&r->metrics, &tr, band);
+        for (slong k = 0; k < count; k++) {
+            stretches[k].exact = k + 1 < count ? &levelled[k] : response_stretch(r, k);
+            stretches[k].exact_change = final;
+            stretches[k].scale = scale;
+        }
+        outcome = transient_metrics(&r->metrics, stretches, count, band);
     }
     if (outcome == METRICS_UNFINISHED)
         model_warn(r->system->model, NOWHERE,
                    "some metrics of '%s' are left out: proving them would pass the work limit, as "
                    "when several modes ring for millions of cycles",
                    msd_system_output_name(r->system, r->output));
-    memory_free(tr.terms);
+    for (slong k = 0; k < count; k++) {
+        memory_free(stretches[k].terms);
+        if (k + 1 < count)
+            partial_clear(&levelled[k]);
+    }
+    memory_free(stretches);
+    memory_free(levelled);
 }
 
 msd_status check_band(double band, msd_error *error)
@@ -189,7 +250,7 @@ msd_status msd_response_metrics(const msd_metrics **metrics, msd_response *respo
     response->metrics = metrics_undefined(rational_to_double(response->initial), NAN);
     fmpq_t final;
     fmpq_init(final);
-    if (find_final(final, &response->fractions))
+    if (find_final(final, response_stretch(response, response->part_count - 1)))
         solve_metrics(response, final, band);
     fmpq_clear(final);
     return MSD_OK;

@@ -10,7 +10,8 @@ typedef enum { METRICS_SOLVED, METRICS_DOUBTFUL, METRICS_UNFINISHED } metrics_ou
 
 /* Fills all but `initial` and `final`; `band` is in percent. Doubtful results should be solved
  * again with an exact transient. Unfinished ones are NaN. */
-metrics_outcome transient_metrics(msd_metrics *m, const transient *tr, double band);
+metrics_outcome transient_metrics(msd_metrics *m, const transient *stretches, slong count,
+                                  double band);
 
 msd_status check_band(double band, msd_error *error);
 

@@ -1,106 +1,136 @@
-/* Builds Y(s) and expands it in partial fractions. */
+/* Builds Y(s) and expands it in partial fractions, one part for each time at which a drive starts.
+ */
 #include "analysis/response/response.h"
 
 #include "algebra/eigen.h"
-#include "algebra/size.h"
-#include "analysis/transfer/transfer.h"
+#include "analysis/stability/poles.h"
 #include "base/number.h"
 #include "system/settle.h"
 
 #include <math.h>
 
-/* c t^k exp(p t) and its conjugate transform to 2 k! Re(c (s - conj p)^(k+1)) / |s - p|^(2k+2). */
-static void add_wave_transform(ratfn *sum, const wave *v)
-{
-    ratfn *work = ratfn_vec_new(6, sum->ring), *re = work, *im = work + 1, *shift = work + 2,
-          *omega = work + 3, *den = work + 4, *held = work + 5;
-    ratfn_set_fmpq(re, v->re);
-    ratfn_set_fmpq(im, v->im);
-    ratfn_set_fmpq(omega, v->omega);
-    ratfn_set_fmpq(held, v->rate);
-    ratfn_set_power(shift, 0, 1);
-    ratfn_sub(shift, shift, held);
-    for (slong k = 0; k <= v->power; k++) {
-        ratfn_mul(held, re, omega);
-        ratfn_mul(re, re, shift);
-        ratfn_submul(re, im, omega);
-        ratfn_addmul(held, im, shift);
-        ratfn_set_si(im, k ? k : 1 + !ratfn_is_zero(omega));
-        ratfn_mul(re, re, im);
-        ratfn_mul(im, held, im);
-    }
-    ratfn_mul(den, shift, shift);
-    ratfn_addmul(den, omega, omega);
-    ratfn_pow(den, den, -v->power - 1);
-    ratfn_addmul(sum, re, den);
-    ratfn_vec_free(work, 6);
-}
+/* How nearly two things must agree to be equal, if they are exact and if they were rounded. */
+enum { EXACT_BITS = 500, ROUNDED_BITS = 120 };
 
-static msd_status add_input(form *drivers, msd_response *r, const input_drive *drive, slong input,
-                            msd_error *error)
+msd_status part_transform(ratfn *y, const msd_system *system, const excitation *x, slong part,
+                          size_t output, msd_start start, msd_error *error)
 {
-    if (isfinite(drive->limit) || (drive->entry && drive->entry->log))
-        return FAIL(error, MSD_INVALID,
-                    "a logged or clamped input has no closed form; use msd-sim");
-    if (!drive->entry)
-        return MSD_OK;
-    waveform *w = &r->inputs[input];
-    TRY(waveform_from_signal(w, drive->entry->signal, r->system, error));
-    r->exact &= !w->rounded;
-    form_push_si(drivers, input_signal(input), 0, 0, system_ring(r->system));
-    ratfn *transform = &drivers->terms[drivers->count - 1].coefficient;
-    ratfn_set_fmpq(transform, w->impulse);
-    for (slong i = 0; i < w->count; i++) {
-        const wave *v = &w->waves[i];
-        double bits = 2. * (double)(fmpq_height_bits(v->rate) + fmpq_height_bits(v->omega));
-        TRY(size_check(0, bits * (double)(v->power + 1), 0, transform->ring, error));
-        if (fmpq_sgn(v->omega) >= 0)
-            add_wave_transform(transform, v);
-        TRY(size_check_ratfn(transform, error));
-    }
-    return MSD_OK;
-}
-
-static msd_status add_inputs(form *drivers, msd_response *r, const msd_drive *drive,
-                             msd_error *error)
-{
-    input_drive *inputs;
-    TRY(drive_match(&inputs, drive, r->system, error));
-    text caption = {0};
-    msd_status status = MSD_OK;
-    for (size_t i = 0; i < msd_system_input_count(r->system) && !status; i++) {
-        status = add_input(drivers, r, &inputs[i], (slong)i, error);
-        if (status || !inputs[i].entry)
-            continue;
-        const char *name = msd_system_input_name(r->system, i);
-        const char *signal = inputs[i].entry->signal->src.text;
-        r->only_input = caption.length ? -1 : (slong)i;
-        text_add(&caption, caption.length ? " and " : "");
-        if (strcmp(signal, "1") != 0)
-            text_printf(&caption, "%s = %s", name, signal);
-        else
-            text_printf(&caption, "a unit step in %s", name);
-    }
-    r->caption = text_release(&caption);
-    memory_free(inputs);
+    TRY((start == MSD_FROM_INIT ? system_require_init : system_require_equilibrium)(system, error));
+    form drivers = {0};
+    msd_status status = excitation_drivers(&drivers, x, part, error);
+    if (part == 0 && start == MSD_FROM_INIT)
+        drivers_add_loads(&drivers, system_ring(system), true);
+    if (!status)
+        status = output_transform(y, system, &drivers, output, error);
+    form_clear(&drivers);
     return status;
 }
 
-static double part_or_zero(const arb_t part)
+msd_status expand_transform(partial_fractions *f, const ratfn *y, const msd_system *system,
+                            msd_error *error)
 {
-    return arb_contains_zero(part) ? 0 : ball_to_double(part);
+    const root_set *known;
+    TRY(system_poles(&known, system, error));
+    fmpz_poly_t num, den;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    transfer_dense(num, den, y);
+    msd_status status = partial_init(f, num, den, known, error);
+    if (status)
+        partial_clear(f);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return status;
 }
 
-static void list_terms(msd_response *r)
+typedef struct {
+    const msd_response *response;
+    slong part;
+} recipe;
+
+static msd_status make_part(ratfn *y, const msd_system *twin, const void *data, msd_error *error)
 {
-    const partial_fractions *f = &r->fractions;
+    const recipe *how = data;
+    const msd_response *r = how->response;
+    excitation x;
+    msd_status status = excitation_init(&x, twin, r->drive, error);
+    if (!status && x.delay_count != r->excitation.delay_count)
+        status = FAIL(error, MSD_INVALID, "rounding has parted two times");
+    if (!status)
+        status = part_transform(y, twin, &x, how->part, r->output, r->start, error);
+    excitation_clear(&x);
+    return status;
+}
+
+static void join_part(msd_response *r, slong part)
+{
+    const ratfn *delay = &r->excitation.delays[part];
+    fmpq_t lapse, before;
+    fmpq_init(lapse);
+    fmpq_init(before);
+    ratfn_get_fmpq(lapse, delay);
+    ratfn_get_fmpq(before, delay - 1);
+    fmpq_sub(lapse, lapse, before);
+    partial_init_sum(&r->parts[part].sum, response_stretch(r, part - 1), lapse, &r->parts[part].own,
+                     r->exact ? EXACT_BITS : ROUNDED_BITS);
+    fmpq_clear(lapse);
+    fmpq_clear(before);
+}
+
+static msd_status add_part(msd_response *r, msd_error *error)
+{
+    const slong part = r->part_count;
+    r->parts[part].delay = ratfn_get_double(&r->excitation.delays[part]);
+    if (!(r->parts[part].delay < 1e300))
+        return FAIL(error, MSD_LIMIT, "a delay is past the limit of 1e300");
+    ratfn y;
+    ratfn_init(&y, system_ring(r->system));
+    msd_status status =
+        part_transform(&y, r->system, &r->excitation, part, r->output, r->start, error);
+    if (!status && !r->exact)
+        system_settle(&y, r->system, make_part, &(recipe){r, part}, false);
+    if (!status)
+        status = expand_transform(&r->parts[part].own, &y, r->system, error);
+    ratfn_clear(&y);
+    TRY(status);
+    if (r->part_count++ > 0)
+        join_part(r, part);
+    return MSD_OK;
+}
+
+bool response_residue_counts(const msd_response *r, const partial_fractions *f, slong pole, slong k,
+                             const arb_t part)
+{
+    const root *p = &f->poles.roots[pole];
+    const acb_struct *top = f->residues[pole] + p->multiplicity - 1;
+    if (arb_contains_zero(part) || r->exact)
+        return !arb_contains_zero(part);
+    const double speed = cabs(root_to_complex(p));
+    const double size = hypot(ball_to_double(acb_realref(top)), ball_to_double(acb_imagref(top))) /
+                        (speed > 0 ? pow(speed, (double)(p->multiplicity - 1 - k)) : 1);
+    return !(fabs(ball_to_double(part)) < 1e-38 * size);
+}
+
+static double counted(const msd_response *r, const partial_fractions *f, slong pole, slong k,
+                      const arb_t part)
+{
+    return response_residue_counts(r, f, pole, k, part) ? ball_to_double(part) : 0;
+}
+
+static void list_terms(msd_response *r, const response_part *part)
+{
+    const partial_fractions *f = &part->own;
     for (slong i = 0; i < f->poles.count; i++) {
         const root *pole = &f->poles.roots[i];
         double complex p = root_to_complex(pole);
         for (slong k = 0; k < pole->multiplicity; k++) {
             acb_srcptr residue = f->residues[i] + k;
-            msd_term t = {creal(p), cimag(p), part_or_zero(acb_realref(residue)),
-                          part_or_zero(acb_imagref(residue)), (size_t)k + 1};
+            msd_term t = {creal(p),
+                          cimag(p),
+                          counted(r, f, i, k, acb_realref(residue)),
+                          counted(r, f, i, k, acb_imagref(residue)),
+                          (size_t)k + 1,
+                          part->delay};
             if (t.residue_re == 0 && t.residue_im == 0)
                 continue;
             *APPEND(r->terms, r->term_count) = t;
@@ -112,79 +142,61 @@ static void list_terms(msd_response *r)
     }
 }
 
-static msd_status add_start(form *drivers, msd_response *r, msd_error *error)
+/* 2 Re(c exp(i w (t - d))) is 2 |c| sin(w t + arg(i c exp(-i w d))). */
+static void add_sinusoid(msd_response *r, const acb_t pole, const acb_t residue)
 {
-    if (r->start == MSD_FROM_INIT) {
-        drivers_add_loads(drivers, system_ring(r->system), true);
+    enum { PRECISION = 256 };
+    fmpq_t delay;
+    acb_t turn;
+    arb_t value;
+    fmpq_init(delay);
+    acb_init(turn);
+    arb_init(value);
+    ratfn_get_fmpq(delay, &r->excitation.delays[r->part_count - 1]);
+    arb_set_fmpq(value, delay, PRECISION);
+    acb_mul_arb(turn, pole, value, PRECISION);
+    acb_neg(turn, turn);
+    acb_exp(turn, turn, PRECISION);
+    acb_mul(turn, turn, residue, PRECISION);
+    const double re = -ball_to_double(acb_imagref(turn)), im = ball_to_double(acb_realref(turn));
+    const double size = hypot(re, im), phase = atan2(fabs(im) < 1e-25 * size ? 0 : im, re);
+    *APPEND(r->steady, r->steady_count) =
+        (msd_sinusoid){ball_to_double(acb_imagref(pole)), 2 * size, phase / PI * 180};
+    fmpq_clear(delay);
+    acb_clear(turn);
+    arb_clear(value);
+}
+
+/* What a stable system keeps of its drive's sines, unless something else grows beside them. */
+static void find_steady_state(msd_response *r)
+{
+    const partial_fractions *f = response_stretch(r, r->part_count - 1);
+    bool settles = polynomial_verdict(&r->system->poles) == MSD_STABLE;
+    for (slong i = 0; i < f->poles.count; i++) {
+        const root *pole = &f->poles.roots[i];
+        for (slong k = root_side(pole) == 0; k < pole->multiplicity && root_side(pole) >= 0; k++)
+            settles &= acb_contains_zero(f->residues[i] + k);
+    }
+    for (slong i = 0; i < f->poles.count && settles; i++) {
+        const root *pole = &f->poles.roots[i];
+        if (root_side(pole) == 0 && !root_is_real(pole) && !acb_contains_zero(f->residues[i]))
+            add_sinusoid(r, pole->value, f->residues[i]);
+    }
+}
+
+static msd_status solve(msd_response *r, msd_error *error)
+{
+    TRY(excitation_init(&r->excitation, r->system, r->drive, error));
+    r->exact = !r->system->rounded && !r->excitation.rounded;
+    if (r->start == MSD_FROM_INIT)
         ratfn_get_fmpq(r->initial, &r->system->outputs[r->output].before);
-        return system_require_init(r->system, error);
+    r->parts = NEW(response_part, r->excitation.delay_count);
+    while (r->part_count < r->excitation.delay_count) {
+        TRY(add_part(r, error));
+        list_terms(r, &r->parts[r->part_count - 1]);
     }
-    bool unique;
-    form_tidy(drivers);
-    TRY(system_has_equilibrium(&unique, r->system, error));
-    if (!unique)
-        return FAIL(error, MSD_INVALID,
-                    "the model has no single equilibrium to deviate from: it has a pole at s = 0");
+    find_steady_state(r);
     return MSD_OK;
-}
-
-static msd_response *response_blank(const msd_system *system, size_t output, msd_start start)
-{
-    msd_response *r = NEW(msd_response, 1);
-    *r = (msd_response){
-        0,  system_share(system),     output, start, NEW(waveform, msd_system_input_count(system)),
-        -1, .exact = !system->rounded};
-    fmpq_init(r->initial);
-    for (size_t i = 0; i < msd_system_input_count(system); i++)
-        waveform_init(&r->inputs[i]);
-    return r;
-}
-
-typedef struct {
-    const msd_response *response;
-    const msd_drive *drive;
-} recipe;
-
-static msd_status make_transform(ratfn *y, const msd_system *twin, const void *data,
-                                 msd_error *error)
-{
-    const recipe *how = data;
-    msd_response *r = response_blank(twin, how->response->output, how->response->start);
-    form drivers = {0};
-    msd_status status = add_inputs(&drivers, r, how->drive, error);
-    if (!status)
-        status = add_start(&drivers, r, error);
-    if (!status)
-        status = output_transform(y, twin, &drivers, r->output, error);
-    form_clear(&drivers);
-    msd_response_free(r);
-    return status;
-}
-
-static msd_status expand(msd_response *r, const msd_drive *drive, const form *drivers,
-                         msd_error *error)
-{
-    const root_set *known;
-    TRY(system_poles(&known, r->system, error));
-    ratfn y;
-    fmpz_poly_t num, den;
-    ratfn_init(&y, system_ring(r->system));
-    fmpz_poly_init(num);
-    fmpz_poly_init(den);
-    msd_status status = output_transform(&y, r->system, drivers, r->output, error);
-    if (!status) {
-        if (!r->exact)
-            system_settle(&y, r->system, make_transform, &(recipe){r, drive}, false);
-        transfer_dense(num, den, &y);
-        status = partial_init(&r->fractions, num, den, known, error);
-        r->expanded = true;
-    }
-    if (!status)
-        list_terms(r);
-    ratfn_clear(&y);
-    fmpz_poly_clear(num);
-    fmpz_poly_clear(den);
-    return status;
 }
 
 msd_status msd_response_new(msd_response **response, const msd_system *system,
@@ -194,19 +206,37 @@ msd_status msd_response_new(msd_response **response, const msd_system *system,
     *response = NULL;
     TRY(system_require_numbers(system, error));
     TRY(system_require_output(system, output, error));
-    msd_response *r = response_blank(system, output, start);
-    form drivers = {0};
-    msd_status status = add_inputs(&drivers, r, drive, error);
-    if (!status)
-        status = add_start(&drivers, r, error);
-    if (!status)
-        status = expand(r, drive, &drivers, error);
-    form_clear(&drivers);
+    msd_response *r = NEW(msd_response, 1);
+    *r = (msd_response){.system = system_share(system),
+                        .output = output,
+                        .start = start,
+                        .drive = drive_copy(drive)};
+    fmpq_init(r->initial);
+    msd_status status = solve(r, error);
     if (status)
         msd_response_free(r);
     else
         *response = r;
     return status;
+}
+
+void msd_response_free(msd_response *response)
+{
+    if (!response || !owners_drop(&response->owners))
+        return;
+    for (slong i = 0; i < response->part_count; i++) {
+        partial_clear(&response->parts[i].own);
+        if (i > 0)
+            partial_clear(&response->parts[i].sum);
+    }
+    excitation_clear(&response->excitation);
+    msd_drive_free(response->drive);
+    fmpq_clear(response->initial);
+    memory_free(response->parts);
+    memory_free(response->terms);
+    memory_free(response->steady);
+    msd_system_free(response->system);
+    memory_free(response);
 }
 
 msd_status msd_response_new_step(msd_response **response, const msd_system *system, size_t input,
@@ -218,22 +248,6 @@ msd_status msd_response_new_step(msd_response **response, const msd_system *syst
     msd_status status = msd_response_new(response, system, step, output, start, error);
     msd_drive_free(step);
     return status;
-}
-
-void msd_response_free(msd_response *response)
-{
-    if (!response || !owners_drop(&response->owners))
-        return;
-    for (size_t i = 0; i < msd_system_input_count(response->system); i++)
-        waveform_clear(&response->inputs[i]);
-    if (response->expanded)
-        partial_clear(&response->fractions);
-    fmpq_clear(response->initial);
-    memory_free(response->inputs);
-    memory_free(response->caption);
-    memory_free(response->terms);
-    msd_system_free(response->system);
-    memory_free(response);
 }
 
 size_t msd_response_term_count(const msd_response *response)
@@ -248,29 +262,50 @@ const msd_term *msd_response_term(const msd_response *response, size_t index)
 
 size_t msd_response_impulse_count(const msd_response *response)
 {
-    return (size_t)response->fractions.quotient->length;
+    return (size_t)response->parts->own.quotient->length;
 }
 
 double msd_response_impulse(const msd_response *response, size_t order)
 {
-    const fmpq_poly_struct *q = response->fractions.quotient;
+    const fmpq_poly_struct *q = response->parts->own.quotient;
     return order < (size_t)q->length ? ratio_to_double(q->coeffs + order, q->den) : NAN;
+}
+
+size_t msd_response_steady_count(const msd_response *response)
+{
+    return (size_t)response->steady_count;
+}
+
+const msd_sinusoid *msd_response_steady(const msd_response *response, size_t index)
+{
+    return index < msd_response_steady_count(response) ? &response->steady[index] : NULL;
 }
 
 double msd_response_span(const msd_response *response)
 {
-    const root_set *set = &response->fractions.poles;
+    const partial_fractions *f = response_stretch(response, response->part_count - 1);
+    const double last = response->parts[response->part_count - 1].delay;
+    root_set lasting = {0};
+    for (slong i = 0; i < f->poles.count; i++)
+        if (!acb_is_zero(f->residues[i] + f->poles.roots[i].multiplicity - 1))
+            *APPEND(lasting.roots, lasting.count) = f->poles.roots[i];
     seeds poles = {0};
-    seeds_add_roots(&poles, set);
-    for (slong i = 0; i < set->count; i++)
-        for (slong k = 1; k < set->roots[i].multiplicity; k++)
-            *APPEND(poles.points, poles.count) = root_to_complex(&set->roots[i]);
-    double span = transient_span(&poles);
+    seeds_add_repeated_roots(&poles, &lasting);
+    const double span = last > 0 && poles.count == 0 ? 0 : transient_span(&poles);
     memory_free(poles.points);
-    return span;
+    memory_free(lasting.roots);
+    return last > 0 ? round_up_tidily(last + fmax(span, last / 4)) : span;
+}
+
+double response_value(msd_response *r, double t, double negligible)
+{
+    slong part = r->part_count - 1;
+    while (part > 0 && r->parts[part].delay > t)
+        part--;
+    return partial_value(response_stretch(r, part), t - r->parts[part].delay, negligible);
 }
 
 double msd_response_at(msd_response *response, double t)
 {
-    return t >= 0 && isfinite(t) ? partial_value(&response->fractions, t, 0) : NAN;
+    return t >= 0 && isfinite(t) ? response_value(response, t, 0) : NAN;
 }

@@ -117,13 +117,10 @@ static double add_pole(double *sum, const pole_table *p, long double t, long dou
                (DBL_EPSILON * (8 + 3 * (double)p->multiplicity + (double)term_count / 2) + drift);
 }
 
-msd_status msd_response_sample(double *values, msd_response *response, double until, size_t total,
-                               size_t first, size_t count, msd_error *error)
+/* Samples `first` on of one stretch, whose own sample 0 is `lead` after it starts. */
+static void sample_stretch(double *values, partial_fractions *f, long double lead, long double dt,
+                           size_t total, size_t first, size_t count)
 {
-    if (!(until > 0) || !isfinite(until) || total < 2 || first > total || count > total - first)
-        return FAIL(error, MSD_INVALID, "samples need a positive span and a count of 2 or more");
-    partial_fractions *f = &response->fractions;
-    const long double dt = (long double)until / (total - 1);
     pole_table *tables = NEW(pole_table, f->poles.count);
     for (slong i = 0; i < f->poles.count; i++)
         pole_table_init(&tables[i], f, i, dt, FLINT_MIN(total, BLOCK));
@@ -133,8 +130,8 @@ msd_status msd_response_sample(double *values, msd_response *response, double un
         double part[BLOCK], *sum = to - from == BLOCK ? values + (from - first) : part, bound = 0;
         memset(sum, 0, sizeof part);
         for (slong i = 0; i < f->poles.count; i++)
-            bound +=
-                add_pole(sum, &tables[i], dt * start, dt * BLOCK, f->poles.count, bound / 1024);
+            bound += add_pole(sum, &tables[i], lead + dt * start, dt * BLOCK, f->poles.count,
+                              bound / 1024);
         if (sum == part)
             memcpy(values + (from - first), sum + (from - start), (to - from) * sizeof *sum);
         double threshold = bound / WORST_RELATIVE_ERROR;
@@ -142,10 +139,43 @@ msd_status msd_response_sample(double *values, msd_response *response, double un
             continue;
         for (size_t i = from; i < to; i++)
             if (i == 0 || !(fabs(sum[i - start]) >= threshold) || !isfinite(threshold))
-                values[i - first] = partial_value(f, (double)(dt * i), 0);
+                values[i - first] = partial_value(f, (double)(lead + dt * i), 0);
     }
     for (slong i = 0; i < f->poles.count; i++)
         memory_free(tables[i].rows);
     memory_free(tables);
+}
+
+static double sample_time(double until, size_t index, size_t total)
+{
+    return (double)((long double)until * index / (total - 1));
+}
+
+static size_t first_sample_from(double time, double until, size_t total)
+{
+    size_t index = (size_t)fmin(fmax(time / until * (double)(total - 1) - 2, 0), (double)total);
+    while (index < total && sample_time(until, index, total) < time)
+        index++;
+    return index;
+}
+
+msd_status msd_response_sample(double *values, msd_response *response, double until, size_t total,
+                               size_t first, size_t count, msd_error *error)
+{
+    if (!(until > 0) || !isfinite(until) || total < 2 || first > total || count > total - first)
+        return FAIL(error, MSD_INVALID, "samples need a positive span and a count of 2 or more");
+    const long double dt = (long double)until / (total - 1);
+    for (slong k = 0; k < response->part_count; k++) {
+        const response_part *part = &response->parts[k];
+        const size_t start = first_sample_from(part->delay, until, total);
+        const size_t end =
+            k + 1 < response->part_count ? first_sample_from(part[1].delay, until, total) : total;
+        const size_t from = FLINT_MAX(start, first), to = FLINT_MIN(end, first + count);
+        const long double lead =
+            sample_time(until, start, total) == part->delay ? 0 : dt * start - part->delay;
+        if (from < to)
+            sample_stretch(values + (from - first), response_stretch(response, k), fmaxl(lead, 0),
+                           dt, end - start, from - start, to - from);
+    }
     return MSD_OK;
 }

@@ -78,15 +78,17 @@ msd_status msd_response_table(msd_table **table, msd_response *const *responses,
     table_add_column(t, "t", COLUMN_TIME);
     bool several_inputs = false;
     for (size_t k = 0; k < response_count; k++)
-        several_inputs |= responses[k]->only_input != responses[0]->only_input;
+        several_inputs |=
+            responses[k]->excitation.only_input != responses[0]->excitation.only_input;
     for (size_t k = 0; k < response_count; k++) {
         const msd_response *r = s->responses[k] = responses[k];
         owners_add(&r->owners);
         t->exact &= r->exact;
         text name = {0};
         text_add(&name, msd_system_output_name(r->system, r->output));
-        if (several_inputs && r->only_input >= 0)
-            text_printf(&name, "/%s", msd_system_input_name(r->system, (size_t)r->only_input));
+        if (several_inputs && r->excitation.only_input >= 0)
+            text_printf(&name, "/%s",
+                        msd_system_input_name(r->system, (size_t)r->excitation.only_input));
         table_add_column(t, name.data, COLUMN_VALUE);
         text_clear(&name);
     }

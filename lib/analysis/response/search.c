@@ -8,17 +8,28 @@
 /* An answer is in doubt if rounding could be more than this fraction of it. */
 #define TRUSTED 1e-10
 
-void searcher_init(searcher *s, const transient *tr)
+void searcher_init(searcher *s, const transient *stretches, slong count)
 {
+    s->stretches = stretches;
+    s->stretch_count = count;
+    s->tr = NULL;
+    s->work_left = SEARCH_ALLOWANCE;
+    s->doubtful = false;
+}
+
+static const transient *enter_stretch(searcher *s, slong index)
+{
+    const transient *tr = &s->stretches[index];
+    if (tr == s->tr)
+        return tr;
     double fastest = 0;
     for (slong i = 0; i < tr->count; i++)
         fastest = fmax(fastest, tr->terms[i].speed);
     s->tr = tr;
-    s->first_span = ldexp(1, ilogb(2 * PIECE_REACH / fastest));
-    s->work_left = SEARCH_ALLOWANCE;
-    s->doubtful = false;
+    s->first_span = fastest > 0 ? ldexp(1, ilogb(2 * PIECE_REACH / fastest)) : 1;
     for (int i = 0; i < REMEMBERED_PIECES; i++)
         s->memory[i].half = 0;
+    return tr;
 }
 
 /* The searches share their intervals, which all come from halving. The result lasts until the
@@ -91,6 +102,7 @@ typedef struct {
     double best, time; /* at a turning point or at t = 0 */
     double noise, time_noise;
     double seen; /* a value that is surely reached somewhere */
+    double from; /* when the present stretch starts */
 } extreme;
 
 static double middle_value(const piece *p, const extreme *x)
@@ -123,7 +135,7 @@ static void consider_turn(extreme *x, const piece *p, shape kind, double noise)
     }
     if (value > x->best + noise) {
         x->best = value;
-        x->time = p->centre + p->half * at;
+        x->time = x->from + (p->centre + p->half * at);
         x->noise = noise;
         x->time_noise = p->half * fmin(p->slope_noise / fabs(bend), 1);
     }
@@ -161,20 +173,50 @@ static double span_half(const searcher *s, int span)
     return span_end(s, FLINT_MAX(span - 1, 0)) / 2;
 }
 
-double search_extreme(double *time, searcher *s, int sign, bool from_initial)
+/* Just before a stretch ends. */
+static const piece *last_piece(searcher *s)
+{
+    const double half = fmin(s->first_span, s->tr->length) / 0x1p30;
+    return piece_at(s, s->tr->length, half);
+}
+
+static void consider_end(extreme *x, double value, double time, double noise)
+{
+    if (value > x->best + noise || (isnan(x->time) && value == x->best && time == 0))
+        *x = (extreme){x->sign, x->from_initial, value, time, noise, 0, x->seen, x->from};
+}
+
+static void raise_in_stretch(extreme *x, searcher *s)
 {
     const transient *tr = s->tr;
-    const double offset = from_initial ? sign * tr->change : 0;
-    extreme x = {sign, from_initial, sign * (from_initial ? tr->jump : tr->start), 0, 0, 0, 0};
-    if (x.best < 0) {
-        x.best = 0;
-        x.time = NAN;
+    const double start = x->sign * (x->from_initial ? tr->jump : tr->start);
+    x->from = tr->from;
+    consider_end(x, start, tr->from,
+                 tr->from > 0 ? x->noise + 4 * DBL_EPSILON * (fabs(start) + fabs(tr->change)) : 0);
+    if (tr->length > 0) {
+        raise_extreme(x, s, tr->length / 2, tr->length / 2);
+        const piece *p = last_piece(s);
+        consider_end(x, middle_value(p, x), tr->from + tr->length, noise_of(p, x, s));
+        return;
     }
-    for (int span = 0; !searcher_gave_up(s); span++) {
-        raise_extreme(&x, s, span_end(s, span) - span_half(s, span), span_half(s, span));
-        double tail = tail_bound(tr, span_end(s, span), sign);
-        if (tail * (1 - 16 * DBL_EPSILON) + offset <= x.best + x.noise || tail < 1e-290)
+    const double offset = x->from_initial ? x->sign * tr->change : 0;
+    for (int span = 0; tr->count && !searcher_gave_up(s); span++) {
+        raise_extreme(x, s, span_end(s, span) - span_half(s, span), span_half(s, span));
+        double tail = tail_bound(tr, span_end(s, span), x->sign);
+        if (tail * (1 - 16 * DBL_EPSILON) + offset <= x->best + x->noise || tail < 1e-290)
             break;
+    }
+    /* With nothing left to decay, the final value is reached and not just approached. */
+    if (tr->count == 0 && isnan(x->time) && start == 0)
+        x->time = tr->from;
+}
+
+double search_extreme(double *time, searcher *s, int sign, bool from_initial)
+{
+    extreme x = {sign, from_initial, .time = NAN};
+    for (slong k = 0; k < s->stretch_count; k++) {
+        enter_stretch(s, k);
+        raise_in_stretch(&x, s);
     }
     s->doubtful |= x.noise > TRUSTED * x.best || x.time_noise > TRUSTED * x.time;
     *time = x.time;
@@ -228,13 +270,20 @@ static double cross(searcher *s, const crossing *c, double centre, double half)
 double search_first(searcher *s, int sign, double level)
 {
     const crossing c = {sign, 1, level};
-    double time = sign * s->tr->start >= level ? 0 : NAN;
-    for (int span = 0; isnan(time) && !searcher_gave_up(s); span++)
-        time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
+    double time = NAN;
+    for (slong k = 0; k < s->stretch_count && isnan(time); k++) {
+        const transient *tr = enter_stretch(s, k);
+        time = sign * tr->start >= level ? 0 : NAN;
+        if (isnan(time) && tr->length > 0)
+            time = cross(s, &c, tr->length / 2, tr->length / 2);
+        for (int span = 0; isnan(time) && tr->length == 0 && !searcher_gave_up(s); span++)
+            time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
+        time += tr->from;
+    }
     return time;
 }
 
-double search_last(searcher *s, double level)
+static double last_in_tail(searcher *s, double level)
 {
     const crossing c = {0, -1, level};
     double slowest = INFINITY;
@@ -249,6 +298,21 @@ double search_last(searcher *s, double level)
         double time = cross(s, &c, span_end(s, span) - span_half(s, span), span_half(s, span));
         if (!isnan(time))
             return time;
+    }
+    return NAN;
+}
+
+double search_last(searcher *s, double level)
+{
+    for (slong k = s->stretch_count - 1; k >= 0; k--) {
+        const transient *tr = enter_stretch(s, k);
+        double time = tr->length;
+        if (tr->length == 0)
+            time = tr->count ? last_in_tail(s, level) : NAN;
+        else if (fabs(last_piece(s)->a[0]) < level)
+            time = cross(s, &(crossing){0, -1, level}, tr->length / 2, tr->length / 2);
+        if (!isnan(time))
+            return tr->from + time;
     }
     return 0;
 }

@@ -9,14 +9,15 @@
 enum { REMEMBERED_PIECES = 64, SEARCH_ALLOWANCE = 40000000 /* terms evaluated */ };
 
 typedef struct {
-    const transient *tr;
+    const transient *stretches, *tr; /* all of them, and the one being searched */
+    slong stretch_count;
     double first_span; /* time is cut into spans that double from this */
     double work_left;
     bool doubtful; /* rounding may have cost an answer its ninth digit, or chosen a wrong one */
     piece memory[REMEMBERED_PIECES];
 } searcher;
 
-void searcher_init(searcher *s, const transient *tr);
+void searcher_init(searcher *s, const transient *stretches, slong count);
 
 static inline bool searcher_gave_up(const searcher *s)
 {

@@ -20,8 +20,8 @@ void decay_init(decay *d, double complex pole, double complex weight, slong powe
 static double envelope(double log_size, slong power, double rate, double low, double high)
 {
     if (power == 0)
-        return exp(log_size - rate * low);
-    double t = power > 0 ? fmin(fmax((double)power / rate, low), high) : low;
+        return exp(log_size - (rate < 0 ? rate * high : rate * low));
+    double t = power < 0 ? low : rate > 0 ? fmin(fmax((double)power / rate, low), high) : high;
     return exp(log_size + (double)power * log(t) - rate * t);
 }
 
@@ -40,7 +40,7 @@ double tail_size(const transient *tr, double from)
 {
     double sum = 0;
     for (slong i = 0; i < tr->count; i++)
-        sum += highest(&tr->terms[i], from, INFINITY);
+        sum += highest(&tr->terms[i], from, tr->length > 0 ? tr->length : INFINITY);
     return sum;
 }
 

@@ -1,4 +1,5 @@
-/* The decaying part e(t) = y(t) - final of a response, and bounds on it over intervals of time.
+/* The part e(t) = y(t) - final of a response, and bounds on it over intervals of time. Where a
+ * drive switches, there is one for each stretch, and only the last need decay.
  *
  * On an interval, each term that is slow enough goes into a Taylor polynomial that is right to
  * rounding, and each faster one is bounded by its envelope. */
@@ -19,10 +20,11 @@ typedef struct {
 typedef struct {
     decay *terms;
     slong count;
-    double start;  /* e(0+) */
-    double change; /* final - initial */
-    double jump;   /* y(0+) - initial */
-    double error;  /* bounds the relative error of each pole and weight */
+    double from, length; /* of its stretch; the length is 0 for the last, which has no end */
+    double start;        /* e(0+) */
+    double change;       /* final - initial */
+    double jump;         /* y(0+) - initial */
+    double error;        /* bounds the relative error of each pole and weight */
 
     /* If not NULL, Taylor coefficients come from these in ball arithmetic. */
     partial_fractions *exact;

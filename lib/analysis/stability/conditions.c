@@ -97,7 +97,7 @@ static slong open_factors(const prover *pr, const inequality *q, slong *last, in
     return count;
 }
 
-static void state(prover *pr, text *expression, bool nonzero)
+static void state(prover *pr, text *expression, const math *formula, bool nonzero)
 {
     msd_conditions *c = pr->result;
     for (slong i = 0; i < c->count; i++)
@@ -106,6 +106,8 @@ static void state(prover *pr, text *expression, bool nonzero)
             text_clear(expression);
             return;
         }
+    slong count = c->count;
+    *APPEND(c->formulas, count) = formula;
     *APPEND(c->items, c->count) = (msd_condition){text_release(expression), nonzero};
 }
 
@@ -127,7 +129,7 @@ static void learn(prover *pr, bool stating)
             text expression = {0};
             if (stating) {
                 print_poly(&expression, known->num, pr->ring, &NOTATION_MODEL);
-                state(pr, &expression, false);
+                state(pr, &expression, math_poly(&pr->result->pool, known->num, pr->ring), false);
             }
         }
     }
@@ -141,6 +143,8 @@ static bool state_remainder(prover *pr, const inequality *q)
     if (open_factors(pr, q, &last, &sign) == 0 ? sign <= 0 : sign == 0)
         return false;
     text product = {0};
+    math_pool *p = &pr->result->pool;
+    const math *formula = NULL;
     for (slong i = 0; i < q->factors->num; i++) {
         const fmpz_mpoly_struct *factor = q->factors->poly + i;
         if (known_sign(pr, factor))
@@ -148,17 +152,19 @@ static bool state_remainder(prover *pr, const inequality *q)
         text own = {0};
         print_poly(&own, factor, pr->ring, &NOTATION_MODEL);
         if (fmpz_is_even(q->factors->exp + i))
-            state(pr, &own, true);
+            state(pr, &own, math_poly(p, factor, pr->ring), true);
         else
             text_printf(&product, factor->length > 1 ? "%s(%s)" : "%s%s",
                         product.length ? "*"
                         : sign < 0     ? "-"
                                        : "",
                         own.data);
+        if (fmpz_is_odd(q->factors->exp + i))
+            formula = math_times(p, formula, math_poly(p, factor, pr->ring));
         text_clear(&own);
     }
     if (product.length)
-        state(pr, &product, false);
+        state(pr, &product, sign < 0 ? math_negate(p, formula) : formula, false);
     return true;
 }
 
@@ -236,8 +242,7 @@ msd_status msd_conditions_new(msd_conditions **conditions, const msd_system *sys
                               msd_error *error)
 {
     prover pr = {system_ring(system), .result = NEW(msd_conditions, 1)};
-    pr.result->exact = !system->rounded;
-    pr.result->has_elements = system->element_count > 0;
+    pr.result->system = system_share(system);
     ratfn p;
     ratfn_init(&p, pr.ring);
     msd_status status = small_characteristic(&p, system, error);
@@ -259,6 +264,9 @@ void msd_conditions_free(msd_conditions *conditions)
         return;
     clear_items(conditions);
     memory_free(conditions->items);
+    memory_free(conditions->formulas);
+    math_pool_clear(&conditions->pool);
+    msd_system_free(conditions->system);
     memory_free(conditions);
 }
 

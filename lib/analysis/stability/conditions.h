@@ -1,6 +1,7 @@
 #ifndef ANALYSIS_STABILITY_CONDITIONS_H
 #define ANALYSIS_STABILITY_CONDITIONS_H
 
+#include "algebra/formula.h"
 #include "system/system.h"
 
 #include <msd/stability.h>
@@ -8,7 +9,9 @@
 struct msd_conditions {
     msd_condition *items;
     slong count;
-    bool exact, has_elements;
+    const math **formulas; /* the same expressions */
+    math_pool pool;
+    msd_system *system;
 };
 
 #endif

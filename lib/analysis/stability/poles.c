@@ -200,6 +200,8 @@ msd_status msd_poles_new(msd_poles **poles, const msd_system *system, msd_error 
 msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *transfer,
                           msd_error *error)
 {
+    if (transfer->sampling.period.ring)
+        return FAIL(error, MSD_INVALID, "this needs a transfer function in s, not one in z");
     const root_set *known;
     TRY(system_poles(&known, transfer->system, error));
     fmpz_poly_t num, den;
@@ -288,4 +290,17 @@ const char *msd_verdict_name(msd_verdict verdict)
 {
     static const char *const names[] = {"stable", "marginal", "unstable"};
     return (size_t)verdict <= MSD_UNSTABLE ? names[verdict] : NULL;
+}
+
+bool poles_are_the_systems(const msd_poles *p)
+{
+    const ratfn *det;
+    system_characteristic(&det, p->system, NULL);
+    fmpz_mpoly_t shared;
+    fmpz_mpoly_init(shared, det->ring->ctx);
+    poly_gcd(shared, det->num, p->transfer->value.den, det->ring);
+    const slong degree = poly_degree(shared, det->ring);
+    fmpz_mpoly_clear(shared, det->ring->ctx);
+    return degree == poly_degree(det->num, det->ring) &&
+           degree == poly_degree(p->transfer->value.den, det->ring);
 }

@@ -29,4 +29,7 @@ msd_verdict polynomial_verdict(const root_set *roots);
 msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *transfer,
                           msd_error *error);
 
+/* Whether a transfer function has every pole of its system, and no other. */
+bool poles_are_the_systems(const msd_poles *p);
+
 #endif

@@ -3,6 +3,7 @@
  * parameter. Between two such roots, one exact test decides the whole interval. */
 #include "analysis/stability/range.h"
 
+#include "algebra/surd.h"
 #include "analysis/stability/poles.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -184,6 +185,49 @@ static void value_between(fmpq_t value, const root *low, const root *high)
     _fmpq_vec_clear(ends, 3);
 }
 
+/* c0 + c1 x, or c0 + c1 x + c2 x^2, solved for the root that is nearest to `value`. */
+static const math *solve_exactly(math_pool *p, const fmpz_poly_t factor, double value,
+                                 const ring *r)
+{
+    ratfn *c = ratfn_vec_new(3, r);
+    for (slong k = 0; k < factor->length; k++)
+        fmpz_mpoly_set_fmpz(c[k].num, factor->coeffs + k, r->ctx);
+    const bool linear = factor->length == 2;
+    ratfn *middle = linear ? c : c + 1;
+    ratfn_div(middle, middle, middle + 1);
+    ratfn_div_si(middle, middle, linear ? -1 : -2);
+    const math *m = ratfn_is_zero(middle) && !linear ? NULL : math_ratio(p, middle);
+    if (!linear) {
+        ratfn_div(c, c, c + 2);
+        ratfn_submul(c, middle, middle);
+        ratfn_neg(c, c);
+        surd x;
+        surd_init(&x, NULL, c);
+        m = (value > ratfn_get_double(middle) ? math_add
+                                              : math_subtract)(p, m, surd_formula(p, &x, NULL));
+        surd_clear(&x);
+    }
+    ratfn_vec_free(c, 3);
+    return m;
+}
+
+static const math *exact_end(msd_range *range, root_set *set, const root *end)
+{
+    enum { MOST_FACTORED = 100 };
+    if (!end || !range->exact || set->factors[end->factor].length > MOST_FACTORED)
+        return NULL;
+    fmpz_poly_factor_t factors;
+    fmpz_poly_factor_init(factors);
+    fmpz_poly_factor(factors, set->factors + end->factor);
+    const math *m = NULL;
+    for (slong k = 0; k < factors->num && !m; k++)
+        if (factors->p[k].length <= 3 && root_satisfies(set, end - set->roots, factors->p + k))
+            m = solve_exactly(&range->pool, factors->p + k, ball_to_double(real_part(end)),
+                              system_ring(range->system));
+    fmpz_poly_factor_clear(factors);
+    return m;
+}
+
 static msd_status decide_intervals(msd_range *range, const problem *pr, root_set *set,
                                    msd_error *error)
 {
@@ -193,17 +237,21 @@ static msd_status decide_intervals(msd_range *range, const problem *pr, root_set
     fmpq_init(value);
     msd_status status = MSD_OK;
     bool stable = false;
+    range->ends = NEW(const math *, 2 * count + 2);
     for (slong i = 0; i <= count && !status; i++) {
         const root *low = i > 0 ? real[i - 1] : NULL, *high = i < count ? real[i] : NULL;
         bool joins = stable && !root_satisfies(set, low - set->roots, pr->unstable);
         value_between(value, low, high);
         status = is_stable_at(&stable, pr, value, error);
-        if (stable && !joins)
+        if (!stable)
+            continue;
+        if (!joins) {
             APPEND(range->intervals, range->count)->low =
                 low ? ball_to_double(real_part(low)) : -INFINITY;
-        if (stable)
-            range->intervals[range->count - 1].high =
-                high ? ball_to_double(real_part(high)) : INFINITY;
+            range->ends[2 * range->count - 2] = exact_end(range, set, low);
+        }
+        range->intervals[range->count - 1].high = high ? ball_to_double(real_part(high)) : INFINITY;
+        range->ends[2 * range->count - 1] = exact_end(range, set, high);
     }
     fmpq_clear(value);
     memory_free(real);
@@ -234,13 +282,13 @@ msd_status msd_range_new(msd_range **range, const msd_model *model, const char *
     int name;
     TRY(model_find_parameter(&name, model, parameter, error));
     msd_system *system;
-    system_request request = {{BIND_KEPT_STRICTLY, {&name, 1}, NULL, 0}, .without_init = true};
+    system_request request = {{BIND_KEPT_STRICTLY, .kept = {&name, 1}}, .without_init = true};
     TRY(system_build(&system, model, &request, error));
     msd_range *found = NEW(msd_range, 1);
     found->parameter = string_copy(name_of(model->definition, name));
     found->exact = !system->rounded;
+    found->system = system;
     msd_status status = solve(found, &(problem){.system = system, .name = name}, error);
-    msd_system_free(system);
     if (status)
         msd_range_free(found);
     else
@@ -254,6 +302,9 @@ void msd_range_free(msd_range *range)
         return;
     memory_free(range->parameter);
     memory_free(range->intervals);
+    memory_free(range->ends);
+    math_pool_clear(&range->pool);
+    msd_system_free(range->system);
     memory_free(range);
 }
 

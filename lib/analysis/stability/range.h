@@ -1,7 +1,7 @@
 #ifndef ANALYSIS_STABILITY_RANGE_H
 #define ANALYSIS_STABILITY_RANGE_H
 
-#include "base/flint.h"
+#include "algebra/formula.h"
 
 #include <msd/stability.h>
 
@@ -10,6 +10,9 @@ struct msd_range {
     msd_interval *intervals;
     slong count;
     bool exact;
+    msd_system *system;
+    math_pool pool;
+    const math **ends; /* two for each interval: a fraction or a surd, or NULL */
 };
 
 #endif

@@ -8,8 +8,8 @@ msd_status check_algebra_size(double terms, msd_error *error)
 {
     if (terms > LIMIT_ALGEBRA_TERMS)
         return FAIL(error, MSD_LIMIT,
-                    "one step of this working is past the limit of %d terms; leave fewer symbols "
-                    "with --keep",
+                    "one step of this working is past the limit of %d terms; " HINT_KEEP(
+                        "leave fewer symbols"),
                     LIMIT_ALGEBRA_TERMS);
     return MSD_OK;
 }
@@ -33,7 +33,7 @@ msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *e
     return MSD_OK;
 }
 
-static routh_case repair(ratfn *row, slong width, slong power)
+static routh_case repair(ratfn *row, slong width, slong power, bool by_the_book)
 {
     slong zeros = 0;
     while (zeros < width && ratfn_is_zero(&row[zeros]))
@@ -45,6 +45,10 @@ static routh_case repair(ratfn *row, slong width, slong power)
             ratfn_mul(&row[j], &row[j], &row[j - width]);
         }
         return ROUTH_ZERO_ROW;
+    }
+    if (zeros && by_the_book) {
+        ratfn_set_power(row, row->ring->count - 1, 1);
+        return ROUTH_ZERO_PIVOT;
     }
     /* Multiplying by 1 + (-s^2)^zeros, which is positive on the axis, changes no count. Unlike a
      * small epsilon in the pivot, this stays right when there are roots on the axis too. */
@@ -71,37 +75,72 @@ static msd_status next_row(ratfn *row, slong width, msd_error *error)
     return status;
 }
 
-msd_status routh_init(routh_table *t, const msd_system *system, msd_error *error)
+/* The sign as any epsilon falls to zero, which is that of the last terms; 0 if symbols decide it.
+ */
+static int pivot_sign(const routh_table *t, const ratfn *pivot)
 {
-    const ring *r = system_ring(system);
-    *t = (routh_table){0};
+    const ring *r = pivot->ring;
+    const bool numeric = t->with_epsilon.names
+                             ? fmpz_mpoly_is_fmpz_poly(pivot->num, r->count - 1, r->ctx) &&
+                                   fmpz_mpoly_is_fmpz_poly(pivot->den, r->count - 1, r->ctx)
+                             : ratfn_is_constant(pivot);
+    return numeric ? fmpz_sgn(pivot->num->coeffs + pivot->num->length - 1) *
+                         fmpz_sgn(pivot->den->coeffs + pivot->den->length - 1)
+                   : 0;
+}
+
+static const ring *add_epsilon(routh_table *t, const ring *r)
+{
+    const char **names = NEW(const char *, r->count);
+    names[r->count - 1] = "ε";
+    for (slong v = 1; v < r->count; v++) {
+        names[v - 1] = r->names[v];
+        if (!strcmp(r->names[v], "ε") || !strcmp(r->names[v], "epsilon"))
+            names[r->count - 1] = "ε_0";
+    }
+    ring_init(&t->with_epsilon, names, r->count);
+    memory_free(names);
+    return &t->with_epsilon;
+}
+
+msd_status routh_init(routh_table *t, const ratfn *polynomial, bool by_the_book, msd_error *error)
+{
+    *t = (routh_table){.degree = poly_degree(polynomial->num, polynomial->ring)};
+    const ring *r = by_the_book ? add_epsilon(t, polynomial->ring) : polynomial->ring;
+    t->width = t->degree / 2 + 1;
+    t->entries = ratfn_vec_new((t->degree + 1) * t->width, r);
+    t->cases = NEW(routh_case, t->degree + 1);
     ratfn p;
     ratfn_init(&p, r);
-    msd_status status = small_characteristic(&p, system, error);
-    if (!status) {
-        t->degree = poly_degree(p.num, r);
-        t->width = t->degree / 2 + 1;
-        t->entries = ratfn_vec_new((t->degree + 1) * t->width, r);
-        t->cases = NEW(routh_case, t->degree + 1);
-        for (slong k = 0; k <= t->degree; k++)
-            ratfn_coefficient(&t->entries[k % 2 * t->width + k / 2], &p, t->degree - k);
-    }
+    poly_move(p.num, r, polynomial->num, polynomial->ring);
+    for (slong k = 0; k <= t->degree; k++)
+        ratfn_coefficient(&t->entries[k % 2 * t->width + k / 2], &p, t->degree - k);
     ratfn_clear(&p);
-    for (slong i = 1; i <= t->degree && !status; i++) {
+    for (slong i = 1; i <= t->degree; i++) {
         ratfn *row = t->entries + i * t->width;
         if (i >= 2)
             TRY(next_row(row, t->width, error));
-        t->cases[i] = repair(row, t->width, t->degree - i);
-        if (t->sign_changes >= 0 && ratfn_is_constant(row) && ratfn_is_constant(row - t->width))
-            t->sign_changes += ratfn_sign(row) != ratfn_sign(row - t->width);
-        else
-            t->sign_changes = -1;
+        t->cases[i] = repair(row, t->width, t->degree - i, by_the_book);
+        const int signs = pivot_sign(t, row) * pivot_sign(t, row - t->width);
+        t->sign_changes = t->sign_changes >= 0 && signs ? t->sign_changes + (signs < 0) : -1;
     }
-    return status;
+    return MSD_OK;
+}
+
+void routh_row_polynomial(ratfn *p, const routh_table *t, slong row)
+{
+    const slong power = t->degree - row;
+    ratfn_set_si(p, 0);
+    for (slong j = 0; j <= power / 2; j++) {
+        ratfn_mul_s_power(p, p, 2);
+        ratfn_add(p, p, &t->entries[row * t->width + j]);
+    }
+    ratfn_mul_s_power(p, p, power % 2);
 }
 
 void routh_clear(routh_table *t)
 {
     ratfn_vec_free(t->entries, (t->degree + 1) * t->width);
     memory_free(t->cases);
+    ring_clear(&t->with_epsilon);
 }

@@ -2,6 +2,7 @@
 
 #include "algebra/determinant.h"
 #include "algebra/print.h"
+#include "signal/excitation.h"
 #include "system/settle.h"
 
 #include <math.h>
@@ -90,21 +91,38 @@ msd_transfer *transfer_copy(const msd_transfer *transfer)
     return copy;
 }
 
+static msd_status add_all_loads(form *drivers, const msd_system *system, msd_error *error)
+{
+    excitation x;
+    msd_status status = excitation_init(&x, system, NULL, error);
+    if (!status && x.delay_count > 1)
+        status =
+            FAIL(error, MSD_INVALID,
+                 "a load that starts late has no rational transform; msd-step gives its response");
+    if (!status)
+        status = excitation_drivers(drivers, &x, 0, error);
+    drivers_add_loads(drivers, system_ring(system), false);
+    excitation_clear(&x);
+    return status;
+}
+
 msd_status transfer_make(ratfn *value, const msd_system *system, const void *like, msd_error *error)
 {
     const msd_transfer *t = like;
     form drivers = {0};
+    msd_status status = MSD_OK;
     if (t->signal == SIGNAL_LOAD)
-        drivers_add_loads(&drivers, system_ring(system), false);
+        status = add_all_loads(&drivers, system, error);
     else
         form_push_si(&drivers, t->signal, 0, 1, system_ring(system));
-    msd_status status = output_transform(value, system, &drivers, t->output, error);
+    if (!status)
+        status = output_transform(value, system, &drivers, t->output, error);
     form_clear(&drivers);
     return status;
 }
 
-static msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong signal,
-                               size_t output, msd_error *error)
+msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong signal,
+                        size_t output, msd_error *error)
 {
     *transfer = NULL;
     TRY(system_require_output(system, output, error));
@@ -124,6 +142,7 @@ msd_status msd_transfer_new(msd_transfer **transfer, const msd_system *system, s
 {
     *transfer = NULL;
     TRY(system_require_input(system, input, error));
+    TRY(system_refuse_hidden(system, false, "a transfer function", error));
     return transfer_new(transfer, system, input_signal((slong)input), output, error);
 }
 
@@ -147,9 +166,10 @@ static msd_status with_initial_symbols(msd_system **wider, const msd_system *sys
             text_add(&name, "(0)");
             *APPEND(names, count) = text_release(&name);
         }
-    system_request request = {{system->mode, system->kept, (const char *const *)names, count},
-                              .initial_symbol_counts = orders,
-                              .quiet = true};
+    system_request request = {
+        {system->mode, system->kept, (const char *const *)names, count, false},
+        .initial_symbol_counts = orders,
+        .quiet = true};
     msd_status status = system_build(wider, system->model, &request, error);
     for (slong i = 0; i < count; i++)
         memory_free(names[i]);
@@ -177,6 +197,7 @@ void msd_transfer_free(msd_transfer *transfer)
     if (!transfer)
         return;
     ratfn_clear(&transfer->value);
+    ratfn_clear(&transfer->sampling.period);
     msd_system_free(transfer->system);
     memory_free(transfer);
 }
@@ -213,17 +234,21 @@ double msd_transfer_coefficient_value(const msd_transfer *transfer, msd_part par
     return value;
 }
 
-char *msd_transfer_formula(const msd_transfer *transfer)
-{
-    return ratfn_string(&transfer->value);
-}
-
 msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_error *error)
 {
     const ratfn *det;
     TRY(system_characteristic(&det, system, error));
-    *unique =
-        fmpz_mpoly_get_term_var_exp_si(det->num, det->num->length - 1, 0, det->ring->ctx) == 0;
+    *unique = poly_order_at_zero(det->num, det->ring) == 0;
+    return MSD_OK;
+}
+
+msd_status system_require_equilibrium(const msd_system *system, msd_error *error)
+{
+    bool unique;
+    TRY(system_has_equilibrium(&unique, system, error));
+    if (!unique)
+        return FAIL(error, MSD_INVALID,
+                    "the model has no single equilibrium to deviate from: it has a pole at s = 0");
     return MSD_OK;
 }
 

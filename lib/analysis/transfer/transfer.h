@@ -2,17 +2,33 @@
 #ifndef ANALYSIS_TRANSFER_TRANSFER_H
 #define ANALYSIS_TRANSFER_TRANSFER_H
 
+#include "algebra/formula.h"
 #include "system/characteristic.h"
 
-#include <msd/transfer.h>
+#include <msd/statespace.h>
+
+/* A function of z, or a recursion. The period has no ring in continuous time. */
+typedef struct {
+    ratfn period;
+    msd_discretisation method;
+} sampling;
+
+static inline bool sampling_gives_decimals(const sampling *s)
+{
+    return s->period.ring && s->method == MSD_ZERO_ORDER_HOLD;
+}
 
 struct msd_transfer {
     msd_system *system;
     ratfn value;
     slong signal; /* an input's, SIGNAL_LOAD or SIGNAL_INITIAL */
     size_t output;
+    sampling sampling;
 };
 
+/* From a driver, the loads or the initial values, as a form numbers them. */
+msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong signal,
+                        size_t output, msd_error *error);
 msd_transfer *transfer_copy(const msd_transfer *transfer);
 
 /* A result_maker: the same function as the transfer `like`, of this system and not settled. */
@@ -38,11 +54,24 @@ void drivers_add_loads(form *drivers, const ring *r, bool initial);
 
 msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_error *error);
 
+msd_status system_require_equilibrium(const msd_system *system, msd_error *error);
+
 /* `value` is set only if `*unique`. */
 msd_status output_equilibrium(ratfn *value, bool *unique, const msd_system *system, size_t output,
                               msd_error *error);
 
 /* For numeric transfer functions. The caller has initialised both. */
 void transfer_dense(fmpz_poly_t num, fmpz_poly_t den, const ratfn *value);
+
+/* discrete.c: the ratio, in s or z, and one coefficient of it. Decimals have a monic denominator.
+ */
+const math *transfer_formula(math_pool *p, const msd_transfer *t);
+const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part, slong power);
+
+const char *sampling_method_name(const sampling *s);
+
+/* discrete.c: reads a period, which must be positive. Clear it even after a failure. */
+msd_status sampling_init(sampling *s, const msd_system *system, const char *period,
+                         msd_discretisation method, msd_error *error);
 
 #endif

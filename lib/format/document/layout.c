@@ -79,10 +79,7 @@ void layout_prose(text *out, const char *lead, const char *format, ...)
 
 void layout_fraction(text *out, const char *lead, const char *above, const char *below)
 {
-    if (!strcmp(below, "1")) {
-        layout_formula(out, lead, above);
-        return;
-    }
+
     const slong top = text_width(above, strnlen(above, 400)),
                 bottom = text_width(below, strnlen(below, 400));
     slong indent = width_of(lead), bar = FLINT_MAX(top, bottom);
@@ -118,16 +115,4 @@ void layout_cell(text *out, const char *string, slong width)
 {
     text_add(out, string);
     text_repeat(out, ' ', FLINT_MAX(width - width_of(string), 1));
-}
-
-void layout_complex(text *out, double re, double im, const char *sign, int digits)
-{
-    if (re != 0 || im == 0)
-        text_printf(out, "%.*g", digits, re + 0.0);
-    if (im != 0 && re != 0)
-        text_printf(out, " %s ", sign);
-    else if (im != 0 && strcmp(sign, "+") != 0)
-        text_add(out, sign);
-    if (im != 0)
-        text_printf(out, "%.*gi", digits, fabs(im));
 }

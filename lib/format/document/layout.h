@@ -12,7 +12,7 @@ void layout_formula(text *out, const char *lead, const char *formula);
 /* The same for prose, broken at spaces. */
 void layout_prose(text *out, const char *lead, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Appends `lead` beside the bar of a stacked fraction, or with a denominator of 1 a formula. */
+/* Appends `lead` beside the bar of a stacked fraction. */
 void layout_fraction(text *out, const char *lead, const char *above, const char *below);
 
 /* A number to 6 digits, right-aligned; a dash if it is NaN. */
@@ -20,8 +20,5 @@ void layout_number(text *out, double value, int width);
 
 /* Left-aligned, with at least one space after it. */
 void layout_cell(text *out, const char *string, slong width);
-
-/* "-0.5 ± 4.44i", with `sign` between the parts; a part that is zero is left out. */
-void layout_complex(text *out, double re, double im, const char *sign, int digits);
 
 #endif

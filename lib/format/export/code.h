@@ -1,24 +1,18 @@
-/* Formulas as LaTeX, Octave or Python. A name is respelt wherever that language would misread it.
- */
-#ifndef FORMAT_EXPORT_CODE_H
-#define FORMAT_EXPORT_CODE_H
+/* Results as Octave or Python. A name is respelt wherever that language would misread it. */
+#ifndef MSD_FORMAT_EXPORT_CODE_H
+#define MSD_FORMAT_EXPORT_CODE_H
 
+#include "analysis/transfer/realisation.h"
 #include "format/report/report.h"
-#include "system/system.h"
 
-/* What goes before and after a report's body to make it a whole document or program. */
-void code_frame(text *before, text *after, const msd_report *report);
+/* What goes before a report's body to make it a whole program. */
+void code_frame(text *before, const msd_report *report);
 
-/* A function of s: of `output`, and per `input` or else of that `kind`, such as "load". */
-void code_transform(msd_report *report, const msd_system *system, const ratfn *value,
-                    const char *output, const char *input, const char *kind);
+/* These fail, and write nothing, if a number is beyond the range of a double. */
+msd_status code_transfer(msd_report *report, const msd_transfer *t, msd_error *error);
+msd_status code_state_space(msd_report *report, const msd_state_space *ss, msd_error *error);
 
-/* `name` is equal to `factor` times the square root of `radicand`; the latter may be NULL. */
 void code_quantity(msd_report *report, const msd_system *system, const char *name,
-                   const ratfn *factor, const ratfn *radicand, bool times_pi);
-
-/* spelling.c */
-void spell_for_latex(text *out, const char *name);
-void spell_for_program(text *out, const char *name);
+                   const math *value);
 
 #endif

@@ -66,8 +66,9 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
     if (!status) {
         const char *name = msd_system_output_name(response->system, response->output);
         panel *p = plot_add_panel(plot, "time (s)", name);
-        panel_title(p, "%s of %s%s%s%s", *response->caption ? "Response" : "Free response", name,
-                    *response->caption ? " to " : "", response->caption,
+        panel_title(p, "%s of %s%s%s%s",
+                    *response->excitation.caption ? "Response" : "Free response", name,
+                    *response->excitation.caption ? " to " : "", response->excitation.caption,
                     msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
         text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
         mark_levels(p, response, until);

@@ -24,19 +24,32 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
         json_object_set_new(report->root, "set", json_from_text(&set));
         return MSD_OK;
     }
-    text *out = report_paragraph(report);
-    text_printf(out, "The fit to %ld rows %s.\n\n  %-14s%14s%18s\n", fit->row_count,
-                fit->converged ? "has converged" : "has NOT converged: do not rely on these values",
-                "parameter", "value", "standard error");
+    document d = {0};
+    document_say(&d, "The fit to %ld rows %s.", fit->row_count,
+                 fit->converged ? "has converged"
+                                : "has NOT converged: do not rely on these values");
+    document_paragraph(&d, 2);
+    document_table(&d);
+    document_column(&d, "parameter", -14, 0);
+    document_column(&d, "value", 14, 0);
+    document_column(&d, "standard error", 18, 2);
     for (const msd_estimate *e = first; e < end; e++) {
-        text_add(out, "  ");
-        layout_cell(out, e->name, 14);
-        layout_number(out, e->value, 14);
-        text_printf(out, isnan(e->std_error) ? "      undetermined\n" : "%18.2g\n", e->std_error);
+        document_cell(&d, math_name(&d.pool, "%s", e->name));
+        document_number(&d, e->value);
+        if (isnan(e->std_error))
+            document_cell(&d, math_words(&d.pool, "undetermined"));
+        else
+            document_number(&d, e->std_error);
     }
-    text_printf(out, "\nRMS residual: %.4g\n", fit->rms_residual);
-    if (fit->converged)
-        text_printf(out, "To use these values:\n  --set %s\n", set.data);
+    document_paragraph(&d, 0);
+    document_say(&d, "RMS residual: %.4g", fit->rms_residual);
+    if (fit->converged) {
+        document_say(&d, "To use these values:");
+        d.indent = 2;
+        d.label_width = 1;
+        document_fact(&d, "--set", "%s", set.data);
+    }
+    report_add(report, &d);
     text_clear(&set);
     return MSD_OK;
 }

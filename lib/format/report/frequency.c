@@ -38,75 +38,80 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
                                       msd_verdict_name(f->closed_loop)));
 }
 
-static void add_gain(text *out, const char *label, double gain)
+static const char *gain_words(document *d, double gain)
 {
-    text_printf(out, "  %-14s", label);
-    if (isinf(gain))
-        text_add(out, "infinite");
-    else
-        text_printf(out, gain != 0 ? "%.6g (%.4g dB)" : "0", gain, 20 * log10(fabs(gain)));
+    return math_words(&d->pool,
+                      isinf(gain) ? "infinite"
+                      : gain != 0 ? "%.6g (%.4g dB)"
+                                  : "0",
+                      gain, 20 * log10(fabs(gain)))
+        ->text;
 }
 
-static void add_frequency(text *out, const char *before, double omega)
+static const char *frequency_words(document *d, double omega)
 {
-    text_printf(out, "%s%.6g rad/s (%.6g Hz)\n", before, omega, omega / (2 * PI));
+    return math_words(&d->pool, "%.6g rad/s (%.6g Hz)", omega, omega / (2 * PI))->text;
 }
 
-static void add_margins(text *out, const msd_frequency *f)
+static void add_margins(document *d, const msd_frequency *f)
 {
-    text_printf(out, "\nUnder unit negative feedback, the closed loop is %s.\n%s\n",
-                msd_verdict_name(f->closed_loop),
-                f->closed_loop == MSD_STABLE
-                    ? ""
-                    : "The margins below are therefore not margins of safety.\n");
-    for (int kind = MSD_GAIN_MARGIN; kind <= MSD_PHASE_MARGIN; kind++) {
-        const margin_list *list = &f->margins[kind];
-        const char *label = kind == MSD_GAIN_MARGIN ? "gain margin" : "phase margin";
-        const double at_zero = kind == MSD_GAIN_MARGIN ? msd_frequency_gain_margin_at_zero(f) : NAN;
-        if (!isnan(at_zero)) {
-            add_gain(out, label, at_zero);
-            text_add(out, " at zero frequency\n");
-        } else if (list->count == 0)
-            text_printf(out, "  %-14snone: there is no %s crossover\n", label,
-                        kind == MSD_GAIN_MARGIN ? "phase" : "gain");
-        FOR_EACH (const msd_margin, m, list->items, list->count) {
-            if (kind == MSD_GAIN_MARGIN)
-                add_gain(out, label, m->margin);
-            else
-                text_printf(out, "  %-14s%.6g degrees", label, m->margin);
-            add_frequency(out, " at ", m->omega);
-        }
+    document_paragraph(d, 0);
+    document_say(d, "Under unit negative feedback, the closed loop is %s.",
+                 msd_verdict_name(f->closed_loop));
+    if (f->closed_loop != MSD_STABLE)
+        document_say(d, "The margins below are therefore not margins of safety.");
+    document_paragraph(d, 2);
+    const margin_list *gain = &f->margins[MSD_GAIN_MARGIN], *phase = &f->margins[MSD_PHASE_MARGIN];
+    const double at_zero = msd_frequency_gain_margin_at_zero(f);
+    if (!isnan(at_zero))
+        document_fact(d, "gain margin", "%s at zero frequency", gain_words(d, at_zero));
+    else if (gain->count == 0)
+        document_fact(d, "gain margin", "none: there is no phase crossover");
+    FOR_EACH (const msd_margin, m, gain->items, gain->count)
+        document_fact(d, "gain margin", "%s at %s", gain_words(d, m->margin),
+                      frequency_words(d, m->omega));
+    if (phase->count == 0)
+        document_fact(d, "phase margin", "none: there is no gain crossover");
+    FOR_EACH (const msd_margin, m, phase->items, phase->count)
+        document_fact(d, "phase margin", "%.6g degrees at %s", m->margin,
+                      frequency_words(d, m->omega));
+}
+
+static void add_samples(document *d, const double *rows, size_t count)
+{
+    document_paragraph(d, 0);
+    document_table(d);
+    document_column(d, "omega (rad/s)", 15, 0);
+    document_column(d, "gain", 15, 0);
+    document_column(d, "gain (dB)", 15, 0);
+    document_column(d, "phase (degrees)", 18, 0);
+    for (const double *row = rows; row < rows + count * COLUMNS; row += COLUMNS) {
+        document_number(d, row[OMEGA]);
+        document_number(d, row[GAIN]);
+        document_number(d, 20 * log10(row[GAIN]));
+        document_number(d, row[PHASE]);
     }
 }
 
-static void add_text(text *out, const msd_frequency *f, const double *rows, size_t count)
+static void describe(document *d, const msd_frequency *f)
 {
     const msd_gains *g = &f->gains;
-    add_gain(out, "DC gain", g->dc_gain);
-    text_add(out, "\n");
-    add_gain(out, "peak gain", g->peak_gain);
+    document_paragraph(d, 2);
+    d->label_width = 14;
+    document_fact(d, "DC gain", "%s", gain_words(d, g->dc_gain));
     if (isfinite(g->peak_omega))
-        add_frequency(out, " at ", g->peak_omega);
+        document_fact(d, "peak gain", "%s at %s", gain_words(d, g->peak_gain),
+                      frequency_words(d, g->peak_omega));
     else
-        text_add(out, ", approached at high frequency\n");
-    if (isnan(g->bandwidth))
-        text_add(out, "  bandwidth     none\n");
-    else
-        add_frequency(out, "  bandwidth     ", g->bandwidth);
-    if (!f->has_margins && polynomial_verdict(&f->poles) != MSD_STABLE)
-        text_add(out, "\nIt is not stable, so a sinusoid does not settle to this response.\n");
+        document_fact(d, "peak gain", "%s, approached at high frequency",
+                      gain_words(d, g->peak_gain));
+    document_fact(d, "bandwidth", "%s",
+                  isnan(g->bandwidth) ? "none" : frequency_words(d, g->bandwidth));
+    document_paragraph(d, 0);
     if (f->has_margins)
-        add_margins(out, f);
-    if (count)
-        text_printf(out, "\n%15s%15s%15s%18s\n", "omega (rad/s)", "gain", "gain (dB)",
-                    "phase (degrees)");
-    for (const double *row = rows; row < rows + count * COLUMNS; row += COLUMNS) {
-        layout_number(out, row[OMEGA], 15);
-        layout_number(out, row[GAIN], 15);
-        layout_number(out, 20 * log10(row[GAIN]), 15);
-        layout_number(out, row[PHASE], 18);
-        text_add(out, "\n");
-    }
+        add_margins(d, f);
+    else if (polynomial_verdict(&f->poles) != MSD_STABLE)
+        document_say(d, "It is not stable, so a sinusoid does not settle to this response.");
 }
 
 msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequency,
@@ -133,9 +138,12 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
     if (report->format == MSD_JSON) {
         add_json(report_pair(report, "responses", input, output), frequency, rows, count);
     } else if (report->format == MSD_TEXT) {
-        text_printf(report_paragraph(report), "Frequency response of %s to %s:\n\n", output,
-                    input ? input : "its start");
-        add_text(&report->body, frequency, rows, count);
+        document d = {0};
+        document_heading(&d, "Frequency response of %s to %s", output, input ? input : "its start");
+        describe(&d, frequency);
+        if (count)
+            add_samples(&d, rows, count);
+        report_add(report, &d);
     } else {
         text_add(&report->body, report->body.length ? "" : "input,output,omega,re,im,gain,phase\n");
         for (size_t i = 0; i < count * COLUMNS; i++) {

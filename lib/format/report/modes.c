@@ -1,4 +1,5 @@
 #include "analysis/modes/modes.h"
+#include "analysis/modes/symbolic.h"
 #include "base/number.h"
 #include "format/report/report.h"
 
@@ -45,61 +46,120 @@ static double tidy_entry(const msd_mode *mode, slong node, slong node_count)
     return fabs(mode->shape[node]) < 1e-14 * largest ? 0 : mode->shape[node];
 }
 
-static void add_shapes(text *out, const msd_modes *m)
+static void add_shapes(document *d, const msd_modes *m)
 {
     enum { ACROSS = 5, SHOWN = 10 };
     const slong shown = FLINT_MIN(m->count, SHOWN);
-    text_printf(out, "\nShapes%s, scaled to unit modal mass:\n",
-                shown < m->count ? " of the first 10 (JSON and CSV have all)" : "");
+    document_heading(d, "Shapes%s, scaled to unit modal mass",
+                     shown < m->count ? " of the first 10 (JSON and CSV have all)" : "");
     for (slong first = 0; first < shown; first += ACROSS) {
-        slong end = FLINT_MIN(first + ACROSS, shown);
-        text_printf(out, "\n  %-12s", "node");
+        const slong end = FLINT_MIN(first + ACROSS, shown);
+        document_paragraph(d, 2);
+        document_table(d);
+        document_column(d, "node", -12, 0);
         for (slong k = first; k < end; k++)
-            text_printf(out, "%*s %ld", k < 9 ? 11 : 10, "mode", k + 1);
+            document_column(d, math_words(&d->pool, "mode %ld", k + 1)->text, 13, 0);
         for (slong i = 0; i < m->node_count; i++) {
-            text_add(out, "\n  ");
-            layout_cell(out, msd_modes_node_name(m, (size_t)i), 12);
+            document_cell(d, math_name(&d->pool, "%s", msd_modes_node_name(m, (size_t)i)));
             for (slong k = first; k < end; k++)
-                layout_number(out, tidy_entry(&m->items[k], i, m->node_count), 13);
+                document_number(d, tidy_entry(&m->items[k], i, m->node_count));
         }
-        text_add(out, "\n");
     }
 }
 
-static void add_text(text *out, const msd_modes *m)
+static void describe_modes(document *d, const msd_modes *m)
 {
-    text_printf(out, "  mode%14s%13s%13s%15s%16s\n", "omega (rad/s)", "f (Hz)", "period (s)",
-                "damping ratio", "effective mass");
+    static const struct {
+        const char *heading;
+        int width;
+    } columns[] = {{"mode", 6},        {"omega (rad/s)", 14}, {"f (Hz)", 13},
+                   {"period (s)", 13}, {"damping ratio", 15}, {"effective mass", 16}};
+    document_table(d);
+    for (int j = 0; j < COUNT_OF(columns); j++)
+        document_column(d, columns[j].heading, columns[j].width, 0);
     FOR_EACH (const msd_mode, mode, m->items, m->count) {
-        text_printf(out, "  %4ld", (slong)(mode - m->items) + 1);
-        layout_number(out, mode->omega, 14);
-        layout_number(out, mode->omega / (2 * PI), 13);
+        document_number(d, (double)(mode - m->items + 1));
+        document_number(d, mode->omega);
+        document_number(d, mode->omega / (2 * PI));
         if (mode->omega > 0)
-            layout_number(out, mode->period, 13);
+            document_number(d, mode->period);
         else
-            text_printf(out, "%13s", "rigid body");
-        layout_number(out, mode->zeta, 15);
-        layout_number(out, mode->effective_mass > 1e-26 * m->total_mass ? mode->effective_mass : 0,
-                      16);
-        text_add(out, "\n");
+            document_cell(d, math_words(&d->pool, "rigid body"));
+        document_number(d, mode->zeta);
+        document_number(d, mode->effective_mass > 1e-26 * m->total_mass ? mode->effective_mass : 0);
     }
-    if (m->coupled) {
-        text_add(out, "\n");
-        layout_prose(out, "",
-                     "The damping couples the modes, so these damping ratios are estimates; "
-                     "msd-poles gives the true ones.");
-    }
-    add_shapes(out, m);
+    document_paragraph(d, 0);
+    if (m->coupled)
+        document_say(d, "The damping couples the modes, so these damping ratios are estimates; "
+                        "msd-poles gives the true ones.");
+    add_shapes(d, m);
 }
 
 msd_status msd_report_modes(msd_report *report, const msd_modes *modes, msd_error *error)
 {
-    TRY(report_begin(report, "modes", ALSO_CSV, !modes->system->rounded, error));
+    TRY(report_begin(report, "modes", ALSO_CSV | ALSO_LATEX, !modes->system->rounded, error));
+    document d = {0};
     if (report->format == MSD_JSON)
         add_json(report->root, modes);
     else if (report->format == MSD_CSV)
         add_csv(&report->body, modes);
     else
-        add_text(report_paragraph(report), modes);
+        describe_modes(&d, modes);
+    report_add(report, &d);
+    return MSD_OK;
+}
+
+static void add_matrices(msd_report *report, document *d, const msd_mode_formulas *m)
+{
+    static const struct {
+        const char *key, *letter;
+    } names[] = {[MSD_MASS] = {"mass", "M"},
+                 [MSD_DAMPING] = {"damping", "B"},
+                 [MSD_STIFFNESS] = {"stiffness", "K"}};
+    const slong n = m->structure.size;
+    const math **entries = NEW(const math *, n *n);
+    for (msd_mode_matrix k = 0; k < COUNT_OF(names); k++) {
+        for (slong i = 0; i < n * n; i++)
+            entries[i] = mode_matrix_entry(&d->pool, m, k, i / n, i % n);
+        document_paragraph(d, 2);
+        if (report->format == MSD_JSON)
+            json_object_set_new(report->root, names[k].key, json_matrix(entries, n, n));
+        else
+            document_matrix(d, names[k].letter, entries, n, n);
+    }
+    memory_free(entries);
+}
+
+msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas *formulas,
+                                    msd_error *error)
+{
+    TRY(report_begin(report, "modes in symbols", ALSO_LATEX, !formulas->system->rounded, error));
+    document d = {0};
+    math_pool *p = &d.pool;
+    json_t *nodes = json_array();
+    text list = {0};
+    for (slong i = 0; i < formulas->structure.size; i++) {
+        const char *name = msd_model_unknown_name(formulas->system->model, (size_t)i);
+        json_array_append_new(nodes, json_string(name));
+        text_printf(&list, "%s%s", i ? ", " : "", inline_name(&d, name));
+    }
+    json_object_set_new(report->root, "nodes", nodes);
+    document_heading(&d, "The mass, damping and stiffness matrices, for %s", text_string(&list));
+    text_clear(&list);
+    add_matrices(report, &d, formulas);
+    if (formulas->count)
+        document_heading(&d, "The undamped natural frequencies%s",
+                         formulas->ordered ? "" : ", in an order that depends on the values");
+    for (slong k = 0; k < formulas->count; k++) {
+        json_t *modes = report_list(report, "modes");
+        if (json_array_size(modes) == (size_t)k)
+            json_array_append_new(modes, json_object());
+        json_object_set_new(json_array_get(modes, (size_t)k), "omega_squared",
+                            json_formula(formulas->omega_squared[k]));
+        document_line(&d, NULL,
+                      math_equal(p, math_power(p, math_name(p, "omega_%ld", k + 1), 2),
+                                 formulas->omega_squared[k]));
+    }
+    report_add(report, &d);
     return MSD_OK;
 }

@@ -1,33 +1,11 @@
 #include "analysis/stability/poles.h"
+#include "algebra/apart.h"
+#include "analysis/stability/general.h"
+#include "analysis/stability/second_order.h"
 #include "base/number.h"
 #include "format/report/report.h"
 
 #include <math.h>
-
-typedef struct {
-    double omega, zeta;
-    const char *regime; /* NULL unless the system is of second order with a restoring force */
-} second_order;
-
-static second_order find_second_order(const msd_poles *p)
-{
-    second_order result = {0};
-    const ratfn *det;
-    system_characteristic(&det, p->system, NULL);
-    if (p->transfer || poly_degree(det->num, det->ring) != 2)
-        return result;
-    const msd_root *first = p->poles.items, *last = first + p->poles.count - 1;
-    if (first->im == 0 && (first->re == 0 || (first->re > 0) != (last->re > 0)))
-        return result;
-    result.omega = first->im != 0 ? first->omega : sqrt(first->omega) * sqrt(last->omega);
-    result.zeta = (0 - first->re - last->re) / (2 * result.omega);
-    result.regime = first->re > 0    ? "negatively damped"
-                    : first->re == 0 ? "undamped"
-                    : first->im != 0 ? "underdamped"
-                    : first == last  ? "critically damped"
-                                     : "overdamped";
-    return result;
-}
 
 static json_t *json_roots(const root_list *roots)
 {
@@ -56,7 +34,12 @@ static bool is_proper(const msd_transfer *t)
     return msd_transfer_degree(t, MSD_NUMERATOR) <= msd_transfer_degree(t, MSD_DENOMINATOR);
 }
 
-static void add_json(msd_report *report, const msd_poles *p)
+static json_int_t count_at_zero(const root_list *roots)
+{
+    return roots->count && roots->items->omega == 0 ? (json_int_t)roots->items->multiplicity : 0;
+}
+
+static void add_json(msd_report *report, const msd_poles *p, const second_order *s)
 {
     json_t *item;
     if (p->transfer) {
@@ -67,6 +50,7 @@ static void add_json(msd_report *report, const msd_poles *p)
         item = json_pack("{s:s, s:I, s:I, s:I}", "verdict", msd_verdict_name(p->verdict), "left",
                          (json_int_t)p->on_side[0], "axis", (json_int_t)p->on_side[1], "right",
                          (json_int_t)p->on_side[2]);
+        json_object_set_new(item, "at_zero", json_integer(count_at_zero(&p->poles)));
         json_object_set_new(report->root, "system", item);
         report_list(report, "transfer_functions");
     }
@@ -74,75 +58,90 @@ static void add_json(msd_report *report, const msd_poles *p)
     json_object_set_new(item, "poles", json_roots(&p->poles));
     if (p->with_zeros)
         json_object_set_new(item, "zeros", json_roots(&p->zeros));
-    second_order s = find_second_order(p);
-    if (s.regime)
-        json_object_set_new(item, "second_order",
-                            json_pack("{s:o, s:o, s:o, s:s}", "omega", json_number(s.omega),
-                                      "period", json_number(2 * PI / s.omega), "zeta",
-                                      json_number(s.zeta), "regime", s.regime));
+    if (s->regime)
+        json_object_set_new(
+            item, "second_order",
+            json_pack("{s:o, s:o, s:o, s:o, s:s}", "omega", json_number(s->omega_value), "period",
+                      json_number(2 * PI / s->omega_value), "zeta", json_number(s->zeta_value),
+                      "damped_omega", json_number(s->damped_omega), "regime", s->regime));
 }
 
-static void add_root_table(text *out, const char *heading, const root_list *roots)
+const math *conjugate_pair(math_pool *p, double re, double im, int digits)
 {
-    text_printf(out, "\n  %-40s%14s%16s\n", heading, "omega (rad/s)", "damping ratio");
-    text cell = {0};
+    const math *real = math_decimal(p, re, digits);
+    if (im == 0)
+        return real;
+    const char *imaginary = math_inline(p, math_imaginary(p, math_decimal(p, im, digits)));
+    return re == 0 ? math_words(p, "±%s", imaginary)
+                   : math_words(p, "%s ± %s", math_inline(p, real), imaginary);
+}
+
+static void add_root_table(document *d, const char *heading, const root_list *roots)
+{
+    math_pool *p = &d->pool;
+    document_paragraph(d, 2);
+    document_table(d);
+    document_column(d, heading, -40, 0);
+    document_column(d, "omega (rad/s)", 14, 0);
+    document_column(d, "damping ratio", 16, 0);
     FOR_EACH (const msd_root, r, roots->items, roots->count) {
         if (r->im < 0)
             continue;
-        text_truncate(&cell, 0);
-        layout_complex(&cell, r->re, r->im, "±", 9);
-        if (r->multiplicity > 1)
-            text_printf(&cell, "  (%zu times)", r->multiplicity);
-        text_add(out, "  ");
-        layout_cell(out, cell.data, 40);
-        layout_number(out, r->omega, 14);
-        layout_number(out, r->zeta, 16);
-        text_add(out, "\n");
+        const math *place = conjugate_pair(p, r->re, r->im, 9);
+        document_cell(d, r->multiplicity > 1 ? math_words(p, "%s  (%zu times)",
+                                                          math_inline(p, place), r->multiplicity)
+                                             : place);
+        document_number(d, r->omega);
+        document_number(d, r->zeta);
     }
-    text_clear(&cell);
+    d->indent = 0;
 }
 
-static void add_transfer_text(text *out, const msd_poles *p)
+static const char *inline_ratio(document *d, const msd_report *report, const msd_poles *of)
 {
-    layout_prose(out, "", "%s(s)/%s(s) is %s: %s.%s", output_of(p),
-                 input_of(p) ? input_of(p) : "start", msd_verdict_name(p->verdict), p->reason,
+    math_pool *p = &d->pool;
+    return math_inline(p, math_over(p, report_transform(p, report, of->system, output_of(of)),
+                                    report_transform(p, report, of->system,
+                                                     input_of(of) ? input_of(of) : "start")));
+}
+
+static void describe_transfer(document *d, const msd_report *report, const msd_poles *p)
+{
+    document_say(d, "%s is %s: %s.%s", inline_ratio(d, report, p), msd_verdict_name(p->verdict),
+                 p->reason,
                  is_proper(p->transfer) ? "" : " It is improper: a step gives an impulse.");
-    const ratfn *det;
-    system_characteristic(&det, p->system, NULL);
-    fmpz_mpoly_t quotient;
-    fmpz_mpoly_init(quotient, det->ring->ctx);
-    poly_gcd(quotient, det->num, p->transfer->value.den, det->ring);
-    slong degree = poly_degree(quotient, det->ring);
-    bool same = degree == poly_degree(det->num, det->ring) &&
-                degree == poly_degree(p->transfer->value.den, det->ring);
-    fmpz_mpoly_clear(quotient, det->ring->ctx);
-    if (same && p->poles.count)
-        text_add(out, "Its poles are those of the system.\n");
+    if (p->poles.count && poles_are_the_systems(p))
+        document_say(d, "Its poles are those of the system.");
     else if (p->poles.count)
-        add_root_table(out, "pole", &p->poles);
+        add_root_table(d, "pole", &p->poles);
     if (p->zeros.count)
-        add_root_table(out, "zero", &p->zeros);
+        add_root_table(d, "zero", &p->zeros);
     else if (p->with_zeros)
-        text_add(out, ratfn_is_zero(&p->transfer->value) ? "It is zero for every s.\n"
-                                                         : "It has no zeros.\n");
+        document_say(d, ratfn_is_zero(&p->transfer->value) ? "It is zero for every s."
+                                                           : "It has no zeros.");
 }
 
-static void add_system_text(text *out, const msd_poles *p)
+static void describe_system(document *d, const msd_poles *p, const second_order *s)
 {
-    layout_prose(out, "", "The system is %s: %s.", msd_verdict_name(p->verdict), p->reason);
+    document_say(d, "The system is %s: %s.", msd_verdict_name(p->verdict), p->reason);
     if (p->poles.count == 0)
         return;
-    text_printf(out, "Poles: %ld left of the imaginary axis, %ld on it, %ld right of it.\n",
-                p->on_side[0], p->on_side[1], p->on_side[2]);
-    add_root_table(out, "pole", &p->poles);
-    second_order s = find_second_order(p);
-    if (s.regime) {
-        text_add(out, "\n");
-        layout_prose(out, "",
-                     "It is of second order and %s: natural frequency %.6g rad/s, period %.6g s, "
-                     "damping ratio %.6g.",
-                     s.regime, s.omega, 2 * PI / s.omega, s.zeta);
-    }
+    document_say(d, "Poles: %ld left of the imaginary axis, %ld on it, %ld right of it.",
+                 p->on_side[0], p->on_side[1], p->on_side[2]);
+    add_root_table(d, "pole", &p->poles);
+    if (!s->regime)
+        return;
+    const math *rings = math_words(
+        &d->pool,
+        isnan(s->damped_omega) || s->zeta_value == 0 ? "%.0s" : ", damped frequency %s rad/s",
+        inline_number(d, s->damped_omega));
+    document_paragraph(d, 0);
+    document_say(d,
+                 "It is of second order and %s: natural frequency %s rad/s, period %s s, damping "
+                 "ratio %s%s.",
+                 s->regime, inline_number(d, s->omega_value),
+                 inline_number(d, 2 * PI / s->omega_value), inline_number(d, s->zeta_value),
+                 math_inline(&d->pool, rings));
 }
 
 static void add_csv_rows(text *out, const msd_poles *p, const char *kind, const root_list *roots)
@@ -158,16 +157,102 @@ static void add_csv_rows(text *out, const msd_poles *p, const char *kind, const 
 
 msd_status msd_report_poles(msd_report *report, const msd_poles *poles, msd_error *error)
 {
-    TRY(report_begin(report, "poles", ALSO_CSV, !poles->system->rounded, error));
+    TRY(report_begin(report, "poles", ALSO_CSV | ALSO_LATEX, !poles->system->rounded, error));
+    second_order s = {0};
+    document d = {0};
+    TRY(poles->transfer ? MSD_OK : second_order_init(&s, poles->system, error));
     if (report->format == MSD_JSON) {
-        add_json(report, poles);
-    } else if (report->format == MSD_TEXT) {
-        (poles->transfer ? add_transfer_text : add_system_text)(report_paragraph(report), poles);
-    } else {
+        add_json(report, poles, &s);
+    } else if (report->format == MSD_CSV) {
         text_add(&report->body,
                  report->body.length ? "" : "input,output,kind,re,im,multiplicity,omega,zeta\n");
         add_csv_rows(&report->body, poles, "pole", &poles->poles);
         add_csv_rows(&report->body, poles, "zero", &poles->zeros);
+    } else if (poles->transfer) {
+        describe_transfer(&d, report, poles);
+    } else {
+        describe_system(&d, poles, &s);
+    }
+    report_add(report, &d);
+    second_order_clear(&s);
+    return MSD_OK;
+}
+
+bool msd_report_differing_verdicts(msd_report *report, const msd_poles *of_system,
+                                   const msd_poles *of_transfer)
+{
+    if (of_system->verdict != MSD_MARGINAL || !of_transfer->transfer ||
+        of_transfer->verdict == MSD_STABLE)
+        return false;
+    document d = {0};
+    document_say(&d,
+                 "The system is marginal, as its free motion stays bounded, but %s is unstable, as "
+                 "a bounded input can make the output grow without limit.",
+                 inline_ratio(&d, report, of_transfer));
+    report_add(report, &d);
+    return true;
+}
+
+/* "M, m, b and k" */
+static const char *inline_symbols(document *d, const ring *r)
+{
+    enum { MOST_LISTED = 12 };
+    text list = {0};
+    for (slong v = 1; v < r->count && r->count <= MOST_LISTED; v++)
+        text_printf(&list, "%s%s",
+                    v == 1             ? ""
+                    : v + 1 < r->count ? ", "
+                                       : " and ",
+                    inline_name(d, r->names[v]));
+    const math *words = math_words(&d->pool, "%s", list.length ? list.data : "values");
+    text_clear(&list);
+    return math_inline(&d->pool, words);
+}
+
+static msd_status describe_general(document *d, const msd_general_verdict *g, msd_error *error)
+{
+    static const char *const counts[] = {"no pole", "one pole", "two poles", "three poles"};
+    math_pool *p = &d->pool;
+    const char *symbols = inline_symbols(d, system_ring(g->system));
+    if (g->known)
+        document_say(d, "For any positive %s, the system is %s: %s.", symbols,
+                     msd_verdict_name(g->verdict), g->reason);
+    else if (g->reason)
+        document_say(d, "For any positive %s, %s. No more is proved.", symbols, g->reason);
+    else
+        document_say(d, "No one verdict is proved for all positive %s.", symbols);
+    const math *count = g->at_zero < COUNT_OF(counts) ? math_words(p, "%s", counts[g->at_zero])
+                                                      : math_words(p, "%ld poles", g->at_zero);
+    if (g->at_zero)
+        document_say(d, "It has %s at %s, for any %s.", math_inline(p, count),
+                     math_inline(p, math_equal(p, math_name(p, "s"), NULL)), symbols);
+    if (g->known && g->verdict == MSD_MARGINAL)
+        document_say(d,
+                     "A transfer function that keeps a pole on the axis is unstable, as a bounded "
+                     "input can make its output grow without limit.");
+    enum { MOST_TERMS = 100 };
+    const ratfn *characteristic;
+    TRY(system_characteristic(&characteristic, g->system, error));
+    if (characteristic->num->length <= MOST_TERMS) {
+        document_heading(d, "The characteristic equation");
+        document_line(
+            d, NULL,
+            math_equal(p, factors_formula(p, characteristic->num, characteristic->ring), NULL));
     }
     return MSD_OK;
+}
+
+msd_status msd_report_general_verdict(msd_report *report, const msd_general_verdict *general,
+                                      msd_error *error)
+{
+    TRY(report_begin(report, "a verdict in symbols", ALSO_LATEX, !general->system->rounded, error));
+    json_object_set_new(report->root, "system",
+                        json_pack("{s:s?, s:s?, s:I}", "verdict",
+                                  general->known ? msd_verdict_name(general->verdict) : NULL,
+                                  "reason", general->reason, "at_zero",
+                                  (json_int_t)general->at_zero));
+    document d = {0};
+    const msd_status status = describe_general(&d, general, error);
+    report_add(report, &d);
+    return status;
 }

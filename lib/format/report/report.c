@@ -25,7 +25,8 @@ msd_status msd_format_find(msd_format *format, const char *name, msd_error *erro
 msd_report *msd_report_new(msd_format format)
 {
     msd_report *report = NEW(msd_report, 1);
-    *report = (msd_report){format, .root = json_object(), .exact = true};
+    *report =
+        (msd_report){format, .root = json_object(), .exact = true, .spellings = json_object()};
     json_object_set_new(report->root, "exact", json_true());
     return report;
 }
@@ -37,53 +38,21 @@ void msd_report_free(msd_report *report)
     text_clear(&report->body);
     text_clear(&report->prologue);
     json_decref(report->root);
+    json_decref(report->spellings);
     memory_free(report);
 }
 
 msd_status report_begin(msd_report *report, const char *what, unsigned also, bool exact,
                         msd_error *error)
 {
-    if ((size_t)report->format > MSD_PYTHON)
+    if ((size_t)report->format >= (size_t)COUNT_OF(FORMAT_NAMES))
         return FAIL(error, MSD_INVALID, "there is no format number %d", (int)report->format);
-    if (report->format > MSD_JSON && !(also >> report->format & 1))
+    if (!((also | 1 << MSD_TEXT | 1 << MSD_JSON) >> report->format & 1))
         return FAIL(error, MSD_INVALID, "there is no %s format for %s; use text or json",
                     FORMAT_NAMES[report->format], what);
     report->exact &= exact;
     json_object_set_new(report->root, "exact", json_boolean(report->exact));
     return MSD_OK;
-}
-
-typedef struct {
-    FILE *stream;
-    bool in_string;
-    text number;
-} json_writer;
-
-/* Jansson spells every real with 17 digits. It passes each on whole, as it does each quote. */
-static int write_token(const char *token, size_t length, void *data)
-{
-    json_writer *w = data;
-    w->in_string ^= length == 1 && *token == '"';
-    if (!w->in_string && length > 15 && strchr("-0123456789", *token) &&
-        memchr(token, '.', length)) {
-        text_truncate(&w->number, 0);
-        text_add_bytes(&w->number, token, length);
-        const double value = number_read(w->number.data);
-        text_truncate(&w->number, 0);
-        text_add_double(&w->number, value);
-        text_add(&w->number, strpbrk(w->number.data, ".e") ? "" : ".0");
-        token = w->number.data;
-        length = w->number.length;
-    }
-    return fwrite(token, 1, length, w->stream) == length ? 0 : -1;
-}
-
-bool json_write(FILE *stream, const json_t *value, size_t flags)
-{
-    json_writer w = {.stream = stream};
-    const bool written = json_dump_callback(value, write_token, &w, flags) == 0;
-    text_clear(&w.number);
-    return written;
 }
 
 msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error)
@@ -93,12 +62,14 @@ msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *e
         if (!json_write(stream, report->root, JSON_INDENT(2)))
             return fail_io(error, "write the result", NULL);
         text_add(&after, "\n");
-    } else if (report->format > MSD_CSV) {
-        code_frame(&before, &after, report);
-    } else if (report->format == MSD_TEXT && !report->exact) {
-        text_add(
-            &after,
-            "\nAn irrational value was rounded to 45 digits; this describes the rounded model.\n");
+    } else if (report_is_code(report)) {
+        code_frame(&before, report);
+    } else if (report->format != MSD_CSV) {
+        text_add(&after, report->exact ? ""
+                                       : "\nAn irrational value was rounded to 45 digits; this "
+                                         "describes the rounded model.\n");
+        if (report->format == MSD_LATEX)
+            latex_frame(&before, &after);
     }
     text body = report->body;
     msd_status status = stream_drain(stream, &before, error);
@@ -111,11 +82,33 @@ msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *e
     return status;
 }
 
-text *report_paragraph(msd_report *report)
+void report_add(msd_report *report, document *d)
 {
-    if (report->body.length)
-        text_add(&report->body, "\n");
-    return &report->body;
+    if (d->count)
+        d->blocks->after_gap = true;
+    if (report->format == MSD_LATEX)
+        document_write_latex(&report->body, d, report->spellings);
+    else if (report->format == MSD_TEXT)
+        document_write_text(&report->body, d);
+    document_clear(d);
+}
+
+const math *report_transform(math_pool *p, const msd_report *report, const msd_system *system,
+                             const char *name)
+{
+    return report->worked || report->format == MSD_LATEX
+               ? transform_of(p, system, name)
+               : math_apply(p, math_name(p, "%s", name), math_name(p, "s"));
+}
+
+const char *inline_name(document *d, const char *name)
+{
+    return math_inline(&d->pool, math_name(&d->pool, "%s", name));
+}
+
+const char *inline_number(document *d, double value)
+{
+    return math_inline(&d->pool, math_decimal(&d->pool, value, 6));
 }
 
 json_t *report_list(msd_report *report, const char *key)
@@ -130,26 +123,6 @@ json_t *report_pair(msd_report *report, const char *key, const char *input, cons
     json_t *item = json_pack("{s:s?, s:s}", "input", input, "output", output);
     json_array_append_new(report_list(report, key), item);
     return item;
-}
-
-json_t *json_number(double value)
-{
-    return isfinite(value) ? json_real(value + 0.0) : json_null();
-}
-
-json_t *json_numbers(const double *values, size_t count, size_t stride)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_number(values[i * stride]));
-    return list;
-}
-
-json_t *json_from_text(text *t)
-{
-    json_t *string = json_stringn_nocheck(text_string(t), t->length);
-    text_clear(t);
-    return string;
 }
 
 void csv_number(text *out, double value, char separator)

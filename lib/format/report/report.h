@@ -2,10 +2,11 @@
 #ifndef FORMAT_REPORT_REPORT_H
 #define FORMAT_REPORT_REPORT_H
 
+#include "analysis/working.h"
 #include "base/error.h"
-#include "format/document/layout.h"
+#include "format/document/document.h"
+#include "format/report/json.h"
 
-#include <jansson.h>
 #include <msd/report.h>
 
 struct msd_report {
@@ -13,38 +14,52 @@ struct msd_report {
     text body;    /* for every format but JSON */
     json_t *root; /* for JSON */
     bool exact;
-    text prologue; /* lines that the body needs, each once: the values in generated code */
-    slong count;   /* of things that need distinct names */
+    text prologue;     /* lines that the body needs, each once: the values in generated code */
+    slong count;       /* of things that need distinct names */
+    json_t *spellings; /* of names in LaTeX */
+    bool worked;       /* the working has called the transform of x X(s) */
+    bool about_equilibrium;
 };
 
+/* Sets of formats. */
 enum {
     ALSO_NOTHING = 0,
     ALSO_CSV = 1 << MSD_CSV,
-    ALSO_CODE = 1 << MSD_LATEX | 1 << MSD_OCTAVE | 1 << MSD_PYTHON
+    ALSO_LATEX = 1 << MSD_LATEX,
+    ALSO_CODE = 1 << MSD_OCTAVE | 1 << MSD_PYTHON
 };
+
+static inline bool report_is_code(const msd_report *report)
+{
+    return ALSO_CODE >> report->format & 1;
+}
 
 /* Fails unless the format is text, JSON or one of `also`. Notes whether the result is exact. */
 msd_status report_begin(msd_report *report, const char *what, unsigned also, bool exact,
                         msd_error *error);
 
-/* Starts a paragraph of text, and returns the body. */
-text *report_paragraph(msd_report *report);
+/* Writes a document in the report's format, as a new paragraph, and clears it. */
+void report_add(msd_report *report, document *d);
+
+/* working.c: the same for a worked solution. */
+void report_add_working(msd_report *report, working *w);
+
+/* The transform of a signal, as this report names it. */
+const math *report_transform(math_pool *p, const msd_report *report, const msd_system *system,
+                             const char *name);
+
+/* A name, or a number to 6 digits, for use in words. */
+const char *inline_name(document *d, const char *name);
+const char *inline_number(document *d, double value);
+
+/* poles.c: re ± im i. */
+const math *conjugate_pair(math_pool *p, double re, double im, int digits);
 
 /* The top-level list with this key, made if need be. */
 json_t *report_list(msd_report *report, const char *key);
 
 /* A new object at the end of that list, with the names of an input and an output. */
 json_t *report_pair(msd_report *report, const char *key, const char *input, const char *output);
-
-/* As json_dumpf, but with no more digits than a number needs. False if a write fails. */
-bool json_write(FILE *stream, const json_t *value, size_t flags);
-
-/* null unless it is finite. */
-json_t *json_number(double value);
-json_t *json_numbers(const double *values, size_t count, size_t stride);
-
-/* Takes over the text. */
-json_t *json_from_text(text *t);
 
 /* A CSV cell with 15 digits, empty for NaN, and the character after it. */
 void csv_number(text *out, double value, char separator);

@@ -9,10 +9,6 @@
 #include <math.h>
 
 static const char *const CASE_NAMES[] = {NULL, "zero pivot", "row of zeros"};
-static const char *const CASE_REMEDIES[] = {
-    NULL, "the row, shifted past its zeros, is added in with alternating sign",
-    "the row above is a factor whose roots are symmetric about the origin, and its derivative is "
-    "used"};
 
 static slong row_length(const routh_table *t, slong row)
 {
@@ -38,84 +34,136 @@ static json_t *json_routh(const routh_table *t)
 }
 
 /* Exact if it is short or holds a symbol. */
-static char *routh_cell(const ratfn *entry)
+static const math *routh_entry(math_pool *p, const ratfn *entry)
 {
-    text cell = {0};
-    print_ratfn(&cell, entry, &NOTATION_TEXTBOOK);
-    if (cell.length > 12 && ratfn_is_constant(entry) && isnormal(ratfn_get_double(entry))) {
-        text_truncate(&cell, 0);
-        text_printf(&cell, "%.6g", ratfn_get_double(entry));
-    }
-    return text_release(&cell);
+    const math *m = math_fraction(p, entry);
+    return math_length(m) > 12 && ratfn_is_constant(entry) && isnormal(ratfn_get_double(entry))
+               ? math_decimal(p, ratfn_get_double(entry), 6)
+               : m;
 }
 
-static void add_routh_rows(text *out, const routh_table *t)
+static const math *row_name(math_pool *p, const routh_table *t, slong row)
 {
-    char **cells = NEW(char *, (t->degree + 1) * t->width);
-    slong *widths = NEW(slong, t->width), total = 9;
+    return math_raise(p, math_name(p, "s"), math_integer(p, t->degree - row));
+}
+
+/* A table too wide for the page lists each row's entries one below another. */
+static void add_routh_rows(document *d, const routh_table *t)
+{
+    math_pool *p = &d->pool;
+    const math **entries = NEW(const math *, (t->degree + 1) * t->width),
+               *blank = math_words(p, "%s", "");
     for (slong i = 0; i <= t->degree; i++)
-        for (slong j = 0; j < row_length(t, i); j++) {
-            const char *cell = cells[i * t->width + j] = routh_cell(&t->entries[i * t->width + j]);
-            slong wider = FLINT_MAX(text_width(cell, strlen(cell)) + 3 - widths[j], 0);
-            widths[j] += wider;
-            total += wider;
-        }
-    /* A table too wide for the page lists each row's entries one below another. */
-    const bool listed = total > PAGE_WIDTH + 3;
+        for (slong j = 0; j < t->width; j++)
+            entries[i * t->width + j] =
+                j < row_length(t, i) ? routh_entry(p, &t->entries[i * t->width + j]) : blank;
+    const bool fits = formulas_fit(entries, t->degree + 1, t->width);
+    document_paragraph(d, 2);
+    d->label_width = 7;
+    if (fits)
+        document_table(d)->ruled = true;
+    for (slong j = -1; j < t->width && fits; j++)
+        document_column(d, NULL, j < 0 ? -5 : -1, 0);
     for (slong i = 0; i <= t->degree; i++) {
-        text lead = {0};
-        text_printf(&lead, "  s^%-3ld| ", t->degree - i);
-        text_add(out, listed ? "" : lead.data);
-        for (slong j = 0; j < row_length(t, i); j++) {
-            char *cell = cells[i * t->width + j];
-            if (listed) {
-                layout_formula(out, j ? "       | " : lead.data, cell);
-            } else if (j + 1 < row_length(t, i)) {
-                layout_cell(out, cell, widths[j]);
-            } else {
-                text_printf(out, "%s\n", cell);
-            }
-            memory_free(cell);
-        }
-        text_clear(&lead);
+        if (fits)
+            document_cell(d, row_name(p, t, i));
+        for (slong j = 0; j < (fits ? t->width : row_length(t, i)); j++)
+            if (fits)
+                document_cell(d, entries[i * t->width + j]);
+            else
+                document_line(d, j ? blank : row_name(p, t, i), entries[i * t->width + j]);
     }
-    memory_free(cells);
-    memory_free(widths);
+    memory_free(entries);
 }
 
-static void add_routh_text(text *out, const routh_table *t)
+static void describe_repair(document *d, const routh_table *t, slong row)
 {
-    text_add(out, "Routh table:\n\n");
-    add_routh_rows(out, t);
-    text_add(out, "\n");
+    math_pool *p = &d->pool;
+    const ratfn *first = &t->entries[row * t->width];
+    const char *place = math_inline(p, row_name(p, t, row));
+    if (t->cases[row] == ROUTH_ZERO_PIVOT) {
+        document_say(d,
+                     "At %s there is a zero pivot: a small positive %s takes its place, and signs "
+                     "are taken as that falls to zero.",
+                     place, math_inline(p, math_fraction(p, first)));
+        return;
+    }
+    ratfn *above = ratfn_vec_new(2, first->ring);
+    routh_row_polynomial(above, t, row - 1);
+    routh_row_polynomial(above + 1, t, row);
+    document_say(d,
+                 "At %s there is a row of zeros. The row above gives the auxiliary polynomial %s, "
+                 "whose roots are poles that are symmetric about the origin. Its derivative, %s, "
+                 "fills the row.",
+                 place, math_inline(p, math_fraction(p, above)),
+                 math_inline(p, math_fraction(p, above + 1)));
+    ratfn_vec_free(above, 2);
+}
+
+/* `shown` is by the books' rules, and `sure` by one that cannot miscount. */
+static void describe_routh(document *d, const ratfn *polynomial, const routh_table *shown,
+                           const routh_table *sure)
+{
+    document_heading(d, "Routh table");
+    document_line(d, math_words(&d->pool, "for"),
+                  math_equal(&d->pool, math_fraction(&d->pool, polynomial), NULL));
+    add_routh_rows(d, shown);
+    document_paragraph(d, 0);
     bool special = false;
-    for (slong i = 0; i <= t->degree; i++)
-        if (t->cases[i] != ROUTH_REGULAR) {
+    for (slong i = 0; i <= shown->degree; i++)
+        if (shown->cases[i] != ROUTH_REGULAR) {
             special = true;
-            layout_prose(out, "", "At s^%ld there is a %s: %s.", t->degree - i,
-                         CASE_NAMES[t->cases[i]], CASE_REMEDIES[t->cases[i]]);
+            describe_repair(d, shown, i);
         }
-    if (t->sign_changes >= 0)
-        layout_prose(out, "",
-                     "Sign changes in the first column, and so poles right of the axis: %ld.",
-                     t->sign_changes);
+    if (sure->sign_changes >= 0 && shown->sign_changes != sure->sign_changes)
+        document_say(
+            d,
+            "The first column changes sign %ld times, but that rule miscounts here, as there "
+            "are poles on the imaginary axis too. Poles right of the axis: %ld.",
+            shown->sign_changes, sure->sign_changes);
+    else if (sure->sign_changes >= 0)
+        document_say(d, "Sign changes in the first column, and so poles right of the axis: %ld.",
+                     sure->sign_changes);
     if (special)
-        text_add(out, "A system with such a row is not stable.\n");
-    else if (t->sign_changes < 0)
-        text_add(out,
-                 "The system is stable exactly when the first column has one sign throughout.\n");
+        document_say(d, "A system with such a row is not stable.");
+    else if (sure->sign_changes < 0)
+        document_say(d,
+                     "The system is stable exactly when the first column has one sign throughout.");
+}
+
+static msd_status add_routh(msd_report *report, const ratfn *polynomial, const routh_table *sure,
+                            msd_error *error)
+{
+    if (report->format == MSD_JSON) {
+        json_object_set_new(report->root, "routh", json_routh(sure));
+        return MSD_OK;
+    }
+    bool zero_pivot = false;
+    for (slong i = 0; i <= sure->degree; i++)
+        zero_pivot |= sure->cases[i] == ROUTH_ZERO_PIVOT;
+    routh_table book = {0};
+    document d = {0};
+    const msd_status status = zero_pivot ? routh_init(&book, polynomial, true, error) : MSD_OK;
+    if (!status)
+        describe_routh(&d, polynomial, zero_pivot ? &book : sure, sure);
+    report_add(report, &d);
+    routh_clear(&book);
+    return status;
 }
 
 msd_status msd_report_routh(msd_report *report, const msd_system *system, msd_error *error)
 {
-    TRY(report_begin(report, "a Routh table", ALSO_NOTHING, !system->rounded, error));
-    routh_table t;
-    msd_status status = routh_init(&t, system, error);
-    if (!status && report->format == MSD_JSON)
-        json_object_set_new(report->root, "routh", json_routh(&t));
-    else if (!status)
-        add_routh_text(report_paragraph(report), &t);
+    TRY(report_begin(report, "a Routh table", ALSO_LATEX, !system->rounded, error));
+    routh_table t = {0};
+    ratfn polynomial;
+    ratfn_init(&polynomial, system_ring(system));
+    msd_status status = small_characteristic(&polynomial, system, error);
+    if (!status)
+        status = routh_init(&t, &polynomial, false, error);
+    if (!status)
+        status = add_routh(report, &polynomial, &t, error);
     routh_clear(&t);
+    ratfn_clear(&polynomial);
     return status;
 }
 
@@ -123,7 +171,8 @@ msd_status msd_report_conditions(msd_report *report, const msd_conditions *condi
                                  msd_error *error)
 {
     const msd_condition *first = conditions->items;
-    TRY(report_begin(report, "stability conditions", ALSO_NOTHING, conditions->exact, error));
+    TRY(report_begin(report, "stability conditions", ALSO_LATEX, !conditions->system->rounded,
+                     error));
     if (report->format == MSD_JSON) {
         json_t *list = report_list(report, "conditions");
         FOR_EACH (const msd_condition, c, first, conditions->count)
@@ -131,26 +180,58 @@ msd_status msd_report_conditions(msd_report *report, const msd_conditions *condi
                                                   "relation", c->nonzero ? "!=" : ">"));
         return MSD_OK;
     }
-    text *out = report_paragraph(report), line = {0};
-    bool never = conditions->count && !strcmp(first->expression, "0");
-    text_printf(out, "%s system is %s\n",
-                conditions->has_elements ? "With every element positive, the" : "The",
-                never               ? "never stable."
-                : conditions->count ? "stable exactly when:\n"
-                                    : "always stable.");
-    FOR_EACH (const msd_condition, c, first, never ? 0 : conditions->count) {
-        text_truncate(&line, 0);
-        text_printf(&line, "%s %s 0", c->expression, c->nonzero ? "!=" : ">");
-        layout_formula(out, "  * ", line.data);
-    }
-    text_clear(&line);
+    document d = {.label_width = 2};
+    math_pool *p = &d.pool;
+    const bool never = conditions->count && !strcmp(first->expression, "0");
+    document_say(&d, "%s system is %s",
+                 conditions->system->element_count ? "With every element positive, the" : "The",
+                 never               ? "never stable."
+                 : conditions->count ? "stable exactly when:"
+                                     : "always stable.");
+    document_paragraph(&d, 2);
+    for (slong i = 0; i < conditions->count && !never; i++)
+        document_line(
+            &d, math_words(p, "*"),
+            math_relation(p, conditions->formulas[i], first[i].nonzero ? "!=" : ">", NULL));
+    report_add(report, &d);
     return MSD_OK;
+}
+
+/* With `ends` NULL, or where one of them is, in decimals. */
+static const math *interval_formula(math_pool *p, const char *parameter, const msd_interval *i,
+                                    const math *const *ends)
+{
+    const math *name = math_name(p, "%s", parameter);
+    const math *low = ends && ends[0] ? ends[0] : math_decimal(p, i->low, 9);
+    const math *high = ends && ends[1] ? ends[1] : math_decimal(p, i->high, 9);
+    if (isfinite(i->high))
+        return math_relation(p, isfinite(i->low) ? math_relation(p, low, "<", name) : name, "<",
+                             high);
+    return isfinite(i->low) ? math_relation(p, name, ">", low)
+                            : math_words(p, "every %s", math_inline(p, name));
+}
+
+static void describe_range(document *d, const msd_range *range)
+{
+    math_pool *p = &d->pool;
+    if (range->count == 0)
+        document_say(d, "There is no range of %s over which the system is stable.",
+                     inline_name(d, range->parameter));
+    for (slong i = 0; i < range->count; i++) {
+        const math *exact =
+            interval_formula(p, range->parameter, &range->intervals[i], range->ends + 2 * i);
+        const math *decimal = interval_formula(p, range->parameter, &range->intervals[i], NULL);
+        if (!math_reads_the_same(exact, decimal))
+            exact = math_words(p, "%s, that is %s", math_inline(p, exact), math_inline(p, decimal));
+        d->indent = i ? 17 : 0;
+        document_say(d, "%s for %s", i ? "and" : "The system is stable", math_inline(p, exact));
+    }
 }
 
 msd_status msd_report_range(msd_report *report, const msd_range *range, msd_error *error)
 {
     const msd_interval *first = range->intervals;
-    TRY(report_begin(report, "a stable range", ALSO_NOTHING, range->exact, error));
+    TRY(report_begin(report, "a stable range", ALSO_LATEX, range->exact, error));
     if (report->format == MSD_JSON) {
         json_t *list = json_array();
         FOR_EACH (const msd_interval, i, first, range->count)
@@ -161,19 +242,8 @@ msd_status msd_report_range(msd_report *report, const msd_range *range, msd_erro
             json_pack("{s:s, s:o}", "parameter", range->parameter, "intervals", list));
         return MSD_OK;
     }
-    text *out = report_paragraph(report);
-    if (range->count == 0)
-        text_printf(out, "There is no range of %s over which the system is stable.\n",
-                    range->parameter);
-    FOR_EACH (const msd_interval, i, first, range->count) {
-        text_add(out, i == first ? "The system is stable for " : "                 and for ");
-        if (isfinite(i->low) && isfinite(i->high))
-            text_printf(out, "%.9g < %s < %.9g\n", i->low, range->parameter, i->high);
-        else if (isfinite(i->low) || isfinite(i->high))
-            text_printf(out, "%s %s %.9g\n", range->parameter, isfinite(i->low) ? ">" : "<",
-                        isfinite(i->low) ? i->low : i->high);
-        else
-            text_printf(out, "every %s\n", range->parameter);
-    }
+    document d = {0};
+    describe_range(&d, range);
+    report_add(report, &d);
     return MSD_OK;
 }

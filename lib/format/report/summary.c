@@ -30,32 +30,35 @@ static void add_csv(text *out, const msd_summary *s)
     }
 }
 
-static void add_text(text *out, const msd_summary *s)
+static void describe(document *d, const msd_summary *s)
 {
     enum { ACROSS = 4 };
-    text_printf(out, "From t = %g to %g s:\n", s->from, s->until);
+    document_heading(d, "From t = %g to %g s", s->from, s->until);
     for (size_t first = 0; first < msd_summary_count(s); first += ACROSS) {
         const size_t end = FLINT_MIN(first + ACROSS, msd_summary_count(s));
-        text_printf(out, "\n  %-12s", "");
+        document_paragraph(d, 2);
+        document_table(d);
+        document_column(d, "", -12, 0);
         for (size_t k = first; k < end; k++)
-            text_printf(out, " %14s", msd_summary_name(s, k));
+            document_column(d, msd_summary_name(s, k), 15, 0);
         for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));) {
-            text_printf(out, "\n  %-12s", m->name);
+            document_cell(d, math_words(&d->pool, "%s", m->name));
             for (size_t k = first; k < end; k++)
-                layout_number(out, measure_value(m, &(measured){.motion = s->columns[k]}), 15);
+                document_number(d, measure_value(m, &(measured){.motion = s->columns[k]}));
         }
-        text_add(out, "\n");
     }
 }
 
 msd_status msd_report_summary(msd_report *report, const msd_summary *summary, msd_error *error)
 {
     TRY(report_begin(report, "a summary", ALSO_CSV, summary->names->exact, error));
+    document d = {0};
     if (report->format == MSD_JSON)
         add_json(report->root, summary);
     else if (report->format == MSD_CSV)
         add_csv(&report->body, summary);
     else
-        add_text(report_paragraph(report), summary);
+        describe(&d, summary);
+    report_add(report, &d);
     return MSD_OK;
 }

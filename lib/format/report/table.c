@@ -3,6 +3,7 @@
 #include "base/table.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "format/document/layout.h"
 #include "format/report/report.h"
 
 #include <math.h>

@@ -1,193 +1,280 @@
 /* Transfer functions, the responses that no input causes, and second-order formulas. */
-#include "analysis/transfer/transfer.h"
-#include "algebra/print.h"
+#include "format/report/transfer.h"
+
+#include "analysis/stability/second_order.h"
+#include "analysis/transfer/nested.h"
 #include "base/number.h"
 #include "format/export/code.h"
 
 #include <math.h>
 
-static json_t *json_coefficients(const fmpz_mpoly_t p, const ring *r)
+void describe_sampling(document *d, const sampling *s)
 {
+    static const char *const ways[] = {
+        [MSD_ZERO_ORDER_HOLD] = "with the input held between samples",
+        [MSD_TUSTIN] = "by Tustin's rule, which puts %s for %s",
+        [MSD_FORWARD_EULER] = "by Euler's rule, which puts %s for %s"};
+    if (!s->period.ring)
+        return;
+    math_pool *p = &d->pool;
+    const bool named = !ratfn_is_constant(&s->period);
+    const math *period = named ? math_ratio(p, &s->period) : math_name(p, "T");
+    const math *z = math_name(p, "z"), *one = math_integer(p, 1), *rule = math_subtract(p, z, one);
+    rule = s->method == MSD_TUSTIN ? math_over(p, math_times(p, math_integer(p, 2), rule),
+                                               math_times(p, period, math_add(p, z, one)))
+                                   : math_over(p, rule, period);
+    if (!named)
+        period = math_equal(p, period, math_decimal(p, ratfn_get_double(&s->period), 0));
+    document_paragraph(d, 0);
+    document_say(
+        d, "Sampled every %s, %s:", math_inline(p, period),
+        math_inline(p, math_words(p, ways[s->method], math_inline(p, rule), inline_name(d, "s"))));
+    document_paragraph(d, 2);
+}
+
+void json_add_sampling(json_t *object, const sampling *s)
+{
+    if (!s->period.ring)
+        return;
+    math_pool pool = {0};
+    json_object_set_new(object, "period", json_formula(math_ratio(&pool, &s->period)));
+    json_object_set_new(object, "method", json_string(sampling_method_name(s)));
+    math_pool_clear(&pool);
+}
+
+static json_t *json_coefficients(const msd_transfer *t, msd_part part)
+{
+    math_pool pool = {0};
     json_t *list = json_array();
-    for (slong k = FLINT_MAX(poly_degree(p, r), 0); k >= 0; k--) {
+    for (slong k = (slong)msd_transfer_degree(t, part); k >= 0; k--) {
         text c = {0};
-        print_coefficient(&c, p, k, r, &NOTATION_MODEL);
+        if (sampling_gives_decimals(&t->sampling))
+            math_print(&c, transfer_decimal(&pool, t, part, k), &DIALECT_MODEL);
+        else
+            print_coefficient(&c, part == MSD_NUMERATOR ? t->value.num : t->value.den, k,
+                              t->value.ring, &NOTATION_MODEL);
         json_array_append_new(list, json_from_text(&c));
     }
+    math_pool_clear(&pool);
     return list;
 }
 
-static json_t *with_ratio(json_t *object, const ratfn *value)
+static json_t *with_ratio(json_t *object, const msd_transfer *t)
 {
-    json_object_set_new(object, "num", json_coefficients(value->num, value->ring));
-    json_object_set_new(object, "den", json_coefficients(value->den, value->ring));
+    json_object_set_new(object, "num", json_coefficients(t, MSD_NUMERATOR));
+    json_object_set_new(object, "den", json_coefficients(t, MSD_DENOMINATOR));
+    json_add_sampling(object, &t->sampling);
     return object;
 }
 
-static void add_fraction(text *out, const char *lead, const ratfn *value)
+static const math *side_formula(math_pool *p, const msd_report *report, const msd_transfer *t,
+                                const char *name)
 {
-    text above = {0}, below = {0};
-    print_poly_grouped(&above, value->num, value->ring, &NOTATION_TEXTBOOK);
-    print_poly_grouped(&below, value->den, value->ring, &NOTATION_TEXTBOOK);
-    layout_fraction(out, lead, above.data, below.data);
-    text_clear(&above);
-    text_clear(&below);
+    const math *m = report_transform(p, report, t->system, name);
+    return t->sampling.period.ring ? math_apply(p, m->left, math_name(p, "z")) : m;
 }
 
 /* In any format but JSON. */
-static void add_transform(msd_report *report, const msd_transfer *t)
+static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_error *error)
 {
+    if (report_is_code(report))
+        return code_transfer(report, t, error);
     const char *output = msd_system_output_name(t->system, t->output);
     const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
-    bool load = t->signal == SIGNAL_LOAD;
-    if (report->format != MSD_TEXT) {
-        code_transform(report, t->system, &t->value, output, input, load ? "load" : "initial");
-        return;
-    }
-    text lead = {0}, *out = report_paragraph(report);
+    document d = {0};
+    math_pool *p = &d.pool;
+    const math *subject = side_formula(p, report, t, output);
+    describe_sampling(&d, &t->sampling);
     if (input) {
-        text_printf(&lead, "%s(s)/%s(s) = ", output, input);
+        subject = math_over(p, subject, side_formula(p, report, t, input));
     } else {
-        text_printf(out, "Response of %s to %s:\n\n", output,
-                    load ? "the constant loads" : "the initial values");
-        text_printf(&lead, "  %s(s) = ", output);
+        document_heading(&d, "Response of %s to %s", inline_name(&d, output),
+                         t->signal == SIGNAL_LOAD ? "the constant loads"
+                         : report->about_equilibrium
+                             ? "the initial values, as changes from equilibrium"
+                             : "the initial values");
+        document_paragraph(&d, 2);
     }
-    add_fraction(out, lead.data, &t->value);
-    text_clear(&lead);
+    document_line(&d, NULL, math_equal(p, subject, transfer_formula(p, t)))->style =
+        STACKED_FRACTION;
+    report_add(report, &d);
+    return MSD_OK;
 }
 
 msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer, msd_error *error)
 {
     const msd_system *system = transfer->system;
-    TRY(report_begin(report, "a transfer function", ALSO_CODE, !system->rounded, error));
+    TRY(report_begin(report, "a transfer function", ALSO_LATEX | ALSO_CODE, !system->rounded,
+                     error));
     if (report->format != MSD_JSON)
-        add_transform(report, transfer);
-    else
-        with_ratio(
-            report_pair(report, "transfer_functions",
-                        msd_system_input_name(system, (size_t)signal_input(transfer->signal)),
-                        msd_system_output_name(system, transfer->output)),
-            &transfer->value);
+        return add_transform(report, transfer, error);
+    with_ratio(report_pair(report, "transfer_functions",
+                           msd_system_input_name(system, (size_t)signal_input(transfer->signal)),
+                           msd_system_output_name(system, transfer->output)),
+               transfer);
     return MSD_OK;
 }
 
-static void add_unforced(msd_report *report, const msd_transfer *initial, const msd_transfer *load,
-                         const ratfn *equilibrium)
+msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,
+                             size_t output, msd_error *error)
 {
-    const char *name = msd_system_output_name(load->system, load->output);
-    text line = {0};
+    nested_form n;
+    msd_status status = nested_init(&n, system, input, output, report->count, error);
+    if (!status)
+        status = report_begin(report, "the nested form", ALSO_NOTHING, !system->rounded, error);
+    if (status) {
+        nested_clear(&n);
+        return status;
+    }
+    const char *from = msd_system_input_name(system, input),
+               *to = msd_system_output_name(system, output);
+    report->count = n.last_number;
     if (report->format == MSD_JSON) {
-        if (equilibrium)
-            print_ratfn(&line, equilibrium, &NOTATION_MODEL);
-        report_list(report, "transfer_functions");
-        json_array_append_new(report_list(report, "outputs"),
-                              json_pack("{s:s, s:o, s:o, s:s?}", "output", name, "initial",
-                                        with_ratio(json_object(), &initial->value), "load",
-                                        with_ratio(json_object(), &load->value), "equilibrium",
-                                        line.data));
-        text_clear(&line);
-        return;
+        json_t *item = report_pair(report, "transfer_functions", from, to), *list = json_array();
+        FOR_EACH (const named_formula, f, n.definitions, n.count)
+            json_array_append_new(list,
+                                  json_pack("{s:s, s:s}", "name", f->name, "value", f->value));
+        json_object_set_new(item, "definitions", list);
+        json_object_set_new(item, "value", json_string(n.ratio));
+    } else {
+        /* They are in the model's syntax, to be pasted elsewhere, so each is one opaque name. */
+        document d = {0};
+        math_pool *p = &d.pool;
+        FOR_EACH (const named_formula, f, n.definitions, n.count)
+            document_line(&d, NULL,
+                          math_equal(p, math_name(p, "%s", f->name), math_name(p, "%s", f->value)));
+        document_line(
+            &d, NULL,
+            math_equal(p, math_name(p, "%s(s)/%s(s)", to, from), math_name(p, "%s", n.ratio)));
+        report_add(report, &d);
     }
-    add_transform(report, initial);
-    if (!ratfn_is_zero(&load->value))
-        add_transform(report, load);
-    if (report->format == MSD_TEXT && equilibrium) {
-        text_printf(&line, "Static equilibrium: %s = ", name);
-        add_fraction(report_paragraph(report), line.data, equilibrium);
-    } else if (report->format == MSD_TEXT) {
-        text_printf(report_paragraph(report), "There is no single static equilibrium for %s.\n",
-                    name);
-    } else if (equilibrium) {
-        text_printf(&line, "%s_eq", name);
-        code_quantity(report, load->system, line.data, equilibrium, NULL, false);
+    nested_clear(&n);
+    return MSD_OK;
+}
+
+/* `item` gets it in JSON. */
+static msd_status add_equilibrium(msd_report *report, json_t *item, const msd_system *system,
+                                  size_t output, msd_error *error)
+{
+    const char *name = msd_system_output_name(system, output);
+    document d = {0};
+    ratfn value;
+    bool unique = false;
+    ratfn_init(&value, system_ring(system));
+    const msd_status status = output_equilibrium(&value, &unique, system, output, error);
+    const math *formula = unique ? math_fraction(&d.pool, &value) : NULL;
+    if (!status && item) {
+        json_object_set_new(item, "equilibrium", unique ? json_formula(formula) : json_null());
+    } else if (!status && report_is_code(report)) {
+        if (unique)
+            code_quantity(report, system, math_name(&d.pool, "%s_eq", name)->text, formula);
+    } else if (unique) {
+        d.label_width = 1;
+        document_line(&d, math_words(&d.pool, "Static equilibrium:"),
+                      math_equal(&d.pool, math_name(&d.pool, "%s", name), formula))
+            ->style = STACKED_FRACTION;
+    } else if (!status) {
+        document_say(&d, "There is no single static equilibrium for %s.", inline_name(&d, name));
     }
-    text_clear(&line);
+    report_add(report, &d);
+    ratfn_clear(&value);
+    return status;
+}
+
+static json_t *json_output(msd_report *report, const msd_system *system, size_t output)
+{
+    if (report->format != MSD_JSON)
+        return NULL;
+    json_t *item = json_pack("{s:s}", "output", msd_system_output_name(system, output));
+    report_list(report, "transfer_functions");
+    json_array_append_new(report_list(report, "outputs"), item);
+    return item;
+}
+
+msd_status msd_report_equilibrium(msd_report *report, const msd_system *system, size_t output,
+                                  msd_error *error)
+{
+    TRY(system_require_output(system, output, error));
+    TRY(report_begin(report, "an equilibrium", ALSO_LATEX | ALSO_CODE, !system->rounded, error));
+    return add_equilibrium(report, json_output(report, system, output), system, output, error);
+}
+
+msd_status msd_report_about_equilibrium(msd_report *report, const msd_system *system,
+                                        msd_error *error)
+{
+    TRY(system_require_equilibrium(system, error));
+    report->about_equilibrium = true;
+    return MSD_OK;
+}
+
+static msd_status add_unforced(msd_report *report, const msd_transfer *initial, msd_transfer *load,
+                               msd_error *error)
+{
+    if (report->about_equilibrium)
+        ratfn_set_si(&load->value, 0);
+    json_t *item = json_output(report, load->system, load->output);
+    if (item) {
+        json_object_set_new(item, "initial", with_ratio(json_object(), initial));
+        json_object_set_new(item, "load", with_ratio(json_object(), load));
+    } else {
+        TRY(add_transform(report, initial, error));
+        TRY(ratfn_is_zero(&load->value) ? MSD_OK : add_transform(report, load, error));
+    }
+    return add_equilibrium(report, item, load->system, load->output, error);
 }
 
 msd_status msd_report_unforced(msd_report *report, const msd_system *system, size_t output,
                                msd_error *error)
 {
-    TRY(report_begin(report, "the unforced response", ALSO_CODE, !system->rounded, error));
+    TRY(report_begin(report, "the unforced response", ALSO_LATEX | ALSO_CODE, !system->rounded,
+                     error));
     msd_transfer *initial = NULL, *load = NULL;
-    ratfn equilibrium;
-    bool unique = false;
-    ratfn_init(&equilibrium, system_ring(system));
     msd_status status = msd_transfer_new_initial(&initial, system, output, error);
     if (!status)
         status = msd_transfer_new_load(&load, system, output, error);
     if (!status)
-        status = output_equilibrium(&equilibrium, &unique, system, output, error);
-    if (!status)
-        add_unforced(report, initial, load, unique ? &equilibrium : NULL);
-    ratfn_clear(&equilibrium);
+        status = add_unforced(report, initial, load, error);
     msd_transfer_free(initial);
     msd_transfer_free(load);
     return status;
 }
 
-typedef struct {
-    const char *key, *symbol, *label;
-    bool times_pi;
-} quantity;
-
-static void add_root_formula(msd_report *report, const msd_system *system, const quantity *q,
-                             const ratfn *factor, const ratfn *radicand)
+static void add_second_order(msd_report *report, const msd_system *system, const second_order *s)
 {
-    if (report->format > MSD_CSV) {
-        code_quantity(report, system, q->symbol, factor, radicand, q->times_pi);
-        return;
+    const struct {
+        const char *key, *symbol, *label;
+        const surd *value;
+        bool times_pi;
+    } quantities[] = {{"omega", "omega_n", "natural frequency", &s->omega, false},
+                      {"period", "T_n", "period", &s->period_over_pi, true},
+                      {"zeta", "zeta", "damping ratio", &s->zeta, false}};
+    document d = {0};
+    math_pool *p = &d.pool;
+    json_t *object = json_object();
+    document_heading(&d, "The system is of second order");
+    for (int i = 0; i < COUNT_OF(quantities); i++) {
+        const bool times_pi = quantities[i].times_pi;
+        const math *m = surd_formula(p, quantities[i].value, times_pi ? math_name(p, "pi") : NULL);
+        const double value = surd_value(quantities[i].value) * (times_pi ? PI : 1);
+        json_object_set_new(object, quantities[i].key, json_formula(m));
+        if (report_is_code(report))
+            code_quantity(report, system, quantities[i].symbol, m);
+        if (!isnan(value) && value != floor(value))
+            m = math_equal(p, m, math_decimal(p, value, 6));
+        document_line(&d, math_words(p, "%s", quantities[i].label), m);
     }
-    const notation *n = report->format == MSD_JSON ? &NOTATION_MODEL : &NOTATION_TEXTBOOK;
-    text tail = {0}, formula = {0}, lead = {0};
-    text_printf(&tail, "%s%ssqrt(", q->times_pi ? "pi" : "", q->times_pi ? n->times : "");
-    print_ratfn(&tail, radicand, n);
-    text_add(&tail, ")");
-    print_summand(&formula, true, factor, ratfn_is_zero(factor) ? "" : tail.data, n);
-    if (report->format == MSD_JSON) {
-        json_object_set_new(json_object_get(report->root, "second_order"), q->key,
-                            json_string(formula.data));
-    } else {
-        if (ratfn_is_constant(factor) && ratfn_is_constant(radicand) && !ratfn_is_zero(factor))
-            text_printf(&formula, " = %.6g",
-                        ratfn_get_double(factor) * sqrt(ratfn_get_double(radicand)) *
-                            (q->times_pi ? PI : 1));
-        text_printf(&lead, "  %-19s", q->label);
-        layout_formula(&report->body, lead.data, formula.data);
-    }
-    text_clear(&tail);
-    text_clear(&formula);
-    text_clear(&lead);
+    json_object_set_new(report->root, "second_order", object);
+    report_add(report, &d);
 }
 
-/* For a s^2 + b s + c: omega = sqrt(c/a), period = 2 pi sqrt(a/c), zeta = b/(2c) sqrt(c/a). */
 msd_status msd_report_second_order(msd_report *report, const msd_system *system, msd_error *error)
 {
-    static const quantity quantities[] = {{"omega", "omega_n", "natural frequency", false},
-                                          {"period", "T_n", "period", true},
-                                          {"zeta", "zeta", "damping ratio", false}};
-    const ratfn *det;
-    TRY(report_begin(report, "second-order formulas", ALSO_CODE, !system->rounded, error));
-    TRY(system_characteristic(&det, system, error));
-    if (poly_degree(det->num, det->ring) != 2)
-        return MSD_OK;
-    ratfn *work = ratfn_vec_new(5, det->ring), *c = work, *b = work + 1, *a = work + 2;
-    ratfn *factor = work + 3, *ratio = work + 4;
-    for (slong k = 0; k <= 2; k++)
-        ratfn_coefficient(&work[k], det, k);
-    ratfn_div(ratio, c, a);
-    if (ratfn_sign(ratio) > 0 || ratio->num->length > 1) {
-        if (report->format == MSD_TEXT)
-            text_add(report_paragraph(report), "The system is of second order:\n");
-        json_object_set_new(report->root, "second_order", json_object());
-        ratfn_set_si(factor, 1);
-        add_root_formula(report, system, &quantities[0], factor, ratio);
-        ratfn_set_si(factor, 2);
-        ratfn_div(a, a, c);
-        add_root_formula(report, system, &quantities[1], factor, a);
-        ratfn_mul(factor, factor, c);
-        ratfn_div(factor, b, factor);
-        add_root_formula(report, system, &quantities[2], factor, ratio);
-    }
-    ratfn_vec_free(work, 5);
-    return MSD_OK;
+    TRY(report_begin(report, "second-order formulas", ALSO_LATEX | ALSO_CODE, !system->rounded,
+                     error));
+    second_order s;
+    const msd_status status = second_order_init(&s, system, error);
+    if (!status && s.found)
+        add_second_order(report, system, &s);
+    second_order_clear(&s);
+    return status;
 }

@@ -22,6 +22,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The release that these headers come from; msd_version gives that of the library in use. */
+#define MSD_VERSION_MAJOR 1
+#define MSD_VERSION_MINOR 0
+#define MSD_VERSION_PATCH 0
+#define MSD_VERSION_AT_LEAST(major, minor, patch)                                  \
+    (MSD_VERSION_MAJOR * 1000000 + MSD_VERSION_MINOR * 1000 + MSD_VERSION_PATCH >= \
+     (major)*1000000 + (minor)*1000 + (patch))
+
 #ifdef __cplusplus
 #define MSD_LINKAGE extern "C"
 #else
@@ -51,6 +59,27 @@ typedef struct {
     char excerpt[320]; /* the text around the place; may be empty */
     char reserved[64];
 } msd_error;
+
+/* What a message advises, where a program may have an option for it. */
+typedef enum {
+    MSD_HINT_NONE,
+    MSD_HINT_PARAM,      /* give a value "with param" */
+    MSD_HINT_SET,        /* give "a value" from outside the model */
+    MSD_HINT_KEEP,       /* leave "fewer symbols" */
+    MSD_HINT_NESTED,     /* ask for "the unexpanded form" */
+    MSD_HINT_SMALLER,    /* either of those two */
+    MSD_HINT_CHOOSE,     /* keep to some inputs and outputs */
+    MSD_HINT_COLUMN,     /* choose a log's column */
+    MSD_HINT_SUPPLY,     /* choose a column for an input, or drive it */
+    MSD_HINT_SWEEP,      /* try several values */
+    MSD_HINT_FEEDBACK,   /* close the loop */
+    MSD_HINT_METHOD,     /* choose another way to make it discrete */
+    MSD_HINT_STATE_SPACE /* ask for the state-space form */
+} msd_hint;
+
+/* The advice in a message, and the bytes of the message that give it, for a program to replace
+ * with its own words. */
+MSD_API msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *length);
 
 /* The release of the library in use, such as "1.0.0". */
 MSD_API const char *msd_version(void);

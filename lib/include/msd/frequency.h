@@ -37,6 +37,17 @@ MSD_API void msd_frequency_at(const msd_frequency *frequency, double omega, doub
 MSD_API size_t msd_frequency_grid_count(const msd_frequency *frequency);
 MSD_API const double *msd_frequency_grid(const msd_frequency *frequency);
 
+/* Replaces either end that is NaN by one that suits the grid. */
+MSD_API void msd_frequency_choose_range(double *from, double *to, const msd_frequency *frequency);
+
+/* Writes both ends and the grid between them, and returns how many that is. `omega` needs room for
+ * two more than the grid has. */
+MSD_API size_t msd_frequency_grid_between(double *omega, const msd_frequency *frequency,
+                                          double from, double to);
+
+/* Writes two or more frequencies, evenly on a log scale. */
+MSD_API void msd_frequency_space_evenly(double *omega, size_t count, double from, double to);
+
 /* Every margin at 0 < omega < infinity, by rising omega; none unless they were asked for. */
 MSD_API size_t msd_frequency_margin_count(const msd_frequency *frequency, msd_margin_kind kind);
 MSD_API const msd_margin *msd_frequency_margin(const msd_frequency *frequency, msd_margin_kind kind,

@@ -37,6 +37,33 @@ MSD_API bool msd_model_is_characteristic(const msd_model *model);
 /* Whether every parameter that the equations and outputs use has a value. */
 MSD_API bool msd_model_has_values(const msd_model *model);
 
+/* The same, counting those in initial values too. */
+MSD_API bool msd_model_has_all_values(const msd_model *model);
+
+/* Parameters in the order in which the text first names them, and nodes and vars in that of the
+ * equations. The names last until the model is changed or freed. */
+MSD_API size_t msd_model_parameter_count(const msd_model *model);
+MSD_API const char *msd_model_parameter_name(const msd_model *model, size_t index);
+MSD_API size_t msd_model_unknown_count(const msd_model *model);
+MSD_API const char *msd_model_unknown_name(const msd_model *model, size_t index);
+
+/* As defined or set; NaN if it has no value. */
+MSD_API double msd_model_parameter_value(const msd_model *model, size_t index);
+
+/* The value of a constant expression such as "2*pi/w", which may use the model's parameters. */
+MSD_API msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
+                                      msd_error *error);
+
+/* Makes a parameter of each new name in a signal or a constant, such as w in "sin(w*t)", so that it
+ * can be set or stay a symbol. */
+MSD_API msd_status msd_model_add_parameters(msd_model *model, const char *expression,
+                                            msd_error *error);
+
+/* Closes unit negative feedback: the input becomes a var, equal to a new input r less the output.
+ * Either name may be NULL if the model has only one. */
+MSD_API msd_status msd_model_close_loop(msd_model *model, const char *input, const char *output,
+                                        msd_error *error);
+
 /* Called on the thread that caused the warning. `warning` lasts only for the call. */
 typedef void msd_warning_handler(const msd_error *warning, void *data);
 

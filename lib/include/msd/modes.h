@@ -30,4 +30,20 @@ MSD_API const char *msd_modes_node_name(const msd_modes *modes, size_t node);
  * `zeta` an estimate. */
 MSD_API bool msd_modes_are_coupled(const msd_modes *modes);
 
+typedef struct msd_mode_formulas msd_mode_formulas;
+
+typedef enum { MSD_MASS, MSD_DAMPING, MSD_STIFFNESS } msd_mode_matrix;
+
+/* The same in symbols: the matrices, by the model's unknowns, and for one or two of those the
+ * squares of the frequencies. */
+MSD_API msd_status msd_mode_formulas_new(msd_mode_formulas **formulas, const msd_system *system,
+                                         msd_error *error);
+MSD_API void msd_mode_formulas_free(msd_mode_formulas *formulas);
+
+/* In the model's syntax. The slower mode is first; where that depends on the values, it is so for
+ * the model's own. */
+MSD_API char *msd_mode_formulas_entry(const msd_mode_formulas *formulas, msd_mode_matrix matrix,
+                                      size_t row, size_t column);
+MSD_API char *msd_mode_formulas_omega_squared(const msd_mode_formulas *formulas, size_t mode);
+
 #endif

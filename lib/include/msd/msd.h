@@ -4,6 +4,7 @@
 
 #include <msd/base.h>
 #include <msd/drive.h>
+#include <msd/exact.h>
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/model.h>
@@ -15,6 +16,7 @@
 #include <msd/response.h>
 #include <msd/simulation.h>
 #include <msd/stability.h>
+#include <msd/statespace.h>
 #include <msd/stepper.h>
 #include <msd/sweep.h>
 #include <msd/system.h>

@@ -6,6 +6,7 @@
 #include <msd/frequency.h>
 #include <msd/modes.h>
 #include <msd/response.h>
+#include <msd/stability.h>
 #include <msd/table.h>
 
 typedef enum {
@@ -28,6 +29,9 @@ MSD_API msd_status msd_plot_script(char **script, const msd_plot *plot, msd_term
 
 /* Poles, and any zeros, in the complex plane. */
 MSD_API void msd_plot_poles(msd_plot *plot, const msd_poles *poles);
+
+/* Each branch from its start to its end, with asymptotes, breakaways and crossings. */
+MSD_API void msd_plot_locus(msd_plot *plot, const msd_locus *locus);
 
 /* The response up to `until`, marked with its metrics for a band in percent. `check`, if it is not
  * NULL, adds the simulated points. */

@@ -2,12 +2,14 @@
 #ifndef MSD_REPORT_H
 #define MSD_REPORT_H
 
+#include <msd/exact.h>
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/modes.h>
 #include <msd/response.h>
 #include <msd/simulation.h>
 #include <msd/stability.h>
+#include <msd/statespace.h>
 #include <msd/table.h>
 
 /* Every result has text and JSON. Each call below names any other format that it has, and fails
@@ -39,7 +41,24 @@ MSD_API msd_status msd_report_unforced(msd_report *report, const msd_system *sys
 MSD_API msd_status msd_report_second_order(msd_report *report, const msd_system *system,
                                            msd_error *error);
 
-/* The equations of motion, their transforms, and the elimination step by step. */
+/* An output's value in static equilibrium. Also LaTeX, Octave and Python. */
+MSD_API msd_status msd_report_equilibrium(msd_report *report, const msd_system *system,
+                                          size_t output, msd_error *error);
+
+/* Makes any later working and unforced responses those of the change from static equilibrium, so
+ * that the constant loads drop out. Fails if there is no single equilibrium. */
+MSD_API msd_status msd_report_about_equilibrium(msd_report *report, const msd_system *system,
+                                                msd_error *error);
+
+/* Also LaTeX, Octave and Python. */
+MSD_API msd_status msd_report_state_space(msd_report *report, const msd_state_space *ss,
+                                          msd_error *error);
+
+/* The energies of a model of elements, and after its working their balance too. Also LaTeX. */
+MSD_API msd_status msd_report_energy(msd_report *report, const msd_system *system,
+                                     msd_error *error);
+
+/* Newton's law, the equations of motion, their transforms, and the elimination. Also LaTeX. */
 MSD_API msd_status msd_report_working(msd_report *report, const msd_system *system,
                                       msd_error *error);
 
@@ -47,17 +66,35 @@ MSD_API msd_status msd_report_working(msd_report *report, const msd_system *syst
 MSD_API msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,
                                      size_t output, msd_error *error);
 
-/* Also CSV. */
+/* Also CSV and LaTeX. */
 MSD_API msd_status msd_report_poles(msd_report *report, const msd_poles *poles, msd_error *error);
 
+/* If the system is marginal and this transfer function unstable, says so in one sentence of text or
+ * LaTeX, and returns true. */
+MSD_API bool msd_report_differing_verdicts(msd_report *report, const msd_poles *of_system,
+                                           const msd_poles *of_transfer);
+
+/* These five have LaTeX too. */
+MSD_API msd_status msd_report_general_verdict(msd_report *report,
+                                              const msd_general_verdict *general, msd_error *error);
+MSD_API msd_status msd_report_locus(msd_report *report, const msd_locus *locus, msd_error *error);
 MSD_API msd_status msd_report_routh(msd_report *report, const msd_system *system, msd_error *error);
 MSD_API msd_status msd_report_conditions(msd_report *report, const msd_conditions *conditions,
                                          msd_error *error);
 MSD_API msd_status msd_report_range(msd_report *report, const msd_range *range, msd_error *error);
 
-/* The closed form, and the metrics for a band in percent. */
+/* The closed form, and the metrics for a band in percent. Text and LaTeX add the exact form if it
+ * is short. */
 MSD_API msd_status msd_report_response(msd_report *report, msd_response *response, double band,
                                        msd_error *error);
+
+/* The same with this exact form. Either it or the response may be NULL. */
+MSD_API msd_status msd_report_exact_response(msd_report *report, const msd_exact_form *exact,
+                                             msd_response *response, double band, msd_error *error);
+
+/* From Y(s) to y(t), step by step. Also LaTeX. */
+MSD_API msd_status msd_report_response_working(msd_report *report, const msd_exact_form *exact,
+                                               msd_error *error);
 
 /* These two add to the response reported last. The table must come from that response alone. The
  * check of a simulation stands by itself. */
@@ -69,8 +106,12 @@ MSD_API msd_status msd_report_check(msd_report *report, const msd_check *check, 
 MSD_API msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequency,
                                         const double *omega, size_t count, msd_error *error);
 
-/* Also CSV. */
+/* Also CSV and LaTeX. */
 MSD_API msd_status msd_report_modes(msd_report *report, const msd_modes *modes, msd_error *error);
+
+/* Also LaTeX. In JSON it adds to any modes reported before. */
+MSD_API msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas *formulas,
+                                            msd_error *error);
 
 MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *error);
 

@@ -11,11 +11,17 @@ typedef enum {
     MSD_FROM_EQUILIBRIUM /* the change from rest in static equilibrium, which must be unique */
 } msd_start;
 
-/* residue/(s - pole)^power, a term of Y(s). */
+/* exp(-delay s) residue/(s - pole)^power, a term of Y(s). */
 typedef struct {
     double pole_re, pole_im, residue_re, residue_im;
     size_t power;
+    double delay;
 } msd_term;
+
+/* amplitude sin(omega t + phase), with the phase in degrees. */
+typedef struct {
+    double omega, amplitude, phase;
+} msd_sinusoid;
 
 /* NaN where one is undefined. Overshoot and undershoot are percentages. */
 typedef struct {
@@ -29,7 +35,8 @@ typedef struct {
 typedef struct msd_response msd_response;
 
 /* The response of a numeric system to `drive`, or with NULL its free response. Each signal must be
- * a sum of products of constants, powers of t, exp, sin and cos, or a multiple of impulse(t). */
+ * a sum of products of constants, powers of t, exp, sin, cos and steps, or a multiple of an
+ * impulse. */
 MSD_API msd_status msd_response_new(msd_response **response, const msd_system *system,
                                     const msd_drive *drive, size_t output, msd_start start,
                                     msd_error *error);
@@ -44,11 +51,15 @@ MSD_API void msd_response_free(msd_response *response);
 MSD_API size_t msd_response_term_count(const msd_response *response);
 MSD_API const msd_term *msd_response_term(const msd_response *response, size_t index);
 
-/* The weight of the impulse's derivative of that order. */
+/* The weight of that derivative of an impulse at t = 0. */
 MSD_API size_t msd_response_impulse_count(const msd_response *response);
 MSD_API double msd_response_impulse(const msd_response *response, size_t order);
 
-/* y(t) for t > 0 as real damped sinusoids, in gnuplot's syntax. */
+/* The sines that a stable system is left with, once all else has decayed. */
+MSD_API size_t msd_response_steady_count(const msd_response *response);
+MSD_API const msd_sinusoid *msd_response_steady(const msd_response *response, size_t index);
+
+/* y(t) for t > 0 as real damped sinusoids, in gnuplot's syntax but for step() in a late part. */
 MSD_API char *msd_response_formula(const msd_response *response);
 
 /* A length of time that shows the whole transient. */

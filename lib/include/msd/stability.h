@@ -2,7 +2,7 @@
 #ifndef MSD_STABILITY_H
 #define MSD_STABILITY_H
 
-#include <msd/system.h>
+#include <msd/poles.h>
 
 /* An open interval; an end may be infinite. */
 typedef struct {
@@ -36,5 +36,46 @@ MSD_API msd_status msd_conditions_new(msd_conditions **conditions, const msd_sys
 MSD_API void msd_conditions_free(msd_conditions *conditions);
 MSD_API size_t msd_conditions_count(const msd_conditions *conditions);
 MSD_API const msd_condition *msd_conditions_get(const msd_conditions *conditions, size_t index);
+
+/* What holds of a system's poles for all positive values of its symbols. */
+typedef struct msd_general_verdict msd_general_verdict;
+
+MSD_API msd_status msd_general_verdict_new(msd_general_verdict **general, const msd_system *system,
+                                           msd_error *error);
+MSD_API void msd_general_verdict_free(msd_general_verdict *general);
+
+/* How many poles are always at s = 0. */
+MSD_API size_t msd_general_verdict_at_zero(const msd_general_verdict *general);
+
+/* False if the verdict depends on the values, or cannot be proved. */
+MSD_API bool msd_general_verdict_get(msd_verdict *verdict, const msd_general_verdict *general);
+
+/* Where a pole is at that gain. */
+typedef struct {
+    double gain, re, im;
+} msd_locus_point;
+
+typedef enum {
+    MSD_BREAKAWAY, /* branches meet; both of a conjugate pair are listed */
+    MSD_CROSSING   /* a branch is on the imaginary axis; im >= 0 */
+} msd_locus_feature;
+
+typedef struct msd_locus msd_locus;
+
+/* The paths of the system's poles as one parameter, the gain, rises from 0. The characteristic
+ * polynomial must be linear in it, and the other parameters need values. */
+MSD_API msd_status msd_locus_new(msd_locus **locus, const msd_model *model, const char *parameter,
+                                 msd_error *error);
+MSD_API void msd_locus_free(msd_locus *locus);
+
+/* For positive gains, in rising order. */
+MSD_API size_t msd_locus_count(const msd_locus *locus, msd_locus_feature feature);
+MSD_API const msd_locus_point *msd_locus_get(const msd_locus *locus, msd_locus_feature feature,
+                                             size_t index);
+
+/* Where the asymptotes meet, or NaN if there are none, and their rising angles in degrees. */
+MSD_API double msd_locus_centre(const msd_locus *locus);
+MSD_API size_t msd_locus_asymptote_count(const msd_locus *locus);
+MSD_API double msd_locus_asymptote(const msd_locus *locus, size_t index);
 
 #endif

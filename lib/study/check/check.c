@@ -1,6 +1,7 @@
 /* The cross-check, where the two roads from the system meet again. The step doubles up from one
  * that resolves the fastest mode, and a few steps of each length are compared, so that a stiff
- * system's fast terms are tested as well as its slow ones. */
+ * system's fast terms are tested as well as its slow ones. Each part of the response is stepped
+ * from its own start, and their sum is compared at even times. */
 #include "study/check/check.h"
 
 #include "analysis/response/response.h"
@@ -13,116 +14,175 @@
 enum { LEAST_PRECISION = 256, EARLY_STEPS = 3 };
 
 typedef struct {
-    double t;
-    long double y;
-} reading;
-
-typedef struct {
-    reading *items;
-    slong count;
+    msd_response *response;
+    double until;
+    slong precision; /* asked of the exponential, and then the most that it used */
+    long double stepped[CHECK_STEPS + 1];
+    double gap, size;
     double state_size; /* the most that the output's terms add up to before they cancel */
-} trace;
+} comparison;
 
-static void run_steps(trace *out, const autonomous *a, const exponential *e, slong steps)
+/* A part's state and output. */
+typedef struct {
+    const autonomous *a;
+    arb_ptr state, output;
+    slong precision;
+} stepping;
+
+static void stepping_init(stepping *s, const autonomous *a, const exponential *e)
 {
     const slong precision = FLINT_MAX(e->rates.precision, LEAST_PRECISION);
-    arb_ptr state = precise_vector(&a->start, a->size, precision),
-            output = precise_vector(&a->output, a->size, precision);
-    arb_t y;
-    arb_init(y);
-    for (slong k = 0; k <= steps; k++) {
-        arb_approx_dot(y, NULL, 0, output, 1, state, 1, a->size, precision);
-        *APPEND(out->items, out->count) =
-            (reading){e->step * (double)k, float_to_long_double(arb_midref(y))};
-        for (slong i = 0; i < a->size; i++)
-            out->state_size = fmax(out->state_size, fabs(ball_to_double(state + i)));
-        if (k < steps)
-            exponential_apply(state, e);
-    }
-    arb_clear(y);
-    _arb_vec_clear(state, a->size);
-    _arb_vec_clear(output, a->size);
+    *s = (stepping){a, precise_vector(&a->start, a->size, precision),
+                    precise_vector(&a->output, a->size, precision), precision};
 }
 
-static msd_status simulate(trace *out, const autonomous *a, double until, slong *precision,
-                           msd_error *error)
+static void stepping_clear(stepping *s)
+{
+    _arb_vec_clear(s->state, s->a->size);
+    _arb_vec_clear(s->output, s->a->size);
+}
+
+static long double read_output(comparison *c, const stepping *s)
+{
+    arb_t y;
+    arb_init(y);
+    arb_approx_dot(y, NULL, 0, s->output, 1, s->state, 1, s->a->size, s->precision);
+    const long double value = float_to_long_double(arb_midref(y));
+    arb_clear(y);
+    for (slong i = 0; i < s->a->size; i++)
+        c->state_size = fmax(c->state_size, fabs(ball_to_double(s->state + i)));
+    return value;
+}
+
+static void note(comparison *c, double closed, long double stepped)
+{
+    const double gap = (double)fabsl(closed - stepped);
+    c->gap = isfinite(gap) ? fmax(c->gap, gap) : INFINITY;
+    c->size = fmax(c->size, fabs(closed));
+}
+
+static double negligible_beside(long double stepped, const comparison *c)
+{
+    return 1e-18 * fmin(fmax((double)fabsl(stepped), c->size), 1e300);
+}
+
+static void compare_early_steps(comparison *c, const autonomous *a, const exponential *e,
+                                partial_fractions *f)
+{
+    stepping s;
+    stepping_init(&s, a, e);
+    for (int k = 1; k <= EARLY_STEPS; k++) {
+        exponential_apply(s.state, e);
+        const long double y = read_output(c, &s);
+        note(c, partial_value(f, e->step * k, negligible_beside(y, c)), y);
+    }
+    stepping_clear(&s);
+}
+
+static double even_time(const comparison *c, slong k)
+{
+    return c->until / CHECK_STEPS * (double)k;
+}
+
+/* Takes a part from its start to the first of the even times. */
+static msd_status lead_in(stepping *s, const exponential *like, double lead, msd_error *error)
 {
     exponential e;
-    TRY(exponential_init(&e, a->rates, a->size, until / CHECK_STEPS, *precision, error));
-    *precision = e.rates.precision;
-    for (; e.doublings_left > 0; exponential_double(&e))
-        run_steps(out, a, &e, EARLY_STEPS);
-    run_steps(out, a, &e, CHECK_STEPS);
+    TRY(exponential_init(&e, s->a->rates, s->a->size, lead, like->rates.precision, error));
+    while (e.doublings_left > 0)
+        exponential_double(&e);
+    exponential_apply(s->state, &e);
     exponential_clear(&e);
     return MSD_OK;
 }
 
-/* Both roads give the weights of impulses exactly, so they must be equal. */
-static bool impulses_agree(const autonomous *a, const fmpq_poly_t quotient)
+static msd_status step_part(comparison *c, const autonomous *a, response_part *part,
+                            slong precision, msd_error *error)
 {
-    fmpq_poly_t stepped;
+    exponential e;
+    TRY(exponential_init(&e, a->rates, a->size, c->until / CHECK_STEPS, precision, error));
+    c->precision = FLINT_MAX(c->precision, e.rates.precision);
+    for (; e.doublings_left > 0; exponential_double(&e))
+        compare_early_steps(c, a, &e, &part->own);
+    slong k = 0;
+    while (even_time(c, k) < part->delay)
+        k++;
+    stepping s;
+    stepping_init(&s, a, &e);
+    const double lead = even_time(c, k) - part->delay;
+    msd_status status = lead > 0 ? lead_in(&s, &e, lead, error) : MSD_OK;
+    for (; k <= CHECK_STEPS && !status; k++) {
+        c->stepped[k] += read_output(c, &s);
+        exponential_apply(s.state, &e);
+    }
+    stepping_clear(&s);
+    exponential_clear(&e);
+    return status;
+}
+
+/* Both roads give the weights of impulses exactly, unless an irrational value was rounded. */
+static bool impulses_agree(const autonomous *a, const fmpq_poly_t quotient, bool exact)
+{
+    fmpq_poly_t gap;
     fmpq_t c;
-    fmpq_poly_init(stepped);
+    fmpq_poly_init(gap);
     fmpq_init(c);
     FOR_EACH (const term, t, a->impulses.terms, a->impulses.count) {
         ratfn_get_fmpq(c, &t->coefficient);
-        fmpq_poly_set_coeff_fmpq(stepped, t->signal, c);
+        fmpq_poly_set_coeff_fmpq(gap, t->signal, c);
     }
-    bool agree = fmpq_poly_equal(stepped, quotient);
-    fmpq_poly_clear(stepped);
+    fmpq_poly_sub(gap, gap, quotient);
+    bool agree = true;
+    for (slong k = 0; k < gap->length; k++) {
+        const double weight =
+            k < quotient->length ? ratio_to_double(quotient->coeffs + k, quotient->den) : 0;
+        agree &=
+            !exact && fabs(ratio_to_double(gap->coeffs + k, gap->den)) < 1e-30 * (1 + fabs(weight));
+    }
+    fmpq_poly_clear(gap);
     fmpq_clear(c);
     return agree;
 }
 
-static double compare(const trace *stepped, msd_response *response)
+/* `precision` is in bits, 0 for the usual, or -1 for a first guess at more than that. */
+static msd_status compare(comparison *c, slong precision, msd_error *error)
 {
-    double size = 0, worst = 0, simulated_size = 0;
-    for (slong i = 0; i < stepped->count; i++)
-        simulated_size = fmax(simulated_size, (double)fabsl(stepped->items[i].y));
-    for (slong i = 0; i < stepped->count; i++) {
-        const reading *r = &stepped->items[i];
-        double y = partial_value(&response->fractions, r->t, 1e-18 * fmin(simulated_size, 1e300));
-        double gap = (double)fabsl(y - r->y);
-        if (!isfinite(gap))
-            return INFINITY;
-        size = fmax(size, fabs(y));
-        worst = fmax(worst, gap);
+    msd_response *r = c->response;
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < r->part_count && r->parts[i].delay <= c->until && !status; i++) {
+        autonomous a;
+        status = autonomous_init(&a, r->system, &r->excitation, i, r->output,
+                                 i == 0 && r->start == MSD_FROM_INIT, error);
+        if (!status)
+            status =
+                step_part(c, &a, &r->parts[i], precision < 0 ? 128 + 2 * a.size : precision, error);
+        if (!status && !impulses_agree(&a, r->parts[i].own.quotient, r->exact))
+            c->gap = INFINITY;
+        autonomous_clear(&a);
     }
-    /* A response that is zero throughout has no size, so the states lend theirs. */
-    return worst > 0 ? worst / (response->term_count ? size : stepped->state_size) : 0;
+    for (slong k = CHECK_STEPS; k >= 0 && !status; k--)
+        note(c, response_value(r, even_time(c, k), negligible_beside(c->stepped[k], c)),
+             c->stepped[k]);
+    return status;
 }
 
-static bool traces_agree(const trace *a, const trace *b)
+/* A response that is zero throughout has no size, so the states lend theirs. */
+static double relative_gap(const comparison *c)
+{
+    if (c->gap == 0 || isinf(c->gap))
+        return c->gap;
+    return c->gap / (c->size > 0 ? c->size : c->state_size);
+}
+
+/* Also true if the closed form is itself too large for a double. */
+static bool stepped_alike(const comparison *a, const comparison *b)
 {
     long double size = 0, gap = 0;
-    for (slong k = 1; k <= CHECK_STEPS && a->count && b->count; k++) {
-        size = fmaxl(size, fabsl(b->items[b->count - k].y));
-        gap += fabsl(a->items[a->count - k].y - b->items[b->count - k].y);
+    for (slong k = 0; k <= CHECK_STEPS; k++) {
+        size = fmaxl(size, fabsl(b->stepped[k]));
+        gap += fabsl(a->stepped[k] - b->stepped[k]);
     }
-    return a->count && isfinite(gap) && gap <= 1e-10L * size;
-}
-
-/* A difference that is only rounding goes away with more digits, and a real one stays. */
-static msd_status step_and_compare(msd_check *check, const autonomous *a, msd_response *response,
-                                   msd_error *error)
-{
-    trace stepped = {0}, before = {0};
-    msd_status status = MSD_OK;
-    for (slong precision = 0;; precision = precision ? 2 * precision : 128 + 2 * a->size) {
-        memory_free(before.items);
-        before = stepped;
-        stepped = (trace){0};
-        if ((status = simulate(&stepped, a, check->until, &precision, error)))
-            break;
-        check->max_error = compare(&stepped, response);
-        if (check->max_error < 1e-11 || traces_agree(&before, &stepped))
-            break;
-    }
-    for (slong k = 0; k <= CHECK_STEPS && !status; k++)
-        check->simulated[k] = (double)stepped.items[stepped.count - 1 - CHECK_STEPS + k].y;
-    memory_free(before.items);
-    memory_free(stepped.items);
-    return status;
+    return isinf(b->size) || (isfinite(gap) && gap <= 1e-10L * size);
 }
 
 msd_status msd_check_new(msd_check **check, msd_response *response, double until, msd_error *error)
@@ -130,20 +190,20 @@ msd_status msd_check_new(msd_check **check, msd_response *response, double until
     *check = NULL;
     if (!(until > 1e-300) || !isfinite(until))
         return FAIL(error, MSD_INVALID, "the check needs a positive, finite span of time");
-    autonomous a;
-    msd_check *made = NEW(msd_check, 1);
-    made->until = until;
-    msd_status status = autonomous_init(&a, response->system, response->inputs, response->output,
-                                        response->start == MSD_FROM_INIT, error);
-    if (!status)
-        status = step_and_compare(made, &a, response, error);
-    if (!status && !impulses_agree(&a, response->fractions.quotient))
-        made->max_error = INFINITY;
-    if (status)
-        msd_check_free(made);
-    *check = status ? NULL : made;
-    autonomous_clear(&a);
-    return status;
+    comparison now = {response, .until = until}, before;
+    TRY(compare(&now, 0, error));
+    /* A difference that is only rounding goes away with more digits, and a real one stays. */
+    for (bool real = false; !real && !(relative_gap(&now) < 1e-11);) {
+        before = now;
+        now = (comparison){response, .until = until};
+        TRY(compare(&now, before.precision ? 2 * before.precision : -1, error));
+        real = stepped_alike(&before, &now);
+    }
+    *check = NEW(msd_check, 1);
+    **check = (msd_check){until, .max_error = relative_gap(&now)};
+    for (slong k = 0; k <= CHECK_STEPS; k++)
+        (*check)->simulated[k] = (double)now.stepped[k];
+    return MSD_OK;
 }
 
 void msd_check_free(msd_check *check)

@@ -39,16 +39,13 @@ static msd_status take_record(record *rec, simulation_run *r, msd_error *error)
 static msd_status add_driven_part(arb_ptr sums, const record *rec, simulation_run *r, slong input,
                                   slong column, msd_error *error)
 {
-    const root_set *known;
+
     msd_transfer *transfer;
-    TRY(system_poles(&known, r->system, error));
-    TRY(msd_transfer_new(&transfer, r->system, (size_t)input, r->outputs.items[column], error));
-    fmpz_poly_t num, den;
-    fmpz_poly_init(num);
-    fmpz_poly_init(den);
-    transfer_dense(num, den, &transfer->value);
+
+    TRY(transfer_new(&transfer, r->system, input_signal(input), r->outputs.items[column], error));
+
     partial_fractions f;
-    msd_status status = partial_init(&f, num, den, known, error);
+    msd_status status = expand_transform(&f, &transfer->value, r->system, error);
     if (!status) {
         convolution c;
         feed *driver = &r->feeds[input];
@@ -57,29 +54,42 @@ static msd_status add_driven_part(arb_ptr sums, const record *rec, simulation_ru
         for (slong i = 0; i < rec->count; i++)
             convolution_add(sums + i, &c, rec->times[i]);
         convolution_clear(&c);
+        partial_clear(&f);
     }
-    partial_clear(&f);
-    fmpz_poly_clear(num);
-    fmpz_poly_clear(den);
     msd_transfer_free(transfer);
     return status;
 }
 
 static bool is_driven(const feed *f)
 {
-    return f->signal || f->count;
+    return f->signal.root || f->count;
+}
+
+/* The response to initial values and constant loads. */
+static msd_status set_free_part(arb_ptr sums, const record *rec, const msd_system *system,
+                                size_t output, msd_error *error)
+{
+    form drivers = {0};
+    ratfn y;
+    partial_fractions f;
+    ratfn_init(&y, system_ring(system));
+    drivers_add_loads(&drivers, y.ring, true);
+    msd_status status = output_transform(&y, system, &drivers, output, error);
+    if (!status && !(status = expand_transform(&f, &y, system, error))) {
+        for (slong i = 0; i < rec->count; i++)
+            arb_set_d(sums + i, partial_value(&f, rec->times[i], 0));
+        partial_clear(&f);
+    }
+    ratfn_clear(&y);
+    form_clear(&drivers);
+    return status;
 }
 
 static msd_status compare_output(double *worst, const record *rec, simulation_run *r, slong column,
                                  msd_error *error)
 {
-    msd_response *free_response;
-    TRY(msd_response_new(&free_response, r->system, NULL, r->outputs.items[column], MSD_FROM_INIT,
-                         error));
     arb_ptr sums = _arb_vec_init(rec->count);
-    for (slong i = 0; i < rec->count; i++)
-        arb_set_d(sums + i, msd_response_at(free_response, rec->times[i]));
-    msd_status status = MSD_OK;
+    msd_status status = set_free_part(sums, rec, r->system, r->outputs.items[column], error);
     for (slong i = 0; i < r->feed_count && !status; i++)
         if (is_driven(&r->feeds[i]))
             status = add_driven_part(sums, rec, r, i, column, error);
@@ -95,7 +105,7 @@ static msd_status compare_output(double *worst, const record *rec, simulation_ru
         size > 0 ? fmax(size, rec->sizes[column]) : fmax(rec->floors[column], rec->sizes[column]);
     *worst = isinf(gap) ? gap : fmax(*worst, gap > 0 ? gap / size : 0);
     _arb_vec_clear(sums, rec->count);
-    msd_response_free(free_response);
+
     return status;
 }
 
@@ -107,7 +117,7 @@ static msd_status check_run(msd_check *check, record *rec, simulation_run *r, ms
     if (pairs * pow((double)r->runner.d.states, 2) > LIMIT_CHECK_WORK)
         return FAIL(error, MSD_LIMIT,
                     "outputs times driven inputs times states squared is past the limit of %d for "
-                    "a check; check fewer outputs",
+                    "a check; " HINT_CHOOSE("check fewer"),
                     LIMIT_CHECK_WORK);
     TRY(take_record(rec, r, error));
     check->until = r->runner.t;

@@ -85,7 +85,7 @@ static msd_status add_channel(msd_fit *fit, size_t output, slong column, const c
 static msd_status load_outputs(matcher *m, msd_error *error)
 {
     msd_fit *fit = m->fit;
-    const char *advice = "; choose one with --column NAME=HEADER";
+    const char *advice = "; " HINT_COLUMN("choose one");
     for (size_t i = 0; i < msd_system_output_count(m->system); i++) {
         const char *name = msd_system_output_name(m->system, i);
         slong column;
@@ -111,20 +111,36 @@ static msd_status load_input(matcher *m, const input_drive *drive, size_t input,
     const char *name = msd_system_input_name(m->system, input);
     feed *f = APPEND(fit->feeds, fit->feed_count);
     slong column;
-    TRY(feed_init(f, drive, fit->drive->hold, m->system, input, error));
+    TRY(feed_init(f, drive, fit->drive->hold, m->system, (slong)input, error));
     TRY(find_column(&column, m, name, error));
     if (drive->entry)
         return MSD_OK;
     if (column == NO_COLUMN) {
         model_warn(fit->model, NOWHERE,
                    "the log has no column for the input '%s', so it is taken as zero; if it was "
-                   "not, use --column or --drive",
+                   "not, " HINT_SUPPLY("choose its column or drive it"),
                    name);
         return MSD_OK;
     }
     TRY(log_values(&f->values, fit->log, column, fit->model, error));
     f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
     f->count = fit->row_count;
+    return MSD_OK;
+}
+
+/* A delayed input follows the same column as the input does. */
+static msd_status load_hidden(msd_fit *fit, const input_drive *drive, const msd_system *system,
+                              msd_error *error)
+{
+    const slong driver = fit->feed_count;
+    const hidden_driver *h = system_hidden_driver(system, driver);
+    feed *f = APPEND(fit->feeds, fit->feed_count);
+    TRY(feed_init(f, drive, fit->drive->hold, system, driver, error));
+    if (h->load || drive->entry || !fit->feeds[h->input].count)
+        return MSD_OK;
+    f->count = fit->row_count;
+    f->times = memory_copy(fit->times, (size_t)f->count, sizeof *f->times);
+    f->values = memory_copy(fit->feeds[h->input].values, (size_t)f->count, sizeof *f->values);
     return MSD_OK;
 }
 
@@ -139,6 +155,8 @@ static msd_status load(matcher *m, const input_drive *inputs, msd_error *error)
     TRY(load_outputs(m, error));
     for (size_t i = 0; i < msd_system_input_count(m->system); i++)
         TRY(load_input(m, &inputs[i], i, error));
+    while (fit->feed_count < system_driver_count(m->system))
+        TRY(load_hidden(fit, &inputs[fit->feed_count], m->system, error));
     for (slong c = 0; c < fit->log->column_count && fit->log->header < 0; c++)
         if (!m->owner[c])
             model_warn(fit->model, NOWHERE,

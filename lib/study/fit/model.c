@@ -49,7 +49,8 @@ bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong 
 {
     msd_system *system;
     runner r = {0};
-    bool made = !fit_system(&system, fit, values, NULL);
+    bool made =
+        !fit_system(&system, fit, values, NULL) && system_driver_count(system) == fit->feed_count;
     for (slong i = 0; i < fit->feed_count && made; i++)
         made = !feed_restart(&fit->feeds[i], system, NULL);
     made = made && !runner_init(&r, &METHOD_EXACT, system, fit->feeds, NULL) &&

@@ -6,18 +6,6 @@
 #include "study/simulation/simulation.h"
 #include "system/characteristic.h"
 
-static void add_repeated_roots(seeds *poles, const root_set *set)
-{
-    for (slong repeat = 1, before = -1; before < poles->count; repeat++) {
-        before = poles->count;
-        FOR_EACH (const root, r, set->roots, set->count)
-            for (int mirrored = 0; mirrored <= !root_is_real(r) && r->multiplicity >= repeat;
-                 mirrored++)
-                *APPEND(poles->points, poles->count) =
-                    mirrored ? conj(root_to_complex(r)) : root_to_complex(r);
-    }
-}
-
 static void add_poles_of_outputs(seeds *poles, const msd_system *system)
 {
     fmpz_poly_t p;
@@ -26,7 +14,7 @@ static void add_poles_of_outputs(seeds *poles, const msd_system *system)
         root_set set = {0};
         poly_to_dense(p, output->multiplier.num, 0, system_ring(system));
         roots_find(&set, p, NULL, NULL, NULL);
-        add_repeated_roots(poles, &set);
+        seeds_add_repeated_roots(poles, &set);
         roots_clear(&set);
     }
     fmpz_poly_clear(p);
@@ -46,7 +34,7 @@ static void find_poles(seeds *poles, const simulation_run *r)
     if (doubtful && d->states <= MOST_STATES_TO_CERTIFY &&
         system_poles(&certified, r->system, NULL) == MSD_OK) {
         poles->count = 0;
-        add_repeated_roots(poles, certified);
+        seeds_add_repeated_roots(poles, certified);
         add_poles_of_outputs(poles, r->system);
         return;
     }
@@ -64,7 +52,7 @@ static double default_end(simulation_run *r, const seeds *poles, double dt)
     FOR_EACH (feed, f, r->feeds, r->feed_count) {
         const drive_extent extent = feed_extent(f);
         if (f->count)
-            logged = fmax(logged, f->times[f->count - 1]);
+            logged = fmax(logged, f->times[f->count - 1] + f->delay);
         const double needed =
             fmax(extent.span, fmax(transient, extent.last_event / 4) + extent.last_event);
         if (needed > until && needed < 1e300)
@@ -109,7 +97,7 @@ static void warn_of_blurred_switches(simulation_run *r)
             model_warn(r->system->model, NOWHERE,
                        "at t = %g the signal for '%s' switches twice in so short a time that "
                        "rounding alters it; an impulse would be exact",
-                       t, msd_system_input_name(r->system, (size_t)i));
+                       t, system_driver_name(r->system, i));
     }
 }
 

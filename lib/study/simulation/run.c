@@ -22,7 +22,7 @@ static msd_status open_feeds(simulation_run *r, msd_error *error)
     input_drive *inputs;
     TRY(drive_match(&inputs, r->drive, r->system, error));
     msd_status status = MSD_OK;
-    for (size_t i = 0; i < msd_system_input_count(r->system) && !status; i++)
+    for (slong i = 0; i < system_driver_count(r->system) && !status; i++)
         status = feed_init(APPEND(r->feeds, r->feed_count), &inputs[i], r->drive->hold, r->system,
                            i, error);
     memory_free(inputs);
@@ -97,9 +97,9 @@ void run_name_columns(msd_table *table, const simulation_run *r, bool energy)
 
 void run_finish(const simulation_run *r)
 {
-    for (slong i = 0; i < r->feed_count; i++) {
+    for (slong i = 0; i < (slong)msd_system_input_count(r->system); i++) {
         const feed *f = &r->feeds[i];
-        const char *name = msd_system_input_name(r->system, (size_t)i);
+        const char *name = system_driver_name(r->system, i);
         if (!isnan(f->clamped_from))
             model_warn(r->system->model, NOWHERE,
                        "'%s' is clamped to its limit of %g, first at t = %g", name, f->limit,

@@ -58,10 +58,7 @@ msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double toler
 
 msd_status msd_simulation_add_energy(msd_simulation *simulation, msd_error *error)
 {
-    if (simulation->system->element_count == 0)
-        return FAIL(error, MSD_INVALID,
-                    "energy needs a model of elements (mass, spring, damper...), and this one has "
-                    "only equations");
+    TRY(system_require_elements(simulation->system, error));
     simulation->energy = true;
     return MSD_OK;
 }

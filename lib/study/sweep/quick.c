@@ -96,7 +96,7 @@ static bool plan_response(quick_plan *plan, const msd_system *system, const ratf
                 !output_transform(&y, system, &drivers, plan->sweep->output, NULL) &&
                 poly_degree(y.num, r) < poly_degree(y.den, r);
     if (fits) {
-        plan->poles_at_zero = fmpz_mpoly_get_term_var_exp_si(y.den, y.den->length - 1, 0, r->ctx);
+        plan->poles_at_zero = poly_order_at_zero(y.den, r);
         fits = plan->poles_at_zero <= 1 && quick_formula_init(&plan->num, y.num, 0, r) &&
                quick_formula_init(&plan->den, y.den, plan->poles_at_zero, r) &&
                plan_step_levels(plan, system, &y);
@@ -140,8 +140,8 @@ static bool plan_guards(quick_plan *plan, const msd_system *system)
 quick_plan *quick_plan_new(const msd_sweep *sweep, const msd_system *symbolic)
 {
     const ratfn *det;
-    if (symbolic->size > QUICK_DEGREE || sweep_wants(sweep, FROM_FREQUENCY) ||
-        system_determinant(&det, symbolic, NULL))
+    if (symbolic->size > QUICK_DEGREE || symbolic->hidden_count ||
+        sweep_wants(sweep, FROM_FREQUENCY) || system_determinant(&det, symbolic, NULL))
         return NULL;
     quick_plan *plan = NEW(quick_plan, 1);
     plan->sweep = sweep;
@@ -258,7 +258,7 @@ static bool measure_response(point_result *result, const quick_plan *plan, quick
         !ratio_value(&tr.change, &plan->levels.change, symbols) ||
         !ratio_value(&tr.start, &plan->levels.start, symbols) ||
         !ratio_value(&tr.jump, &plan->levels.jump, symbols) ||
-        transient_metrics(&m, &tr, plan->sweep->band) != METRICS_SOLVED)
+        transient_metrics(&m, &tr, 1, plan->sweep->band) != METRICS_SOLVED)
         return false;
     result->values.step = m;
     return true;

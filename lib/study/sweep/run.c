@@ -196,7 +196,7 @@ static msd_status prepare(run *r, msd_error *error)
     for (slong k = 0; k < sweep->axis_count; k++)
         names[k] = sweep->axes[k].name;
     bool response = sweep_wants(sweep, FROM_STEP);
-    system_request request = {{BIND_KEPT_STRICTLY, {names, sweep->axis_count}, NULL, 0},
+    system_request request = {{BIND_KEPT_STRICTLY, .kept = {names, sweep->axis_count}},
                               .without_init = !response || sweep->start != MSD_FROM_INIT};
     if (sweep->axis_count == 0)
         return FAIL(error, MSD_INVALID, "a sweep needs a parameter to vary");

@@ -8,24 +8,28 @@ typedef struct {
     name_kind declares;  /* for a list of names */
     statement_kind kind; /* otherwise */
     const char *first_place, *second_place;
+    const element_row *element;
 } keyword;
 
 static const keyword KEYWORDS[] = {
-    {"param", .declares = NAME_PARAMETER},
-    {"input", .declares = NAME_INPUT},
-    {"node", .declares = NAME_NODE},
-    {"var", .declares = NAME_VAR},
-    {"output", .declares = NAME_OUTPUT},
-    {"init", .kind = STATEMENT_INIT},
-    {"gravity", .kind = STATEMENT_GRAVITY},
-    {"mass", .kind = STATEMENT_MASS, "at"},
-    {"inertia", .kind = STATEMENT_INERTIA, "at"},
-    {"spring", .kind = STATEMENT_SPRING, "from", "to"},
-    {"damper", .kind = STATEMENT_DAMPER, "from", "to"},
-    {"inerter", .kind = STATEMENT_INERTER, "from", "to"},
-    {"force", .kind = STATEMENT_FORCE, "on"},
+    {"param", .declares = NAME_PARAMETER},     {"input", .declares = NAME_INPUT},
+    {"node", .declares = NAME_NODE},           {"var", .declares = NAME_VAR},
+    {"output", .declares = NAME_OUTPUT},       {"init", .kind = STATEMENT_INIT},
+    {"gravity", .kind = STATEMENT_GRAVITY},    {"force", .kind = STATEMENT_FORCE, "on"},
     {"torque", .kind = STATEMENT_FORCE, "on"},
 };
+
+/* Those above, then one for each element. False past the end. */
+static bool get_keyword(keyword *k, int index)
+{
+    const element_row *e = element_get(index - (int)COUNT_OF(KEYWORDS));
+    if (index < COUNT_OF(KEYWORDS))
+        *k = KEYWORDS[index];
+    else if (e)
+        *k = (keyword){e->keyword, .kind = STATEMENT_ELEMENT, e->two_ended ? "from" : "at",
+                       e->two_ended ? "to" : NULL, e};
+    return index < COUNT_OF(KEYWORDS) || e;
+}
 
 static bool ends_statement(token t)
 {
@@ -99,24 +103,29 @@ static expr *parse_place(parser *p, const keyword *k, const char *word)
     return parse_expression(p);
 }
 
+static void parse_initial_value(parser *p, definition *d)
+{
+    statement *s = add_statement(d, STATEMENT_INIT, p->now.offset);
+    s->value = parse_assignment(p, &s->from, &s->order);
+}
+
 static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
 {
     int offset = p->now.offset;
     parser_advance(p);
     if (k->declares || k->kind == STATEMENT_INIT) {
         do {
-            if (k->declares) {
+            if (k->declares)
                 parse_declaration(p, d, k->declares);
-            } else {
-                statement *s = add_statement(d, STATEMENT_INIT, p->now.offset);
-                s->value = parse_assignment(p, &s->from, &s->order);
-            }
+            else
+                parse_initial_value(p, d);
         } while (parser_accept(p, ','));
         if (!ends_statement(p->now))
             parser_expected(p, "a comma or the end of the statement");
         return;
     }
     statement *s = add_statement(d, k->kind, offset);
+    s->element = k->element;
     p->awaited = k->first_place;
     s->value = parse_expression(p);
     p->awaited = k->second_place;
@@ -142,12 +151,12 @@ static bool starts_keyword_statement(const parser *p, const keyword *k)
            (next.kind == '(' || next.kind == '-' || next.kind == '+');
 }
 
-static const keyword *find_keyword(const parser *p)
+static bool find_keyword(keyword *k, const parser *p)
 {
-    for (slong i = 0; i < COUNT_OF(KEYWORDS); i++)
-        if (token_is_keyword(p->src, p->now, KEYWORDS[i].word))
-            return starts_keyword_statement(p, &KEYWORDS[i]) ? &KEYWORDS[i] : NULL;
-    return NULL;
+    for (int i = 0; get_keyword(k, i); i++)
+        if (token_is_keyword(p->src, p->now, k->word))
+            return starts_keyword_statement(p, k);
+    return false;
 }
 
 /* Catches `sprign k from ...` before it is reported as an implied product. */
@@ -162,31 +171,44 @@ static void refuse_unknown_keyword(parser *p)
         return;
     name_normalise(&p->name, p->src->text + p->now.offset, (size_t)p->now.length);
     suggestion near = {.word = p->name.data};
-    for (slong i = 0; i < COUNT_OF(KEYWORDS); i++) {
-        suggestion_offer(&near, KEYWORDS[i].word);
-        if (!near.best && !strncmp(near.word, KEYWORDS[i].word, 4))
-            near.best = KEYWORDS[i].word;
+    text elements = {0};
+    keyword k;
+    for (int i = 0; get_keyword(&k, i); i++) {
+        suggestion_offer(&near, k.word);
+        if (!near.best && !strncmp(near.word, k.word, 4))
+            near.best = k.word;
+        if (k.element)
+            text_printf(&elements, "%s%s, ", elements.length ? "" : "; the elements are ", k.word);
     }
+    text_add(&elements, "force and torque");
     if (near.best || has_place)
         parser_fail(p, MSD_INVALID, p->now.offset, "'%s' is not a keyword%s", near.word,
-                    near.best ? suggestion_phrase(&near)
-                              : "; the elements are mass, inertia, spring, damper, inerter, force "
-                                "and torque");
+                    near.best ? suggestion_phrase(&near) : elements.data);
+    text_clear(&elements);
 }
 
+/* A book lists initial values after an equation, or by themselves. */
 static void parse_equation(parser *p, definition *d)
 {
-    refuse_unknown_keyword(p);
-    statement *s = add_statement(d, STATEMENT_BARE, p->now.offset);
-    s->value = parse_expression(p);
-    if (!parser_accept(p, '='))
-        return;
-    expr *left = s->value;
-    left->next = parse_expression(p);
-    left->next->inverted = true;
-    s->kind = STATEMENT_EQUATION;
-    s->value = source_new_expr(p->src, EXPR_SUM, s->offset);
-    s->value->first = left;
+    if (parser_sees_initial_value(p)) {
+        parse_initial_value(p, d);
+    } else {
+        refuse_unknown_keyword(p);
+        const int offset = p->now.offset;
+        expr *left = parse_expression(p);
+        if (parser_accept(p, '='))
+            definition_add_equation(d, left, parse_expression(p), offset);
+        else
+            add_statement(d, STATEMENT_BARE, offset)->value = left;
+    }
+    while (p->now.kind == ',') {
+        parser ahead = *p;
+        parser_advance(&ahead);
+        if (!parser_sees_initial_value(&ahead))
+            return;
+        parser_advance(p);
+        parse_initial_value(p, d);
+    }
 }
 
 static void parse_statement(parser *p, definition *d)
@@ -197,7 +219,8 @@ static void parse_statement(parser *p, definition *d)
         declare(p, d, label, NAME_LABEL)->index = d->statement_count;
         parser_advance(p);
     }
-    const keyword *k = find_keyword(p);
+    keyword found;
+    const keyword *k = find_keyword(&found, p) ? &found : NULL;
     if (label && !k)
         refuse_unknown_keyword(p);
     if (label && !(k && k->second_place))

@@ -1,6 +1,6 @@
-/* A user's name as LaTeX or as an identifier. Only letters, digits and underscores pass through. */
+#include "format/document/spelling.h"
+
 #include "base/memory.h"
-#include "format/export/code.h"
 
 #include <utf8proc.h>
 
@@ -41,6 +41,19 @@ static const char *greek_name(int code, bool *capital)
     return index >= 0 && index < COUNT_OF(GREEK) ? GREEK[index] : NULL;
 }
 
+/* In mathematics. What has no letter in TeX's own fonts is shown by its number. */
+static void add_latex_letter(text *out, int code)
+{
+    bool capital;
+    const char *greek = greek_name(code, &capital);
+    if (is_plain(code) || code == '_')
+        text_printf(out, "%s%c", code == '_' ? "\\" : "", code);
+    else if (greek && (capital ? is_listed(LATEX_CAPITALS, greek) : strcmp(greek, "omicron") != 0))
+        text_printf(out, "{\\%c%s}", *greek - (capital ? 0x20 : 0), greek + 1);
+    else
+        text_printf(out, "\\mathrm{[%04X]}", (unsigned)code);
+}
+
 static void add_latex_word(text *out, const char *at, const char *end)
 {
     for (slong i = 0; i < COUNT_OF(GREEK); i++)
@@ -53,18 +66,8 @@ static void add_latex_word(text *out, const char *at, const char *end)
     next_code(&second);
     bool upright = second < end && strspn(at, "0123456789") < (size_t)(end - at);
     text_add(out, upright ? "\\mathit{" : "");
-    while (at < end) {
-        bool capital;
-        int code = next_code(&at);
-        const char *greek = greek_name(code, &capital);
-        if (is_plain(code) || code == '_')
-            text_printf(out, "%s%c", code == '_' ? "\\" : "", code);
-        else if (greek &&
-                 (capital ? is_listed(LATEX_CAPITALS, greek) : strcmp(greek, "omicron") != 0))
-            text_printf(out, "{\\%c%s}", *greek - (capital ? 0x20 : 0), greek + 1);
-        else
-            text_printf(out, "\\mathrm{[%04X]}", (unsigned)code);
-    }
+    while (at < end)
+        add_latex_letter(out, next_code(&at));
     text_add(out, upright ? "}" : "");
 }
 
@@ -88,6 +91,32 @@ void spell_for_latex(text *out, const char *name)
     text_add(out, end);
 }
 
+void quote_for_latex(text *out, const char *words)
+{
+    enum { LONGEST_WORD = 24 };
+    for (int run = 1; *words; run++) {
+        const int code = next_code(&words);
+        run = code == ' ' ? 0 : run;
+        text_add(out, run && run % LONGEST_WORD == 0 ? "\\allowbreak{}" : "");
+        if (code > '~') {
+            text_add(out, "$");
+            if (code == 0xb1)
+                text_add(out, "\\pm");
+            else
+                add_latex_letter(out, code);
+            text_add(out, "$");
+        } else if (code <= ' ') {
+            text_add(out, " ");
+        } else if (strchr("#$%&_", code)) {
+            text_printf(out, "\\%c", code);
+        } else if (strchr("\\{}^~<>|\"`[*", code)) {
+            text_printf(out, "\\texttt{\\char%d}", code);
+        } else {
+            text_printf(out, "%c", code);
+        }
+    }
+}
+
 void spell_for_program(text *out, const char *name)
 {
     static const char reserved[] =
@@ -98,8 +127,8 @@ void spell_for_program(text *out, const char *name)
         "endspmd"
         " endswitch endwhile except exist error finally float for from function global globals if"
         " import in is lambda math nonlocal not or otherwise parfor pass persistent pkg print raise"
-        " return spmd sqrt switch tf try until unwind_protect unwind_protect_cleanup while with "
-        "yield ";
+        " return spmd sqrt ss switch tf try until unwind_protect unwind_protect_cleanup while with "
+        "yield zeros ";
     const size_t start = out->length;
     text_add(out, *name == '_' ? "p" : "");
     while (*name) {

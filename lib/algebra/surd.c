@@ -1,0 +1,118 @@
+#include "algebra/surd.h"
+
+#include <math.h>
+
+/* Takes out of n the squares of small primes, and what is left if that is a square. */
+static void take_square_root(fmpz_t root, fmpz_t n)
+{
+    enum { LARGEST_PRIME = 1000 };
+    fmpz_t rest;
+    fmpz_init_set(rest, n);
+    fmpz_one(root);
+    for (ulong prime = 2; prime < LARGEST_PRIME; prime = n_nextprime(prime, 0))
+        for (bool paired = false; fmpz_fdiv_ui(rest, prime) == 0; paired = !paired) {
+            fmpz_divexact_ui(rest, rest, prime);
+            fmpz_mul_ui(root, root, paired ? prime : 1);
+        }
+    if (fmpz_is_square(rest)) {
+        fmpz_sqrt(rest, rest);
+        fmpz_mul(root, root, rest);
+    }
+    fmpz_divexact(n, n, root);
+    fmpz_divexact(n, n, root);
+    fmpz_clear(rest);
+}
+
+/* Multiplies the factor by p^power, and divides the radicand by the square of that. */
+static void move_out(surd *x, const fmpz_mpoly_t p, slong power)
+{
+    ratfn moved;
+    ratfn_init(&moved, x->factor.ring);
+    ratfn_set_poly(&moved, p);
+    ratfn_pow(&moved, &moved, power);
+    ratfn_mul(&x->factor, &x->factor, &moved);
+    ratfn_mul(&moved, &moved, &moved);
+    ratfn_div(&x->radicand, &x->radicand, &moved);
+    ratfn_clear(&moved);
+}
+
+/* `side` is 1 for the radicand's numerator, and -1 for its denominator. */
+static void tidy_side(surd *x, int side)
+{
+    enum { MOST_TERMS = 500 };
+    const ring *r = x->factor.ring;
+    const fmpz_mpoly_struct *part = side > 0 ? x->radicand.num : x->radicand.den;
+    fmpz_mpoly_factor_t factors;
+    fmpz_mpoly_t work;
+    fmpz_t root;
+    fmpz_mpoly_factor_init(factors, r->ctx);
+    fmpz_mpoly_init(work, r->ctx);
+    fmpz_init(root);
+    if (part->length <= MOST_TERMS && fmpz_mpoly_factor(factors, part, r->ctx)) {
+        for (slong i = 0; i < factors->num; i++) {
+            const slong power = fmpz_get_si(factors->exp + i);
+            if (poly_plain_sign(factors->poly + i) <= 0)
+                continue;
+            move_out(x, factors->poly + i, side * (power / 2));
+            /* One that is left goes too, if it then cancels outside. */
+            if (power % 2 && fmpz_mpoly_divides(work, side > 0 ? x->factor.den : x->factor.num,
+                                                factors->poly + i, r->ctx))
+                move_out(x, factors->poly + i, side);
+        }
+        take_square_root(root, factors->constant);
+        fmpz_mpoly_set_fmpz(work, root, r->ctx);
+        move_out(x, work, side);
+    }
+    fmpz_mpoly_factor_clear(factors, r->ctx);
+    fmpz_mpoly_clear(work, r->ctx);
+    fmpz_clear(root);
+}
+
+void surd_init(surd *x, const ratfn *factor, const ratfn *radicand)
+{
+    ratfn_init(&x->factor, radicand->ring);
+    ratfn_init_copy(&x->radicand, radicand);
+    ratfn_set_si(&x->factor, !ratfn_is_zero(radicand));
+    if (factor)
+        ratfn_mul(&x->factor, &x->factor, factor);
+    if (ratfn_is_zero(&x->factor)) {
+        ratfn_set_si(&x->radicand, 1);
+        return;
+    }
+    if (ratfn_is_constant(radicand))
+        move_out(x, radicand->den, -1);
+    tidy_side(x, 1);
+    tidy_side(x, -1);
+}
+
+void surd_clear(surd *x)
+{
+    ratfn_clear(&x->factor);
+    ratfn_clear(&x->radicand);
+}
+
+const math *surd_formula(math_pool *p, const surd *x, const math *beside)
+{
+    const ring *r = x->factor.ring;
+    if (ratfn_is_one(&x->radicand))
+        return math_scaled_within(p, &x->factor, beside);
+    if (!fmpz_mpoly_is_one(x->radicand.num, r->ctx))
+        return math_scaled_within(
+            p, &x->factor,
+            math_times(p, beside, math_call(p, "sqrt", math_ratio(p, &x->radicand))));
+    ratfn above;
+    ratfn_init(&above, r);
+    ratfn_set_poly(&above, x->factor.num);
+    const math *root = math_call(p, "sqrt", math_poly(p, x->radicand.den, r));
+    const math *m = math_over(p, math_scaled(p, &above, beside),
+                              math_times(p, math_poly(p, x->factor.den, r), root));
+    ratfn_clear(&above);
+    return m;
+}
+
+double surd_value(const surd *x)
+{
+    if (!ratfn_is_constant(&x->factor) || !ratfn_is_constant(&x->radicand))
+        return NAN;
+    return ratfn_get_double(&x->factor) * sqrt(ratfn_get_double(&x->radicand));
+}

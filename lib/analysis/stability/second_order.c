@@ -1,0 +1,69 @@
+#include "analysis/stability/second_order.h"
+
+#include "base/number.h"
+#include "system/characteristic.h"
+
+#include <math.h>
+
+/* The square itself may be too large for a double. */
+static double root_of(const ratfn *square)
+{
+    return ratfn_is_zero(square)
+               ? 0
+               : (double)sqrtl(ratio_to_long_double(square->num->coeffs, square->den->coeffs));
+}
+
+static void find_values(second_order *s, const ratfn *rate, const ratfn *square)
+{
+    ratfn *work = ratfn_vec_new(2, rate->ring), *ringing = work + 1;
+    ratfn_mul(work, rate, rate);
+    ratfn_sub(ringing, square, work);
+    ratfn_div(work, work, square);
+    s->omega_value = root_of(square);
+    s->zeta_value = ratfn_sign(rate) * root_of(work);
+    s->damped_omega = ratfn_sign(ringing) > 0 ? root_of(ringing) : NAN;
+    s->regime = ratfn_sign(rate) < 0       ? "negatively damped"
+                : ratfn_sign(rate) == 0    ? "undamped"
+                : ratfn_sign(ringing) > 0  ? "underdamped"
+                : ratfn_sign(ringing) == 0 ? "critically damped"
+                                           : "overdamped";
+    ratfn_vec_free(work, 2);
+}
+
+msd_status second_order_init(second_order *s, const msd_system *system, msd_error *error)
+{
+    enum { WORK = 4 };
+    *s = (second_order){.omega_value = NAN, .zeta_value = NAN, .damped_omega = NAN};
+    const ratfn *p;
+    TRY(system_characteristic(&p, system, error));
+    if (poly_degree(p->num, p->ring) != 2)
+        return MSD_OK;
+    /* It is s^2 + 2 rate s + square. */
+    ratfn *square = ratfn_vec_new(WORK, p->ring), *rate = square + 1, *lead = square + 2,
+          *factor = square + 3;
+    for (slong k = 0; k <= 2; k++)
+        ratfn_coefficient(&square[k], p, k);
+    ratfn_div(square, square, lead);
+    ratfn_div(rate, rate, lead);
+    ratfn_div_si(rate, rate, 2);
+    s->found = ratfn_sign(square) > 0 || square->num->length > 1;
+    if (s->found) {
+        surd_init(&s->omega, NULL, square);
+        ratfn_div(factor, rate, square);
+        surd_init(&s->zeta, factor, square);
+        ratfn_inv(lead, square);
+        ratfn_set_si(factor, 2);
+        surd_init(&s->period_over_pi, factor, lead);
+    }
+    if (s->found && ratfn_is_constant(rate) && ratfn_is_constant(square))
+        find_values(s, rate, square);
+    ratfn_vec_free(square, WORK);
+    return MSD_OK;
+}
+
+void second_order_clear(second_order *s)
+{
+    surd_clear(&s->omega);
+    surd_clear(&s->period_over_pi);
+    surd_clear(&s->zeta);
+}

@@ -1,0 +1,92 @@
+/* The energies of a model of elements, in symbols. */
+#include "analysis/transfer/derivation.h"
+
+/* A derivative of a position, or of only its nodes or its moved points. */
+typedef enum { WHOLE, NODES, MOVED_POINTS } position_part;
+
+static const math *motion_formula(math_pool *p, const msd_system *system, const form *position,
+                                  slong order, position_part part)
+{
+    form chosen = {0};
+    slong leading = 0;
+    for (slong i = position->count - 1; i >= 0; i--) {
+        const term *t = &position->terms[i];
+        leading = ratfn_sign(&t->coefficient) > 0 ? t->signal : leading;
+        if (part == WHOLE || system_is_node(system, t->signal) == (part == NODES))
+            form_push(&chosen, t->signal, order, &t->coefficient);
+    }
+    const math *m = form_formula(p, &(signal_style){.system = system}, &chosen, ALL_TERMS, leading);
+    form_clear(&chosen);
+    return m;
+}
+
+static void add_element(energy_formulas *e, math_pool *p, const msd_system *system,
+                        const element *el)
+{
+    const energy_kind kind = el->statement->element->energy;
+    const math **sum = kind == ENERGY_KINETIC     ? &e->kinetic
+                       : kind == ENERGY_POTENTIAL ? &e->potential
+                                                  : &e->dissipation;
+    const math *motion = motion_formula(p, system, &el->stretch, kind != ENERGY_POTENTIAL, WHOLE);
+    const math *moved = motion_formula(p, system, &el->stretch, 1, MOVED_POINTS);
+    if (!motion || ratfn_is_zero(&el->value))
+        return;
+    motion = motion->kind == MATH_NEGATION ? motion->left : motion;
+    const math *energy = math_scaled(p, &el->value, math_power(p, motion, 2));
+    if (kind != ENERGY_DISSIPATED)
+        energy = math_times(p, math_over(p, NULL, math_integer(p, 2)), energy);
+    *sum = math_add(p, *sum, energy);
+    if (moved)
+        e->power = math_add(
+            p, e->power,
+            math_times(p,
+                       math_scaled(p, &el->value,
+                                   motion_formula(p, system, &el->stretch, el->order, WHOLE)),
+                       moved));
+}
+
+msd_status energy_formulas_find(energy_formulas *e, math_pool *p, const msd_system *system,
+                                msd_error *error)
+{
+    *e = (energy_formulas){0};
+    TRY(system_require_elements(system, error));
+    TRY(system_refuse_hidden(system, false, "a formula for energy", error));
+    FOR_EACH (const element, el, system->elements, system->element_count)
+        add_element(e, p, system, el);
+    FOR_EACH (const applied_force, f, system->forces, system->force_count) {
+        const math *speed = motion_formula(p, system, &f->position, 1, NODES);
+        const math *force =
+            form_formula(p, &(signal_style){.system = system}, &f->value, ALL_TERMS, 0);
+        if (speed && force)
+            e->power = math_add(p, e->power, math_times(p, force, speed));
+    }
+    *e = (energy_formulas){math_or_zero(p, e->kinetic), math_or_zero(p, e->potential),
+                           math_or_zero(p, e->dissipation), math_or_zero(p, e->power)};
+    return MSD_OK;
+}
+
+void working_add_energy_balance(working *w, const msd_system *system, const energy_formulas *e)
+{
+    math_pool *p = &w->pool;
+    const signal_style style = {.system = system};
+    working_begin(w, "Multiply each force balance by its own velocity");
+    for (slong i = 0; i < system->size; i++) {
+        if (!system_is_node(system, i))
+            continue;
+        const math *balance = equation_formula(p, &style, &system->equations[i].written, i);
+        const math *speed = signal_formula(p, &style, i, 1);
+        const bool unforced =
+            balance->right->kind == MATH_NUMBER && !strcmp(balance->right->text, "0");
+        working_add(w, NULL,
+                    math_equal(p, math_times(p, balance->left, speed),
+                               unforced ? NULL : math_times(p, balance->right, speed)));
+    }
+    working_begin(w, "Add them, and collect the terms of each element");
+    const math *rate = math_over(p, math_name(p, "d"), math_name(p, "dt"));
+    const math *stored = math_group(p, math_add(p, e->kinetic, e->potential));
+    working_add(w, NULL,
+                math_equal(p, e->power, math_add(p, math_times(p, rate, stored), e->dissipation)));
+    working_say(
+        w, "The left side is the power put in. So over any length of time, the work done equals "
+           "the change in kinetic and potential energy plus what is dissipated.");
+}

@@ -1,0 +1,26 @@
+/* From the forces to the transfer functions, as a student would work it. The results themselves
+ * come from determinants, which scale far better. */
+#ifndef ANALYSIS_TRANSFER_DERIVATION_H
+#define ANALYSIS_TRANSFER_DERIVATION_H
+
+#include "analysis/working.h"
+
+/* newton.c: Newton's law for each node, force by force. */
+void working_add_newton(working *w, const msd_system *system);
+void working_add_equations(working *w, const msd_system *system);
+
+/* elimination.c: how the constant loads drop out, and then the transforms and the elimination. */
+msd_status working_add_deviation(working *w, const msd_system *system, msd_error *error);
+msd_status working_add_elimination(working *w, const msd_system *system, bool with_loads,
+                                   msd_error *error);
+
+typedef struct {
+    const math *kinetic, *potential, *dissipation, *power;
+} energy_formulas;
+
+/* balance.c: fails for a model with no elements. */
+msd_status energy_formulas_find(energy_formulas *e, math_pool *p, const msd_system *system,
+                                msd_error *error);
+void working_add_energy_balance(working *w, const msd_system *system, const energy_formulas *e);
+
+#endif

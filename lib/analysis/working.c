@@ -1,0 +1,119 @@
+#include "analysis/working.h"
+
+void working_clear(working *w)
+{
+    for (slong i = 0; i < w->count; i++)
+        memory_free(w->steps[i].lines);
+    memory_free(w->steps);
+    math_pool_clear(&w->pool);
+}
+
+void working_begin(working *w, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    APPEND(w->steps, w->count)->title = math_vwords(&w->pool, format, arguments);
+    va_end(arguments);
+}
+
+void working_add(working *w, const math *label, const math *formula)
+{
+    working_step *step = &w->steps[w->count - 1];
+    *APPEND(step->lines, step->count) = (working_line){label, formula};
+}
+
+void working_say(working *w, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    working_add(w, NULL, math_vwords(&w->pool, format, arguments));
+    va_end(arguments);
+}
+
+const math *transform_of(math_pool *p, const msd_system *system, const char *name)
+{
+    const math *capital =
+        math_name(p, "%c%s", *name >= 'a' && *name <= 'z' ? *name - 'a' + 'A' : *name, name + 1);
+    const definition *d = system_definition(system);
+    const int other = source_find(&d->src, capital->text);
+    const bool taken = other >= 0 && d->symbols[other].kind != NAME_UNUSED;
+    return math_apply(p, taken ? math_name(p, "%s", name) : capital, math_name(p, "s"));
+}
+
+static const math *expression_formula(math_pool *p, const source *src, const expr *e)
+{
+    const math *m = NULL;
+    switch (e->kind) {
+    case EXPR_NUMBER:
+        return math_digits(p, src->text + e->offset, e->value);
+    case EXPR_INTEGER:
+        return math_integer(p, e->value);
+    case EXPR_NAME:
+        return math_name(p, "%s", src->names[e->value]);
+    case EXPR_CALL:
+        return math_call(p, function_get(e->value)->name, expression_formula(p, src, e->first));
+    case EXPR_POWER:
+        return math_raise(p, expression_formula(p, src, e->first),
+                          expression_formula(p, src, e->first->next));
+    case EXPR_SUM:
+    case EXPR_PRODUCT:
+        for (const expr *operand = e->first; operand; operand = operand->next) {
+            const math *part = expression_formula(p, src, operand);
+            m = e->kind == EXPR_SUM ? (operand->inverted ? math_subtract : math_add)(p, m, part)
+                                    : (operand->inverted ? math_over : math_times)(p, m, part);
+        }
+        return m ? m : math_integer(p, 1);
+    default:
+        return math_name(p, e->kind == EXPR_T ? "t" : "pi");
+    }
+}
+
+const math *signal_formula(math_pool *p, const signal_style *style, slong signal, slong order)
+{
+    const msd_system *system = style->system;
+    if (signal == SIGNAL_LOAD)
+        return NULL;
+    const hidden_driver *h = signal < 0 ? system_hidden_driver(system, signal_input(signal)) : NULL;
+    if (h && h->load) {
+        const math *load = expression_formula(p, &system_definition(system)->src, h->load);
+        for (slong k = 0; k < order; k++)
+            load = math_apply(p, math_over(p, math_name(p, "d"), math_name(p, "dt")), load);
+        return style->transformed ? math_apply(p, math_name(p, "L"), load) : load;
+    }
+    text name = {0};
+    text_add(&name, signal >= 0 && style->before ? style->before : "");
+    system_print_signal(&name, system, signal);
+    text_add(&name, signal >= 0 && style->after ? style->after : "");
+    text_repeat(&name, '\'', order);
+    const math *m =
+        style->transformed ? transform_of(p, system, name.data) : math_name(p, "%s", name.data);
+    text_clear(&name);
+    return m;
+}
+
+const math *form_formula(math_pool *p, const signal_style *style, const form *f, term_choice which,
+                         slong leading)
+{
+    const math *sum = NULL;
+    ratfn c;
+    ratfn_init(&c, system_ring(style->system));
+    for (slong i = 2 * f->count - 1; i >= 0; i--) {
+        const term *t = &f->terms[i % f->count];
+        if ((t->signal == leading) != (i >= f->count) || t->signal == SIGNAL_INITIAL ||
+            (which == UNKNOWN_TERMS && t->signal < 0) ||
+            (which == NEGATED_DRIVERS && t->signal >= 0))
+            continue;
+        ratfn_mul_si(&c, &t->coefficient, which == NEGATED_DRIVERS ? -1 : 1);
+        if (style->transformed && t->signal == SIGNAL_LOAD)
+            ratfn_mul_s_power(&c, &c, -1);
+        sum = math_add(p, sum, math_scaled(p, &c, signal_formula(p, style, t->signal, t->order)));
+    }
+    ratfn_clear(&c);
+    return sum;
+}
+
+const math *equation_formula(math_pool *p, const signal_style *style, const form *f, slong leading)
+{
+    return math_equal(p, form_formula(p, style, f, UNKNOWN_TERMS, leading),
+                      form_formula(p, style, f, NEGATED_DRIVERS, leading));
+}

@@ -1,0 +1,53 @@
+/* A worked solution: titled steps, each a few formulas and sentences. */
+#ifndef ANALYSIS_WORKING_H
+#define ANALYSIS_WORKING_H
+
+#include "algebra/formula.h"
+#include "system/system.h"
+
+typedef struct {
+    const math *label;   /* words before a formula; may be NULL */
+    const math *content; /* a formula, or words */
+} working_line;
+
+typedef struct {
+    const math *title;
+    working_line *lines;
+    slong count;
+} working_step;
+
+/* Start from {0}, with the symbols of any atoms in its pool. */
+typedef struct {
+    math_pool pool;
+    working_step *steps;
+    slong count;
+} working;
+
+void working_clear(working *w);
+void working_begin(working *w, const char *format, ...) PRINTF_LIKE(2, 3);
+void working_add(working *w, const math *label, const math *formula);
+void working_say(working *w, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The name of a signal's transform: X(s) for x, unless the model has an X of its own. */
+const math *transform_of(math_pool *p, const msd_system *system, const char *name);
+
+/* How a form's signals are written. */
+typedef struct {
+    const msd_system *system;
+    bool transformed;
+    const char *before, *after; /* round the name of each unknown; may be NULL */
+} signal_style;
+
+/* A derivative of an unknown or a driver; NULL for the constant load. */
+const math *signal_formula(math_pool *p, const signal_style *style, slong signal, slong order);
+
+typedef enum { ALL_TERMS, UNKNOWN_TERMS, NEGATED_DRIVERS } term_choice;
+
+/* A sum of terms, those of `leading` first. Initial terms are left out. */
+const math *form_formula(math_pool *p, const signal_style *style, const form *f, term_choice which,
+                         slong leading);
+
+/* The equation f = 0, with the unknowns on the left. */
+const math *equation_formula(math_pool *p, const signal_style *style, const form *f, slong leading);
+
+#endif

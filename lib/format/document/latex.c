@@ -1,0 +1,92 @@
+/* A document as LaTeX, with no package beyond those of every installation. */
+#include "format/document/latex.h"
+
+#include "base/memory.h"
+#include "format/document/document.h"
+#include "format/document/layout.h"
+
+void latex_frame(text *before, text *after)
+{
+    text_printf(before,
+                "\\documentclass{article}\n"
+                "\\usepackage{amsmath,longtable}\n"
+                "\\usepackage[margin=22mm]{geometry}\n"
+                "%s"
+                "\\newcommand{\\lead}[2]{\\sbox0{#2\\quad}\\ifdim\\wd0<#1\\wd0=#"
+                "1\\fi\\usebox0\\allowbreak}\n"
+                "\\newcommand{\\entry}{\\par\\hangindent2.5em\\hspace*{1em}}\n"
+                "\\raggedright\n"
+                "\\setlength{\\parskip}{5pt}\n"
+                "\\setlength{\\lineskip}{4pt}\n"
+                "\\setlength{\\lineskiplimit}{2pt}\n"
+                "\\setlength{\\LTleft}{1em}\n"
+                "\\setlength{\\LTpre}{2pt}\n"
+                "\\setlength{\\LTpost}{2pt}\n"
+                "\\begin{document}\n",
+                LATEX_COMMANDS);
+    text_add(after, "\\end{document}\n");
+}
+
+static void add_line(text *line, const document *d, const block *b, json_t *spellings)
+{
+    text_add(line, b->kind == BLOCK_HEADING ? "\\subsubsection*{\\raggedright "
+                   : b->indent              ? "\\entry "
+                                            : "\\par ");
+    if (b->label) {
+        text_printf(line, "\\lead{%gem}{", 0.5 * document_label_width(d, b - d->blocks));
+        latex_print(line, b->label, true, spellings);
+        text_add(line, "}");
+    }
+    latex_print(line, b->content, false, spellings);
+    text_add(line, b->kind == BLOCK_HEADING ? "}" : "");
+}
+
+static void add_matrix(text *line, const block *b, json_t *spellings)
+{
+    text_add(line, "\\entry $");
+    latex_print_formula(line, b->label, spellings);
+    text_printf(line, " = \\left[\\begin{array}{*{%ld}{c}} ", b->column_count);
+    for (slong i = 0; i < b->cell_count; i++) {
+        text_add(line, i == 0 ? "" : i % b->column_count ? " & " : " \\\\[7pt] ");
+        text_add(line, "\\displaystyle ");
+        latex_print_formula(line, b->cells[i].content, spellings);
+    }
+    text_add(line, " \\end{array}\\right]$");
+}
+
+static void add_table(text *out, const block *b, json_t *spellings)
+{
+    text_add(out, "\\begin{longtable}{");
+    for (slong j = 0; j < b->column_count; j++)
+        text_printf(out, "%c%s", b->columns[j].width < 0 ? 'l' : 'r', b->ruled && !j ? "|" : "");
+    text_add(out, "}\n");
+    for (slong j = 0; j < b->column_count && b->columns->heading; j++) {
+        latex_print(out, b->columns[j].heading, true, spellings);
+        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\\endhead\n");
+    }
+    for (slong i = 0; i < b->cell_count; i++) {
+        math_pool pool = {0};
+        latex_print(out, cell_content(&pool, b, i), !b->ruled, spellings);
+        text_add(out, (i + 1) % b->column_count ? " & " : b->ruled ? " \\\\[9pt]\n" : " \\\\\n");
+        math_pool_clear(&pool);
+    }
+    text_add(out, "\\end{longtable}\n");
+}
+
+void document_write_latex(text *out, const document *d, json_t *spellings)
+{
+    text line = {0};
+    FOR_EACH (const block, b, d->blocks, d->count) {
+        text_truncate(&line, 0);
+        text_add(out, b->after_gap ? "\n" : "");
+        if (b->kind == BLOCK_TABLE)
+            add_table(out, b, spellings);
+        else if (b->kind == BLOCK_MATRIX)
+            add_matrix(&line, b, spellings);
+        else
+            add_line(&line, d, b, spellings);
+        if (line.length)
+            layout_formula(out, "", line.data);
+    }
+    text_clear(&line);
+}

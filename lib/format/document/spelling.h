@@ -1,0 +1,11 @@
+/* Users' names and words in other languages, where they must stay mere text. */
+#ifndef MSD_FORMAT_DOCUMENT_SPELLING_H
+#define MSD_FORMAT_DOCUMENT_SPELLING_H
+
+#include "base/text.h"
+
+void spell_for_latex(text *out, const char *name);
+void quote_for_latex(text *out, const char *words);
+void spell_for_program(text *out, const char *name);
+
+#endif

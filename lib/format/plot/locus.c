@@ -1,0 +1,88 @@
+#include "analysis/stability/locus.h"
+
+#include "base/number.h"
+#include "format/plot/plot.h"
+
+#include <math.h>
+
+typedef struct {
+    double left, right, top;
+} extent;
+
+static void add_pair(panel *p, extent *view, double complex z)
+{
+    panel_point(p, creal(z), cimag(z));
+    if (cimag(z) != 0)
+        panel_point(p, creal(z), -cimag(z));
+    *view = (extent){fmin(view->left, creal(z)), fmax(view->right, creal(z)),
+                     fmax(view->top, cimag(z))};
+}
+
+static void add_roots(panel *p, extent *view, const root_set *roots, const char *title, int mark)
+{
+    if (roots->count)
+        panel_series(p, title, "with points pt %d ps 1.6 lw 2 lc rgb '#000000'", mark);
+    FOR_EACH (const root, r, roots->roots, roots->count)
+        add_pair(p, view, root_to_complex(r));
+}
+
+static void add_features(panel *p, extent *view, const locus_points *list, const char *title,
+                         int mark)
+{
+    if (list->count)
+        panel_series(p, title, "with points pt %d ps 1.1 lc rgb '#000000'", mark);
+    FOR_EACH (const msd_locus_point, point, list->items, list->count) {
+        if (point->im < 0)
+            continue;
+        add_pair(p, view, CMPLX(point->re, point->im));
+        text_printf(&p->settings, "set label '%.4g' at %.15g,%.15g offset 0.7,0.8 front\n",
+                    point->gain, point->re, point->im);
+    }
+}
+
+static void add_asymptotes(panel *p, const msd_locus *l, double length)
+{
+    if (l->angle_count > 1)
+        panel_series(p, "asymptote", "with lines dt 2 lc rgb '#888888'");
+    for (slong i = 0; i < l->angle_count && l->angle_count > 1; i++) {
+        const double angle = l->angles[i] * PI / 180;
+        panel_point(p, msd_locus_centre(l), 0);
+        panel_point(p, msd_locus_centre(l) + length * cos(angle), length * sin(angle));
+        panel_point(p, NAN, NAN);
+    }
+}
+
+void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
+{
+    panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
+    panel_title(p, "Root locus; the numbers are values of %s",
+                system_ring(locus->system)->names[1]);
+    locus_paths paths;
+    locus_trace(&paths, locus);
+    add_asymptotes(p, locus, 10 * paths.reach);
+    extent view = {0, 0, 0};
+    for (slong j = 0; j < paths.branches; j++) {
+        panel_series(p, NULL, "with lines lw 2 %s", plot_colour(j % 6));
+        for (slong i = 0; i < paths.rows; i++) {
+            const double complex z = paths.points[i * paths.branches + j];
+            /* A branch that passes through infinity comes back from the other side. */
+            if (i && cabs(z - paths.points[(i - 1) * paths.branches + j]) > 20 * paths.reach)
+                panel_point(p, NAN, NAN);
+            panel_point(p, creal(z), cimag(z));
+            if (cabs(z) <= paths.reach)
+                view.top = fmax(view.top, cimag(z));
+        }
+    }
+    add_roots(p, &view, &locus->starts, "start", 2);
+    add_roots(p, &view, &locus->ends, "end", 6);
+    add_roots(p, &view, &locus->fixed, "fixed pole", 3);
+    add_features(p, &view, &locus->features[MSD_BREAKAWAY], "breakaway", 5);
+    add_features(p, &view, &locus->features[MSD_CROSSING], "crossing", 7);
+    const double margin = paths.reach / 3, width = view.right - view.left + 2 * margin;
+    const double height = fmax(view.top + margin, width / 3);
+    text_printf(&p->settings, "set xrange [%g:%g]\nset yrange [%g:%g]\nset clip two\n",
+                view.left - margin, view.right + margin, -height, height);
+    panel_rule(p, 'x', 0);
+    panel_rule(p, 'y', 0);
+    memory_free(paths.points);
+}

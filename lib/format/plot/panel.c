@@ -1,0 +1,111 @@
+#include "format/plot/plot.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+/* In double quotes an octal escape is the one spelling that gnuplot never acts on. It would run
+ * what is between backquotes, and expand what follows an @. */
+void plot_quote(text *out, const char *string)
+{
+    text_add(out, "\"");
+    bool escaped = false;
+    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
+        /* gnuplot would read a digit as part of the escape before it. */
+        escaped = strchr("\"'`\\@#$;", *c) || (escaped && *c >= '0' && *c <= '9');
+        text_printf(out, escaped ? "\\%03o" : "%c", *c < ' ' ? ' ' : *c);
+    }
+    text_add(out, "\"");
+}
+
+const char *plot_colour(slong index)
+{
+    static const char *const colours[] = {
+        "lc rgb '#0072b2'", "lc rgb '#d55e00'", "lc rgb '#009e73'", "lc rgb '#cc79a7'",
+        "lc rgb '#e69f00'", "lc rgb '#56b4e9'", "lc rgb '#000000'"};
+    return colours[index % COUNT_OF(colours)];
+}
+
+static void set_label(panel *p, const char *which, const char *label)
+{
+    text_printf(&p->settings, "set %s ", which);
+    plot_quote(&p->settings, label);
+    text_add(&p->settings, " noenhanced\n");
+}
+
+panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label)
+{
+    panel *p = NEW(panel, 1);
+    p->number = plot->panel_count + 1;
+    *APPEND(plot->panels, plot->panel_count) = p;
+    set_label(p, "xlabel", x_label);
+    set_label(p, "ylabel", y_label);
+    return p;
+}
+
+void panel_title(panel *p, const char *format, ...)
+{
+    text title = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&title, format, arguments);
+    va_end(arguments);
+    set_label(p, "title", title.data);
+    text_clear(&title);
+}
+
+void panel_series(panel *p, const char *title, const char *style, ...)
+{
+    text name = {0};
+    text_printf(&name, "$data_%ld_%ld", p->number, ++p->block_count);
+    text_printf(&p->data, "%s%s << END\n", p->block_count > 1 ? "END\n" : "", name.data);
+    text_printf(&p->series, "%s%s ", p->block_count > 1 ? ", \\\n     " : "", name.data);
+    va_list arguments;
+    va_start(arguments, style);
+    text_vprintf(&p->series, style, arguments);
+    va_end(arguments);
+    text_add(&p->series, title ? " title " : " notitle");
+    if (title)
+        plot_quote(&p->series, title);
+    text_clear(&name);
+}
+
+void panel_point(panel *p, double x, double y)
+{
+    if (fabs(x) < 1e300 && fabs(y) < 1e300)
+        text_printf(&p->data, "%.15g %.10g\n", x, y);
+    else
+        text_add(&p->data, "\n");
+}
+
+void panel_rule(panel *p, char axis, double value)
+{
+    text_printf(&p->settings,
+                axis == 'x' ? "set arrow from first %.15g, graph 0 to first %.15g, graph 1"
+                            : "set arrow from graph 0, first %.15g to graph 1, first %.15g",
+                value, value);
+    text_add(&p->settings, " nohead dt 3 lc rgb '#444444'\n");
+}
+
+void bucket_add(bucket *buckets, size_t index, size_t total, double x, double y)
+{
+    bucket *b =
+        &buckets[total <= BUCKETS ? index : (size_t)((double)index / (double)total * BUCKETS)];
+    for (int k = 0; k < 2; k++)
+        if (!b->used || isnan(b->y[k]) || (k ? y > b->y[k] : y < b->y[k])) {
+            b->x[k] = x;
+            b->y[k] = y;
+        }
+    b->used = true;
+}
+
+void panel_buckets(panel *p, const bucket *buckets)
+{
+    FOR_EACH (const bucket, b, buckets, BUCKETS) {
+        int first = b->x[1] < b->x[0];
+        if (b->used)
+            panel_point(p, b->x[first], b->y[first]);
+        if (b->used && b->x[0] != b->x[1])
+            panel_point(p, b->x[!first], b->y[!first]);
+    }
+}

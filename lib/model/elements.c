@@ -1,0 +1,16 @@
+#include "model/elements.h"
+
+#include "base/memory.h"
+
+static const element_row ELEMENTS[] = {
+    {"mass", .order = 2, .energy = ENERGY_KINETIC, .has_weight = true},
+    {"inertia", .order = 2, .energy = ENERGY_KINETIC},
+    {"spring", .two_ended = true, .order = 0, .energy = ENERGY_POTENTIAL},
+    {"damper", .two_ended = true, .order = 1, .energy = ENERGY_DISSIPATED},
+    {"inerter", .two_ended = true, .order = 2, .energy = ENERGY_KINETIC},
+};
+
+const element_row *element_get(int index)
+{
+    return index >= 0 && index < COUNT_OF(ELEMENTS) ? &ELEMENTS[index] : NULL;
+}

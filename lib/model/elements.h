@@ -1,0 +1,22 @@
+/* The one table of elements. Each resists a change of its stretch, with a force of its value times
+ * a derivative of that stretch. */
+#ifndef MODEL_ELEMENTS_H
+#define MODEL_ELEMENTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_WORK } energy_kind;
+
+typedef struct {
+    const char *keyword;
+    bool two_ended; /* `from` and `to`, and it may have a label; otherwise it is `at` a position */
+    int order;      /* of that derivative */
+    energy_kind energy;
+    bool has_weight; /* gravity acts on it */
+} element_row;
+
+/* NULL past the end. */
+const element_row *element_get(int index);
+
+#endif
