@@ -114,6 +114,9 @@ int main(int argc, char **argv)
     }
     report_gain(&r, report);
     cli_finish(&r, report);
+    /* Scripts rely on a plain run failing when it cannot list the poles. */
+    if (!system && r.format == MSD_TEXT && !(in_symbols || tests || range_of || locus_of))
+        numeric_system(&r);
     if (!require_stable || verdict == MSD_STABLE)
         leave(0);
     notify("the system is %s, and --require-stable was given", msd_verdict_name(verdict));

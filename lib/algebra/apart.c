@@ -201,14 +201,13 @@ void fractions_clear(fraction_list *list)
 
 const math *fraction_formula(math_pool *p, const fraction *f, const math *beside)
 {
-    const ring *r = f->factor.ring;
-    ratfn above;
-    ratfn_init(&above, r);
-    ratfn_set_poly(&above, f->numerator.num);
-    const math *m = math_over(p, math_scaled_within(p, &above, beside),
-                              math_times(p, math_poly(p, f->numerator.den, r),
-                                         math_power(p, math_ratio(p, &f->factor), f->power)));
-    ratfn_clear(&above);
+    ratfn *above = ratfn_vec_new(2, f->factor.ring), *below = above + 1;
+    ratfn_set_poly(above, f->numerator.num);
+    ratfn_set_poly(below, f->numerator.den);
+    const math *m = math_over(
+        p, math_scaled_within(p, above, beside),
+        math_times(p, math_ratio(p, below), math_power(p, math_ratio(p, &f->factor), f->power)));
+    ratfn_vec_free(above, 2);
     return m;
 }
 

@@ -173,6 +173,36 @@ static const math *positive_first(math_pool *p, const fmpz_mpoly_t poly, const r
     return m;
 }
 
+static const math *shorter_in_factors(math_pool *p, const fmpz_mpoly_t poly, const ring *r,
+                                      const math *plain)
+{
+    enum { MOST_TERMS = 30 };
+    if (!p->factors || poly->length < 3 || poly->length > MOST_TERMS || poly_degree(poly, r) > 0)
+        return plain;
+    fmpz_mpoly_factor_t found;
+    fmpz_mpoly_t number;
+    fmpz_mpoly_factor_init(found, r->ctx);
+    fmpz_mpoly_init(number, r->ctx);
+    const math *m = plain;
+    if (fmpz_mpoly_factor(found, poly, r->ctx)) {
+        /* A minus goes into a factor that has terms of both signs. */
+        for (slong i = 0; i < found->num && fmpz_sgn(found->constant) < 0; i++)
+            if (fmpz_is_odd(found->exp + i) && !poly_plain_sign(found->poly + i)) {
+                fmpz_neg(found->constant, found->constant);
+                fmpz_mpoly_neg(found->poly + i, found->poly + i, r->ctx);
+            }
+        fmpz_mpoly_set_fmpz(number, found->constant, r->ctx);
+        m = positive_first(p, number, r);
+        for (slong i = 0; i < found->num; i++)
+            m = math_times(
+                p, m,
+                math_power(p, positive_first(p, found->poly + i, r), fmpz_get_si(found->exp + i)));
+    }
+    fmpz_mpoly_factor_clear(found, r->ctx);
+    fmpz_mpoly_clear(number, r->ctx);
+    return math_length(m) < math_length(plain) ? m : plain;
+}
+
 const math *math_ratio(math_pool *p, const ratfn *f)
 {
     return math_scaled_within(p, f, NULL);
@@ -188,8 +218,9 @@ const math *math_scaled_within(math_pool *p, const ratfn *f, const math *m)
     enum { MOST_REORDERED = 64 };
     if (f->num->length > MOST_REORDERED)
         return math_times(p, math_fraction(p, f), m);
-    return math_over(p, math_times(p, positive_first(p, f->num, f->ring), m),
-                     math_poly(p, f->den, f->ring));
+    const math *above = shorter_in_factors(p, f->num, f->ring, positive_first(p, f->num, f->ring));
+    return math_over(p, math_times(p, above, m),
+                     shorter_in_factors(p, f->den, f->ring, math_poly(p, f->den, f->ring)));
 }
 
 const math *math_negate(math_pool *p, const math *a)

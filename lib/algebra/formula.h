@@ -35,8 +35,9 @@ typedef struct math {
 typedef struct {
     math **nodes;
     slong count;
-    const math *const
-        *symbols; /* if not NULL: what stands for each of the ring's variables, or NULL */
+    /* If not NULL: what stands for each of the ring's variables, or NULL. */
+    const math *const *symbols;
+    bool factors; /* coefficients are written in factors where that is shorter */
 } math_pool;
 
 void math_pool_clear(math_pool *p);

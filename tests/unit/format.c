@@ -1,7 +1,8 @@
 /* Reports and scripts: the same in any locale and on any thread, with users' text kept as text. */
 #include "support.h"
 
-#include "format/export/code.h"
+#include "format/document/layout.h"
+#include "format/document/spelling.h"
 #include "format/plot/plot.h"
 
 #include <locale.h>

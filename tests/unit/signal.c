@@ -109,7 +109,8 @@ START_TEST(tapes_give_derivatives)
     for (slong i = 0; i < COUNT_OF(cases); i++) {
         feed f;
         double got[3];
-        const input_drive drive = {drive_of(cases[i].signal)->entries, INFINITY};
+        const drive_entry *entry = drive_of(cases[i].signal)->entries;
+        const input_drive drive = {entry, {&entry->signal->src, entry->signal->root}, INFINITY};
         OK(feed_init(&f, &drive, false, system_of("1/s"), 0, &problem));
         feed_latch(&f, t);
         feed_read(got, &f, t, 2);
@@ -131,7 +132,8 @@ START_TEST(closed_form_signals_keep_their_values)
          pow(cos(t - 1), 3) / exp(t) - 1, 1e-14);
     ck_assert_uint_eq(msd_response_term_count(response_of(gain, "sin(t)^2 + cos(t)^2")), 1);
     WITHIN(msd_response_impulse(response_of(gain, "t - impulse(t)*w/2"), 0), -1.5, 0);
-    static const char *const open[] = {"step(t - 1)", "sin(t^2)", "1/t", "t*impulse(t)", "sqrt(t)"};
+    static const char *const open[] = {"step(sin(t))", "sin(t^2)", "1/t", "t*impulse(t)",
+                                       "sqrt(t)"};
     for (slong i = 0; i < COUNT_OF(open); i++) {
         msd_response *response;
         ck_assert_int_eq(

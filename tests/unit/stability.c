@@ -55,7 +55,11 @@ START_TEST(verdicts_and_routh_counts_are_exact)
     ck_assert_uint_eq(msd_poles_on_side(poles, MSD_AXIS), VERDICTS[_i].axis);
     ck_assert_uint_eq(msd_poles_on_side(poles, MSD_RIGHT), VERDICTS[_i].right);
     routh_table table;
-    OK(routh_init(&table, system, &problem));
+    ratfn polynomial;
+    ratfn_init(&polynomial, system_ring(system));
+    OK(small_characteristic(&polynomial, system, &problem));
+    OK(routh_init(&table, &polynomial, false, &problem));
+    ratfn_clear(&polynomial);
     ck_assert_int_eq(table.sign_changes, (slong)VERDICTS[_i].right);
     routh_clear(&table);
 }

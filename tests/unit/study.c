@@ -41,7 +41,7 @@ START_TEST(a_wrong_residue_fails_the_check)
 {
     msd_response *response =
         response_of(_i ? system_of("(s + 2e-3)/((s + 1e-3)*(s + 1e6))") : example("one-mass"), "1");
-    partial_fractions *f = &response->fractions;
+    partial_fractions *f = &response->parts->own;
     ck_assert(check_error(response) < 1e-14);
     partial_refine(f, 2000);
     acb_ptr residue = f->residues[f->poles.count - 1];

@@ -57,12 +57,6 @@ const math *exact_case_heading(math_pool *p, const exact_case *c)
     return m;
 }
 
-const math *exact_definition(math_pool *p, const msd_exact_form *x, slong variable)
-{
-    return math_equal(p, x->atoms->symbols[variable],
-                      surd_formula(p, &atoms_at(x->atoms, variable)->named_value, NULL));
-}
-
 static const char *lend(msd_exact_form *x, const math *m)
 {
     return *APPEND(x->strings, x->string_count) = math_string(m, &DIALECT_MODEL);
@@ -72,16 +66,14 @@ static void show_case(msd_exact_form *x, exact_case *c)
 {
     math_pool *p = &x->atoms->pool;
     msd_case_condition *conditions = NEW(msd_case_condition, c->assumption_count);
-    msd_definition *definitions = NEW(msd_definition, c->definition_count);
+    msd_definition *definitions = NEW(msd_definition, c->named_count);
     for (slong k = 0; k < c->assumption_count; k++)
         conditions[k] = (msd_case_condition){lend(x, math_ratio(p, &c->assumptions[k].expression)),
                                              assumption_relation(&c->assumptions[k])};
-    for (slong k = 0; k < c->definition_count; k++) {
-        const math *equation = exact_definition(p, x, c->definitions[k]);
-        definitions[k] = (msd_definition){equation->left->text, lend(x, equation->right)};
-    }
+    for (slong k = 0; k < c->named_count; k++)
+        definitions[k] = (msd_definition){c->named[k]->left->text, lend(x, c->named[k]->right)};
     c->shown = (msd_case){conditions, (size_t)c->assumption_count, definitions,
-                          (size_t)c->definition_count, lend(x, math_or_zero(p, c->formula))};
+                          (size_t)c->named_count, lend(x, math_or_zero(p, c->formula))};
 }
 
 static void show_fractions(msd_exact_form *x)
@@ -128,6 +120,7 @@ static msd_status solve(msd_exact_form *x, const msd_system *like, const msd_dri
         .quiet = true};
     TRY(system_build(&x->system, like->model, &request, error));
     x->atoms = x->system->binding.atoms;
+    x->atoms->pool.factors = true;
     TRY(check_size(x->system, error));
     TRY(excitation_init(&x->excitation, x->system, drive, error));
     x->part_count = x->excitation.delay_count;
@@ -208,6 +201,7 @@ static void case_clear(exact_case *c, slong part_count)
     memory_free(c->assumptions);
     memory_free(c->parts);
     memory_free(c->definitions);
+    memory_free(c->named);
     memory_free((void *)c->shown.conditions);
     memory_free((void *)c->shown.definitions);
 }

@@ -31,6 +31,8 @@ typedef struct {
     exact_part *parts;
     slong *definitions; /* the ring's variables for the atoms that it names */
     slong definition_count;
+    const math **named; /* NAME = VALUE, for each of those and then for each long coefficient */
+    slong named_count;
     const math *formula, *impulses; /* y(t) is their sum; the second may be NULL */
     msd_case shown;
 } exact_case;
@@ -73,9 +75,8 @@ const math *exact_delay_factor(math_pool *p, const msd_exact_form *x, slong part
 const math *exact_fraction_formula(math_pool *p, const msd_exact_form *x, const fraction *f,
                                    const math *beside);
 
-/* "When b^2 < 4 k m (underdamped)", and NAME = VALUE. */
+/* "When b^2 < 4 k m (underdamped)" */
 const math *exact_case_heading(math_pool *p, const exact_case *c);
-const math *exact_definition(math_pool *p, const msd_exact_form *x, slong variable);
 
 /* steps.c */
 msd_status working_add_response(working *w, const msd_exact_form *x, msd_error *error);

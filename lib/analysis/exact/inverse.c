@@ -20,6 +20,8 @@ typedef struct {
     exact_case *c;
     atom_table *atoms;
     const ring *ring;
+    const math **constants; /* NAME = VALUE, for the long coefficients so far */
+    slong constant_count;
 } inverter;
 
 static void terms_clear(term_list *list)
@@ -228,66 +230,121 @@ static size_t length_of(const inverter *inv, const ratfn *f)
     return length > saved ? length - saved : 1;
 }
 
+/* Keeps in `best` the shortest form that up to `depth` substitutions lead to. */
+static void try_substitutions(ratfn *best, const ratfn *f, const inverter *inv, int depth)
+{
+    ratfn *zero = ratfn_vec_new(3, inv->ring), *value = zero + 1, *trial = zero + 2;
+    for (slong k = 0; get_equation(zero, inv, k); k++)
+        for (slong v = 1; v < inv->ring->count - MOST_ATOMS; v++) {
+            if (!solve_for(value, zero, v, inv->atoms) || !ratfn_substitute(trial, f, v, value) ||
+                ratfn_equal(trial, f))
+                continue;
+            if (length_of(inv, trial) < length_of(inv, best))
+                ratfn_set(best, trial);
+            if (depth > 1)
+                try_substitutions(best, trial, inv, depth - 1);
+        }
+    ratfn_vec_free(zero, 3);
+}
+
 /* Uses the case's equations and names wherever that makes it shorter: b/(2 m) becomes sigma. */
 static void shorten(ratfn *f, const inverter *inv)
 {
-    enum { MOST_TERMS = 60 };
-    ratfn *zero = ratfn_vec_new(4, inv->ring), *value = zero + 1, *trial = zero + 2,
-          *best = zero + 3;
+    enum { FEW_TERMS = 3, MOST_TERMS = 60 };
+    ratfn last;
+    ratfn_init(&last, inv->ring);
     atoms_reduce(f, inv->atoms);
-    ratfn_set(best, f);
-    for (bool shortened = ratfn_term_count(f) <= MOST_TERMS; shortened; ratfn_set(f, best)) {
-        shortened = false;
-        for (slong k = 0; get_equation(zero, inv, k); k++)
-            for (slong v = 1; v < inv->ring->count - MOST_ATOMS; v++)
-                if (solve_for(value, zero, v, inv->atoms) && ratfn_substitute(trial, f, v, value) &&
-                    length_of(inv, trial) < length_of(inv, best)) {
-                    ratfn_swap(best, trial);
-                    shortened = true;
-                }
+    while (ratfn_term_count(f) <= MOST_TERMS && !ratfn_equal(&last, f)) {
+        ratfn_set(&last, f);
+        try_substitutions(f, &last, inv, ratfn_term_count(f) <= FEW_TERMS ? 2 : 1);
     }
-    ratfn_vec_free(zero, 4);
+    ratfn_clear(&last);
 }
 
-/* Takes out what all the coefficients share, if that holds a symbol. */
+/* The length of the factor and of what it leaves of the coefficients. */
+static size_t divide_terms(ratfn *quotients, const term_list *list, const ratfn *factor,
+                           const inverter *inv)
+{
+    size_t length = length_of(inv, factor);
+    for (slong i = 0; i < list->count; i++) {
+        ratfn_div(&quotients[i], &list->items[i].coefficient, factor);
+        shorten(&quotients[i], inv);
+        length += length_of(inv, &quotients[i]);
+    }
+    return length;
+}
+
+/* Takes out what all the coefficients share, or the first of them if that leaves less, so long as
+ * it holds a symbol. */
 static const math *take_common_factor(term_list *list, const inverter *inv)
 {
-    ratfn *common = ratfn_vec_new(2, inv->ring), *below = common + 1;
+    const slong n = list->count;
+    ratfn *common = ratfn_vec_new(2 * n + 2, inv->ring), *below = common + 1,
+          *quotients = common + 2;
+    const ratfn *first = NULL, *factor = common;
     slong count = 0;
-    FOR_EACH (const time_term, t, list->items, list->count) {
+    FOR_EACH (const time_term, t, list->items, n) {
         if (ratfn_is_zero(&t->coefficient))
             continue;
         poly_gcd(common->num, common->num, t->coefficient.num, inv->ring);
         poly_gcd(below->num, below->num, t->coefficient.den, inv->ring);
-        count++;
+        first = count++ ? first : &t->coefficient;
     }
     const math *shown = NULL;
-    if (count > 1)
+    if (count > 1) {
         ratfn_div(common, common, below);
-    if (count > 1 && !is_number(inv, common)) {
-        FOR_EACH (time_term, t, list->items, list->count)
-            ratfn_div(&t->coefficient, &t->coefficient, common);
-        shown = math_ratio(&inv->atoms->pool, common);
+        if (is_number(inv, common))
+            ratfn_set_si(common, 1);
+        const size_t length = divide_terms(quotients, list, common, inv);
+        /* Dividing by a numerator that may be zero would lose those values. */
+        if (!is_number(inv, first) && fmpz_mpoly_is_fmpz(first->num, inv->ring->ctx) &&
+            divide_terms(quotients + n, list, first, inv) < length) {
+            factor = first;
+            quotients += n;
+        }
+        shown = math_ratio(&inv->atoms->pool, factor);
+        for (slong i = 0; i < n; i++)
+            ratfn_swap(&list->items[i].coefficient, &quotients[i]);
     }
-    ratfn_vec_free(common, 2);
+    ratfn_vec_free(common, 2 * n + 2);
     return shown;
 }
 
-/* `envelope` goes between the power of t and the wave. */
-static const math *term_formula(math_pool *p, const time_term *t, const math *time,
-                                const math *envelope)
+/* A long coefficient in symbols gets a name, so that the shape of the answer shows. */
+static const math *coefficient_formula(inverter *namer, const inverter *inv, const ratfn *c)
 {
+    enum { LONGEST = 32 };
+    math_pool *p = &inv->atoms->pool;
+    const math *value = math_ratio(p, c);
+    if (!namer || is_number(inv, c) || length_of(inv, c) <= LONGEST ||
+        math_length(value) <= LONGEST)
+        return value;
+    const bool negative = value->kind == MATH_NEGATION;
+    const math *name = math_name(p, "C_%ld", namer->constant_count + 1);
+    while (source_find(&system_definition(inv->x->system)->src, name->text) >= 0)
+        name = math_name(p, "C%s", name->text);
+    *APPEND(namer->constants, namer->constant_count) =
+        math_equal(p, name, negative ? value->left : value);
+    return negative ? math_negate(p, name) : name;
+}
+
+/* `envelope` goes between the power of t and the wave. */
+static const math *term_formula(inverter *namer, const inverter *inv, const time_term *t,
+                                const math *time, const math *envelope)
+{
+    math_pool *p = &inv->atoms->pool;
     const math *rest = math_times(p, math_power(p, time, t->power), envelope);
     if (t->kind != PLAIN)
         rest = math_times(
             p, rest,
             math_call(p, t->kind == SINE ? "sin" : "cos", math_scaled_within(p, &t->omega, time)));
-    return math_scaled(p, &t->coefficient, rest);
+    return math_times(p, coefficient_formula(namer, inv, &t->coefficient), rest);
 }
 
 /* Terms that decay alike share their exponential. Uses up the coefficients. */
-static const math *terms_formula(term_list *list, const inverter *inv, const math *time)
+static const math *terms_formula(term_list *list, inverter *inv, const math *time, bool with_names)
 {
+    inverter *namer = with_names ? inv : NULL;
     math_pool *p = &inv->atoms->pool;
     FOR_EACH (time_term, t, list->items, list->count)
         shorten(&t->coefficient, inv);
@@ -299,19 +356,22 @@ static const math *terms_formula(term_list *list, const inverter *inv, const mat
         const math *envelope = ratfn_is_zero(&first->rate)
                                    ? NULL
                                    : math_call(p, "exp", math_scaled_within(p, &first->rate, time));
-        const math *alone = term_formula(p, first, time, envelope), *group = NULL;
         slong members = 0;
-        for (time_term *t = first; t < list->items + list->count && envelope; t++) {
+        for (const time_term *t = first; t < list->items + list->count && envelope; t++)
+            members += !ratfn_is_zero(&t->coefficient) && ratfn_equal(&t->rate, &first->rate);
+        if (members < 2) {
+            sum = math_add(p, sum, term_formula(namer, inv, first, time, envelope));
+            continue;
+        }
+        const math *group = NULL;
+        for (time_term *t = first; t < list->items + list->count; t++) {
             if (ratfn_is_zero(&t->coefficient) || !ratfn_equal(&t->rate, &first->rate))
                 continue;
             ratfn_mul_si(&t->coefficient, &t->coefficient, negative ? -1 : 1);
-            group = math_add(p, group, term_formula(p, t, time, NULL));
+            group = math_add(p, group, term_formula(namer, inv, t, time, NULL));
             ratfn_set_si(&t->coefficient, 0);
-            members++;
         }
-        sum = members < 2
-                  ? math_add(p, sum, alone)
-                  : (negative ? math_subtract : math_add)(p, sum, math_times(p, envelope, group));
+        sum = (negative ? math_subtract : math_add)(p, sum, math_times(p, envelope, group));
     }
     return sum ? math_times(p, common, sum) : NULL;
 }
@@ -341,7 +401,7 @@ static void invert_fraction(term_list *list, const inverter *inv, const exact_pa
         invert_quadratic(list, inv, f, part->discriminants[i] < 0);
 }
 
-static void invert_part(const inverter *inv, slong index)
+static void invert_part(inverter *inv, slong index)
 {
     math_pool *p = &inv->atoms->pool;
     exact_case *c = inv->c;
@@ -357,12 +417,12 @@ static void invert_part(const inverter *inv, slong index)
         invert_fraction(&all, inv, part, i);
         invert_fraction(&own, inv, part, i);
         part->inverses[i] =
-            f->power ? terms_formula(&own, inv, t) : impulses_formula(p, &f->numerator, t);
+            f->power ? terms_formula(&own, inv, t, false) : impulses_formula(p, &f->numerator, t);
         if (f->power == 0)
             c->impulses = math_add(p, c->impulses, impulses_formula(p, &f->numerator, time));
         terms_clear(&own);
     }
-    const math *sum = terms_formula(&all, inv, time);
+    const math *sum = terms_formula(&all, inv, time, true);
     c->formula = math_add(p, c->formula,
                           sum && index ? math_times(p, sum, math_call(p, "step", time)) : sum);
     terms_clear(&all);
@@ -370,7 +430,14 @@ static void invert_part(const inverter *inv, slong index)
 
 void exact_invert(msd_exact_form *x, exact_case *c)
 {
-    const inverter inv = {x, c, x->atoms, x->atoms->ring};
+    inverter inv = {x, c, x->atoms, .ring = x->atoms->ring};
+    math_pool *p = &x->atoms->pool;
     for (slong k = 0; k < x->part_count; k++)
         invert_part(&inv, k);
+    FOR_EACH (const slong, v, c->definitions, c->definition_count)
+        *APPEND(c->named, c->named_count) = math_equal(
+            p, x->atoms->symbols[*v], surd_formula(p, &atoms_at(x->atoms, *v)->named_value, NULL));
+    for (slong k = 0; k < inv.constant_count; k++)
+        *APPEND(c->named, c->named_count) = inv.constants[k];
+    memory_free(inv.constants);
 }

@@ -185,8 +185,7 @@ static void add_inverses(const tutor *t, const exact_case *c)
     else
         working_begin(t->w, "Each inverse transform");
     for (slong k = 0; k < c->definition_count; k++)
-        working_add(t->w, math_words(p, k ? "and" : "let"),
-                    exact_definition(p, x, c->definitions[k]));
+        working_add(t->w, math_words(p, k ? "and" : "let"), c->named[k]);
     for (slong k = 0; k < x->part_count; k++) {
         const exact_part *part = &c->parts[k];
         if (!ratfn_equal(&part->transform, &x->cases->parts[k].transform))
@@ -287,6 +286,7 @@ msd_status working_add_response(working *w, const msd_exact_form *x, msd_error *
     math_pool *p = &w->pool;
     const char *output = msd_system_output_name(x->system, x->output);
     p->symbols = x->atoms->symbols;
+    p->factors = true;
     tutor t = {w, p, x, x->atoms->ring, transform_of(p, x->system, output), 0};
     TRY(add_transform(&t, error));
     for (slong k = 0; k < x->part_count; k++)

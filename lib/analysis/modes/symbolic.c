@@ -135,7 +135,7 @@ msd_status msd_mode_formulas_new(msd_mode_formulas **formulas, const msd_system 
 {
     msd_mode_formulas *m = NEW(msd_mode_formulas, 1);
     m->system = system_share(system);
-    m->ordered = true;
+    m->ordered = m->pool.factors = true;
     msd_status status = solve(m, error);
     if (status)
         msd_mode_formulas_free(m);

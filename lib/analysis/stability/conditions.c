@@ -129,7 +129,7 @@ static void learn(prover *pr, bool stating)
             text expression = {0};
             if (stating) {
                 print_poly(&expression, known->num, pr->ring, &NOTATION_MODEL);
-                state(pr, &expression, math_poly(&pr->result->pool, known->num, pr->ring), false);
+                state(pr, &expression, math_ratio(&pr->result->pool, known), false);
             }
         }
     }

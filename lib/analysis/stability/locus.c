@@ -102,15 +102,15 @@ static msd_status find_crossings(msd_locus *l, msd_error *error)
     return status;
 }
 
-static void subtract_root_sum(fmpq_t sum, const fmpz_poly_t p)
+static void root_sum_over(fmpq_t result, const fmpz_poly_t p, slong divisor)
 {
     if (p->length < 2)
         return;
-    fmpq_t part;
-    fmpq_init(part);
-    fmpq_set_fmpz_frac(part, p->coeffs + p->length - 2, p->coeffs + p->length - 1);
-    fmpq_add(sum, sum, part);
-    fmpq_clear(part);
+    fmpz_t below;
+    fmpz_init(below);
+    fmpz_mul_si(below, fmpz_poly_lead(p), -divisor);
+    fmpq_set_fmpz_frac(result, p->coeffs + p->length - 2, below);
+    fmpz_clear(below);
 }
 
 static void find_asymptotes(msd_locus *l)
@@ -118,14 +118,15 @@ static void find_asymptotes(msd_locus *l)
     const slong excess = l->poles->length - l->zeros->length;
     if (excess == 0)
         return;
-    subtract_root_sum(l->centre, l->poles);
-    fmpq_neg(l->centre, l->centre);
-    subtract_root_sum(l->centre, l->zeros);
-    fmpq_t share;
-    fmpq_init(share);
-    fmpq_set_si(share, excess > 0 ? 1 : -1, (ulong)FLINT_ABS(excess));
-    fmpq_mul(l->centre, l->centre, share);
-    fmpq_clear(share);
+    fmpq_t from_poles, from_zeros;
+    fmpq_init(from_poles);
+    fmpq_init(from_zeros);
+    root_sum_over(from_poles, l->poles, excess);
+    root_sum_over(from_zeros, l->zeros, -excess);
+    fmpq_add(from_poles, from_poles, from_zeros);
+    fmpq_swap(l->centre, from_poles);
+    fmpq_clear(from_poles);
+    fmpq_clear(from_zeros);
     const bool odd = fmpz_sgn(fmpz_poly_lead(l->poles)) == fmpz_sgn(fmpz_poly_lead(l->zeros));
     for (slong k = 0; k < FLINT_ABS(excess); k++)
         *APPEND(l->angles, l->angle_count) =

@@ -7,29 +7,32 @@
 
 void latex_frame(text *before, text *after)
 {
-    text_printf(before,
-                "\\documentclass{article}\n"
-                "\\usepackage{amsmath,longtable}\n"
-                "\\usepackage[margin=22mm]{geometry}\n"
-                "%s"
-                "\\newcommand{\\lead}[2]{\\sbox0{#2\\quad}\\ifdim\\wd0<#1\\wd0=#"
-                "1\\fi\\usebox0\\allowbreak}\n"
-                "\\newcommand{\\entry}{\\par\\hangindent2.5em\\hspace*{1em}}\n"
-                "\\raggedright\n"
-                "\\setlength{\\parskip}{5pt}\n"
-                "\\setlength{\\lineskip}{4pt}\n"
-                "\\setlength{\\lineskiplimit}{2pt}\n"
-                "\\setlength{\\LTleft}{1em}\n"
-                "\\setlength{\\LTpre}{2pt}\n"
-                "\\setlength{\\LTpost}{2pt}\n"
-                "\\begin{document}\n",
-                LATEX_COMMANDS);
+    text_printf(
+        before,
+        "\\documentclass{article}\n"
+        "\\usepackage{amsmath,longtable}\n"
+        "\\usepackage[margin=22mm]{geometry}\n"
+        "%s"
+        "\\newcommand{\\lead}[2]{\\sbox0{#2\\quad}\\ifdim\\wd0<#1\\wd0=#"
+        "1\\fi\\usebox0\\allowbreak}\n"
+        "\\newcommand{\\entry}[1][1em]{\\par\\hangindent\\dimexpr#1+1em\\relax\\hspace*{#1}}\n"
+        "\\raggedright\n"
+        "\\setlength{\\parskip}{5pt}\n"
+        "\\setlength{\\lineskip}{4pt}\n"
+        "\\setlength{\\lineskiplimit}{2pt}\n"
+        "\\setlength{\\LTleft}{1em}\n"
+        "\\setlength{\\LTpre}{8pt}\n"
+        "\\setcounter{LTchunksize}{200}\n"
+        "\\setlength{\\LTpost}{2pt}\n"
+        "\\begin{document}\n",
+        LATEX_COMMANDS);
     text_add(after, "\\end{document}\n");
 }
 
 static void add_line(text *line, const document *d, const block *b, json_t *spellings)
 {
     text_add(line, b->kind == BLOCK_HEADING ? "\\subsubsection*{\\raggedright "
+                   : b->indent > 2          ? "\\entry[2.5em] "
                    : b->indent              ? "\\entry "
                                             : "\\par ");
     if (b->label) {
@@ -47,7 +50,7 @@ static void add_matrix(text *line, const block *b, json_t *spellings)
     latex_print_formula(line, b->label, spellings);
     text_printf(line, " = \\left[\\begin{array}{*{%ld}{c}} ", b->column_count);
     for (slong i = 0; i < b->cell_count; i++) {
-        text_add(line, i == 0 ? "" : i % b->column_count ? " & " : " \\\\[7pt] ");
+        text_add(line, i == 0 ? "" : i % b->column_count ? " & " : " \\\\[11pt] ");
         text_add(line, "\\displaystyle ");
         latex_print_formula(line, b->cells[i].content, spellings);
     }
@@ -62,7 +65,7 @@ static void add_table(text *out, const block *b, json_t *spellings)
     text_add(out, "}\n");
     for (slong j = 0; j < b->column_count && b->columns->heading; j++) {
         latex_print(out, b->columns[j].heading, true, spellings);
-        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\\endhead\n");
+        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\n");
     }
     for (slong i = 0; i < b->cell_count; i++) {
         math_pool pool = {0};

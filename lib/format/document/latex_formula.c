@@ -12,7 +12,7 @@ enum { SHORT = 36, LONGEST_IN_FRACTION = 1200, LONGEST_RUN = 24 };
 
 const char LATEX_COMMANDS[] =
     "\\newcommand{\\fitted}[1]{\\sbox0{$\\displaystyle#1$}%\n"
-    "  \\ifdim\\wd0>.88\\linewidth\\parbox{.88\\linewidth}{\\centering$\\displaystyle#1$}%\n"
+    "  \\ifdim\\wd0>.85\\linewidth\\parbox{.85\\linewidth}{\\centering$\\displaystyle#1$}%\n"
     "  \\else\\usebox0\\fi}\n";
 
 typedef struct {
@@ -101,9 +101,11 @@ static bool print_special(text *out, const math *m, const dialect *d)
     } else if (m->kind == MATH_CALL) {
         print_call(out, m, l);
     } else if (m->kind == MATH_QUOTIENT && !l->flat && math_length(m) <= LONGEST_IN_FRACTION) {
-        text_add(out, "\\frac");
+        const char *loose = math_length(m) > SHORT ? "\\allowbreak{}" : "";
+        text_printf(out, "%s\\frac", loose);
         print_braced(out, m->left, l);
         print_braced(out, m->right, l);
+        text_add(out, loose);
     } else if (m->kind == MATH_POWER && m->left->kind == MATH_QUOTIENT) {
         print_in_parentheses(out, m->left, l);
         text_add(out, "^");
@@ -148,7 +150,7 @@ static void finish(text *out, const text *raw)
         factors = *c == ' ' ? 0 : factors + (*c == '*');
         digits = isdigit((unsigned char)*c) ? digits + 1 : 0;
         if ((digits && digits % LONGEST_RUN == 0) || (*c == '*' && factors % 6 == 0))
-            text_add(out, "\\allowbreak ");
+            text_add(out, "\\penalty2000\\relax ");
         text_add(out, commands[(int)sizes[c - raw->data]][*c == ')']);
         if (*c != '*')
             text_add_bytes(out, c, 1);

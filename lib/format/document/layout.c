@@ -21,8 +21,9 @@ static size_t bytes_within(const char *rest, slong room)
 }
 
 /* The length of a start of `rest` that fits and ends at a break. In a formula, that is before the
- * last of the least deeply nested signs beyond the first quarter of the line. Failing that, a space
- * will do, and failing that the line runs over. */
+ * last of the least deeply nested signs beyond the first quarter of the line, a relation if it can,
+ * or after a parenthesis that is much less deep. Failing that, a space will do, and failing that
+ * the line runs over. */
 static size_t fitting_length(const char *rest, slong room, bool at_signs)
 {
     const size_t most = bytes_within(rest, room);
@@ -30,17 +31,18 @@ static size_t fitting_length(const char *rest, slong room, bool at_signs)
         return most;
     const bool nested = memchr(rest, '(', most) || memchr(rest, ')', most);
     size_t best = 0, space = 0;
-    int depth = 0, best_depth = 0;
+    int depth = 0, best_rank = 0;
     for (size_t i = most; i > 1 && !(best && (!nested || i < PAGE_WIDTH / 4)); i--) {
         depth += (rest[i] == ')') - (rest[i] == '(');
         if (rest[i] != ' ')
             continue;
         space = space ? space : i;
-        char sign = rest[i + 1];
-        if (at_signs && (sign == '+' || sign == '-' || sign == '=') && rest[i + 2] == ' ' &&
-            (!best || depth < best_depth)) {
+        const bool relation = !strncmp(rest + i, " = ", 3) || !strncmp(rest + i, " -> ", 4);
+        const bool sum = !strncmp(rest + i, " + ", 3) || !strncmp(rest + i, " - ", 3);
+        const int rank = 2 * depth + (relation ? 0 : sum ? 1 : 4);
+        if (at_signs && (relation || sum || rest[i - 1] == ')') && (!best || rank < best_rank)) {
             best = i;
-            best_depth = depth;
+            best_rank = rank;
         }
     }
     return best ? best : space ? space : most + 1 + strcspn(rest + most + 1, " ");
@@ -65,16 +67,13 @@ void layout_formula(text *out, const char *lead, const char *formula)
     add_wrapped(out, formula, width_of(lead), FLINT_MIN(FLINT_MAX(width_of(lead), 4), 24), true);
 }
 
-void layout_prose(text *out, const char *lead, const char *format, ...)
+void layout_prose(text *out, const char *lead, const char *prose)
 {
-    text prose = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&prose, format, arguments);
-    va_end(arguments);
+    const size_t start = out->length;
     text_add(out, lead);
-    add_wrapped(out, prose.data, width_of(lead), width_of(lead), false);
-    text_clear(&prose);
+    add_wrapped(out, prose, width_of(lead), width_of(lead), false);
+    for (char *hard = out->data + start; (hard = strchr(hard, HARD_SPACE));)
+        *hard = ' ';
 }
 
 void layout_fraction(text *out, const char *lead, const char *above, const char *below)

@@ -4,13 +4,13 @@
 
 #include "base/text.h"
 
-enum { PAGE_WIDTH = 79 };
+enum { PAGE_WIDTH = 79, HARD_SPACE = 0x1f };
 
 /* Appends `lead` and a formula, broken before a + or - where a line is full, and a newline. */
 void layout_formula(text *out, const char *lead, const char *formula);
 
-/* The same for prose, broken at spaces. */
-void layout_prose(text *out, const char *lead, const char *format, ...) PRINTF_LIKE(3, 4);
+/* The same for prose, broken at any space but a hard one. */
+void layout_prose(text *out, const char *lead, const char *prose);
 
 /* Appends `lead` beside the bar of a stacked fraction. */
 void layout_fraction(text *out, const char *lead, const char *above, const char *below);

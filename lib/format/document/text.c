@@ -11,6 +11,33 @@ static const char *spell(text *scratch, const math *m)
     return text_string(scratch);
 }
 
+/* A short formula in a sentence is kept on one line. */
+static void spell_words(text *out, const math *words)
+{
+    enum { SHORT = 30 };
+    for (; words; words = words->right) {
+        text_add(out, words->text);
+        const size_t start = out->length;
+        if (words->left && words->left->kind == MATH_WORDS) {
+            spell_words(out, words->left);
+        } else if (words->left) {
+            math_print(out, words->left, &DIALECT_TEXTBOOK);
+            for (size_t i = start; i < out->length && out->length - start <= SHORT; i++)
+                if (out->data[i] == ' ')
+                    out->data[i] = HARD_SPACE;
+        }
+    }
+}
+
+static void add_words(text *out, const char *lead, const block *b)
+{
+    text words = {0};
+    spell_words(&words, b->content);
+    text_add(&words, b->kind == BLOCK_HEADING ? ":" : "");
+    layout_prose(out, lead, words.data);
+    text_clear(&words);
+}
+
 static void add_stacked(text *out, const char *lead, const math *value)
 {
     math_pool pool = {0};
@@ -63,8 +90,7 @@ static void add_line(text *out, const document *d, const block *b)
     if (subject)
         text_printf(&lead, "%s %s ", spell(&scratch, m->left), m->text);
     if (m->kind == MATH_WORDS)
-        layout_prose(out, text_string(&lead), "%s%s", spell(&scratch, m),
-                     b->kind == BLOCK_HEADING ? ":" : "");
+        add_words(out, text_string(&lead), b);
     else if (subject && b->style == STACKED_FRACTION)
         add_stacked(out, lead.data, m->right);
     else if (subject && b->style == TERM_BY_TERM)

@@ -35,7 +35,7 @@ static void add_features(panel *p, extent *view, const locus_points *list, const
         if (point->im < 0)
             continue;
         add_pair(p, view, CMPLX(point->re, point->im));
-        text_printf(&p->settings, "set label '%.4g' at %.15g,%.15g offset 0.7,0.8 front\n",
+        text_printf(&p->settings, "set label '%.4g' at %.15g,%.15g right offset -0.7,0.8 front\n",
                     point->gain, point->re, point->im);
     }
 }

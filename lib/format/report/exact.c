@@ -26,7 +26,7 @@ const math *describe_exact_form(document *d, const msd_exact_form *x, const math
                                 const math *in_time)
 {
     math_pool *p = &d->pool;
-    p->symbols = x->atoms->symbols;
+
     const math *sum = NULL, *formula = NULL;
     for (slong i = 0; i < x->fraction_count; i++)
         sum = math_add(p, sum, x->fractions[i]);
@@ -45,10 +45,12 @@ const math *describe_exact_form(document *d, const msd_exact_form *x, const math
         }
         formula = math_or_zero(p, math_add(p, c->impulses, c->formula));
         document_line(d, NULL, math_equal(p, in_time, formula));
-        for (slong k = 0; k < c->definition_count; k++)
-            document_line(d, math_words(p, k ? "and" : "with"),
-                          exact_definition(p, x, c->definitions[k]));
+        for (slong k = 0; k < c->named_count; k++)
+            document_line(d, math_words(p, k ? "and" : "with"), c->named[k]);
     }
+    document_paragraph(d, 2);
+    if (x->invertible && exact_has_symbols(x))
+        document_say(d, "The symbols in the poles are taken to be positive.");
     return x->case_count == 1 ? formula : NULL;
 }
 

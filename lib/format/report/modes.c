@@ -134,7 +134,7 @@ msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas 
                                     msd_error *error)
 {
     TRY(report_begin(report, "modes in symbols", ALSO_LATEX, !formulas->system->rounded, error));
-    document d = {0};
+    document d = {.pool.factors = true};
     math_pool *p = &d.pool;
     json_t *nodes = json_array();
     text list = {0};
@@ -158,7 +158,8 @@ msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas 
                             json_formula(formulas->omega_squared[k]));
         document_line(&d, NULL,
                       math_equal(p, math_power(p, math_name(p, "omega_%ld", k + 1), 2),
-                                 formulas->omega_squared[k]));
+                                 formulas->omega_squared[k]))
+            ->style = STACKED_FRACTION;
     }
     report_add(report, &d);
     return MSD_OK;

@@ -193,17 +193,20 @@ bool msd_report_differing_verdicts(msd_report *report, const msd_poles *of_syste
     return true;
 }
 
-/* "M, m, b and k" */
-static const char *inline_symbols(document *d, const ring *r)
+/* "M, m, b and k", in the model's order. */
+static const char *inline_symbols(document *d, const msd_system *system)
 {
     enum { MOST_LISTED = 12 };
+    const ring *r = system_ring(system);
     text list = {0};
-    for (slong v = 1; v < r->count && r->count <= MOST_LISTED; v++)
-        text_printf(&list, "%s%s",
-                    v == 1             ? ""
-                    : v + 1 < r->count ? ", "
-                                       : " and ",
-                    inline_name(d, r->names[v]));
+    const char *name;
+    slong left = r->count <= MOST_LISTED ? r->count - 1 : 0;
+    for (size_t i = 0; left && (name = msd_model_parameter_name(system->model, i)); i++)
+        for (slong v = 1; v < r->count; v++)
+            if (!strcmp(name, r->names[v])) {
+                text_add(&list, inline_name(d, name));
+                text_add(&list, --left == 0 ? "" : left == 1 ? " and " : ", ");
+            }
     const math *words = math_words(&d->pool, "%s", list.length ? list.data : "values");
     text_clear(&list);
     return math_inline(&d->pool, words);
@@ -213,7 +216,7 @@ static msd_status describe_general(document *d, const msd_general_verdict *g, ms
 {
     static const char *const counts[] = {"no pole", "one pole", "two poles", "three poles"};
     math_pool *p = &d->pool;
-    const char *symbols = inline_symbols(d, system_ring(g->system));
+    const char *symbols = inline_symbols(d, g->system);
     if (g->known)
         document_say(d, "For any positive %s, the system is %s: %s.", symbols,
                      msd_verdict_name(g->verdict), g->reason);

@@ -65,9 +65,9 @@ msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *e
     } else if (report_is_code(report)) {
         code_frame(&before, report);
     } else if (report->format != MSD_CSV) {
-        text_add(&after, report->exact ? ""
-                                       : "\nAn irrational value was rounded to 45 digits; this "
-                                         "describes the rounded model.\n");
+        if (!report->exact)
+            text_add(&after, "\nAn irrational value was rounded to 45 digits, except where it is "
+                             "written out.\n");
         if (report->format == MSD_LATEX)
             latex_frame(&before, &after);
     }

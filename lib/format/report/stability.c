@@ -36,7 +36,7 @@ static json_t *json_routh(const routh_table *t)
 /* Exact if it is short or holds a symbol. */
 static const math *routh_entry(math_pool *p, const ratfn *entry)
 {
-    const math *m = math_fraction(p, entry);
+    const math *m = math_ratio(p, entry);
     return math_length(m) > 12 && ratfn_is_constant(entry) && isnormal(ratfn_get_double(entry))
                ? math_decimal(p, ratfn_get_double(entry), 6)
                : m;

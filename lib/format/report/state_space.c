@@ -41,8 +41,11 @@ static void add_recursion(document *d, const msd_state_space *ss)
     if (!ss->sampling.period.ring || ss->size > MOST_STATES)
         return;
     document_heading(d, "The recursion");
-    for (slong row = 0; row < ss->size + ss->output_count; row++)
-        document_line(d, NULL, state_space_equation(&d->pool, ss, row));
+    for (slong row = 0; row < ss->size + ss->output_count; row++) {
+        const math *equation = state_space_equation(&d->pool, ss, row);
+        if (!math_reads_the_same(equation->left, equation->right))
+            document_line(d, NULL, equation);
+    }
 }
 
 msd_status msd_report_state_space(msd_report *report, const msd_state_space *ss, msd_error *error)
