@@ -15,6 +15,7 @@ UNIT_TESTS = \
 	tests/unit/response \
 	tests/unit/frequency \
 	tests/unit/sim \
+	tests/unit/roads \
 	tests/unit/study \
 	tests/unit/fit \
 	tests/unit/format
@@ -26,13 +27,16 @@ CLI_TESTS = \
 	tests/cli/manual.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
-	tests/cli/tools.bats
+	tests/cli/textbook.bats \
+	tests/cli/tools.bats \
+	tests/cli/trust.bats
 REPLAYS = tests/fuzz/model tests/fuzz/signal tests/fuzz/log
 
 TESTS = $(CLI_TESTS) $(UNIT_TESTS)
 check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
 check_DATA = tests/locales/de_DE.UTF-8
-EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py tests/fuzz/inputs \
+EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
+	tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
 	tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py
 
 UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \
@@ -58,6 +62,8 @@ tests_unit_frequency_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_frequency_LDADD = $(UNIT_LDADD)
 tests_unit_sim_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_sim_LDADD = $(UNIT_LDADD)
+tests_unit_roads_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_roads_LDADD = $(UNIT_LDADD)
 tests_unit_study_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_study_LDADD = $(UNIT_LDADD)
 tests_unit_fit_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -68,7 +68,7 @@ static const math *expression_formula(math_pool *p, const source *src, const exp
     }
 }
 
-const math *signal_formula(math_pool *p, const signal_style *style, slong signal, slong order)
+const math *signal_formula(math_pool *p, const signal_style *style, signal_id signal, slong order)
 {
     const msd_system *system = style->system;
     if (signal == SIGNAL_LOAD)
@@ -85,8 +85,10 @@ const math *signal_formula(math_pool *p, const signal_style *style, slong signal
     system_print_signal(&name, system, signal);
     text_add(&name, signal >= 0 && style->after ? style->after : "");
     text_repeat(&name, '\'', order);
-    const math *m =
-        style->transformed ? transform_of(p, system, name.data) : math_name(p, "%s", name.data);
+    const math *m = math_name(p, "%s", name.data);
+    if (style->transformed)
+        m = style->own_names ? math_apply(p, m, math_name(p, "s"))
+                             : transform_of(p, system, name.data);
     text_clear(&name);
     return m;
 }

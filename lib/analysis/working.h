@@ -21,6 +21,7 @@ typedef struct {
     math_pool pool;
     working_step *steps;
     slong count;
+    bool own_names; /* a transform is x(s), as in a model, and not X(s) */
 } working;
 
 void working_clear(working *w);
@@ -34,12 +35,12 @@ const math *transform_of(math_pool *p, const msd_system *system, const char *nam
 /* How a form's signals are written. */
 typedef struct {
     const msd_system *system;
-    bool transformed;
+    bool transformed, own_names;
     const char *before, *after; /* round the name of each unknown; may be NULL */
 } signal_style;
 
 /* A derivative of an unknown or a driver; NULL for the constant load. */
-const math *signal_formula(math_pool *p, const signal_style *style, slong signal, slong order);
+const math *signal_formula(math_pool *p, const signal_style *style, signal_id signal, slong order);
 
 typedef enum { ALL_TERMS, UNKNOWN_TERMS, NEGATED_DRIVERS } term_choice;
 

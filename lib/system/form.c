@@ -19,7 +19,7 @@ void form_vec_free(form *vec, slong count)
     memory_free(vec);
 }
 
-static ratfn *push_zero(form *f, slong signal, slong order, const ring *r)
+static ratfn *push_zero(form *f, signal_id signal, slong order, const ring *r)
 {
     term *t = APPEND(f->terms, f->count);
     t->signal = signal;
@@ -28,12 +28,12 @@ static ratfn *push_zero(form *f, slong signal, slong order, const ring *r)
     return &t->coefficient;
 }
 
-void form_push(form *f, slong signal, slong order, const ratfn *coefficient)
+void form_push(form *f, signal_id signal, slong order, const ratfn *coefficient)
 {
     ratfn_set(push_zero(f, signal, order, coefficient->ring), coefficient);
 }
 
-void form_push_si(form *f, slong signal, slong order, slong coefficient, const ring *r)
+void form_push_si(form *f, signal_id signal, slong order, slong coefficient, const ring *r)
 {
     ratfn_set_si(push_zero(f, signal, order, r), coefficient);
 }
@@ -102,7 +102,7 @@ void form_subtract(form *f, const form *g, const ratfn *factor, slong raise)
     ratfn_clear(&negated);
 }
 
-const ratfn *form_find(const form *f, slong signal, slong order)
+const ratfn *form_find(const form *f, signal_id signal, slong order)
 {
     const term key = {.signal = signal, .order = order};
     const term *found =

@@ -4,25 +4,33 @@
 
 #include "algebra/ratfn.h"
 
-/* Unknowns count up from 0. What drives them counts down. */
+/* Which signal a term is of. Everything that drives the system is below 0, so that it sorts first:
+ *
+ *     0, 1, 2 ...   the unknowns, by their number
+ *     -1, -2        SIGNAL_LOAD and SIGNAL_INITIAL
+ *     -3, -4 ...    the inputs and then any hidden drivers: see input_signal
+ */
+typedef slong signal_id;
+
 enum {
     SIGNAL_LOAD = -1,   /* the unit step, which carries constant terms */
     SIGNAL_INITIAL = -2 /* the unit impulse, which carries initial values */
 };
 
-static inline slong input_signal(slong input)
+static inline signal_id input_signal(slong input)
 {
     return -3 - input;
 }
 
 /* The inverse; negative for any signal that is not an input. */
-static inline slong signal_input(slong signal)
+static inline slong signal_input(signal_id signal)
 {
     return -3 - signal;
 }
 
 typedef struct {
-    slong signal, order;
+    signal_id signal;
+    slong order; /* of the derivative */
     ratfn coefficient;
 } term;
 
@@ -36,8 +44,8 @@ void form_clear(form *f);
 void form_vec_free(form *vec, slong count);
 
 /* These append, and leave `f` untidy. `factor` may be NULL for 1; `raise` adds to each order. */
-void form_push(form *f, slong signal, slong order, const ratfn *coefficient);
-void form_push_si(form *f, slong signal, slong order, slong coefficient, const ring *r);
+void form_push(form *f, signal_id signal, slong order, const ratfn *coefficient);
+void form_push_si(form *f, signal_id signal, slong order, slong coefficient, const ring *r);
 void form_append(form *f, const form *g, const ratfn *factor, slong raise);
 
 void form_sort(form *f);
@@ -49,7 +57,7 @@ void form_scale(form *f, const ratfn *factor);
 void form_subtract(form *f, const form *g, const ratfn *factor, slong raise);
 
 /* In a tidy form; NULL if there is no such term. */
-const ratfn *form_find(const form *f, slong signal, slong order);
+const ratfn *form_find(const form *f, signal_id signal, slong order);
 
 /* Appends `f` with each power of s in a polynomial coefficient turned into a derivative. */
 void form_append_in_time(form *f, const form *g);

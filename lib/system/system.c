@@ -235,7 +235,7 @@ msd_status system_refuse_hidden(const msd_system *system, bool loads, const char
     return MSD_OK;
 }
 
-void system_print_signal(text *out, const msd_system *system, slong signal)
+void system_print_signal(text *out, const msd_system *system, signal_id signal)
 {
     const definition *d = system_definition(system);
     if (signal >= d->unknowns.count)

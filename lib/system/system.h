@@ -126,7 +126,7 @@ msd_status system_refuse_hidden(const msd_system *system, bool loads, const char
                                 msd_error *error);
 
 /* Appends the name of an unknown or an input. */
-void system_print_signal(text *out, const msd_system *system, slong signal);
+void system_print_signal(text *out, const msd_system *system, signal_id signal);
 
 msd_status system_require_numbers(const msd_system *system, msd_error *error);
 msd_status system_require_elements(const msd_system *system, msd_error *error);

@@ -6,6 +6,10 @@ load common
 AWKWARD="param λ = 2, end = 4, tf = 20, ω_0 = 3, é = 1, lambda = 1; input ƒ_1
     λ*if'' + end*if' + tf*if = ω_0*é*lambda*ƒ_1 + end"
 
+# 21 equal masses from a wall, whose frequencies are 2 sin((2 i - 1) pi/86).
+LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 to ground
+    $(for i in {2..21}; do echo "mass 1 at x$i; spring 1 from x$i to x$((i - 1))"; done)"
+
 @test "Octave runs the export" {
     {
         msd-tf -e "$AWKWARD" --full --format octave
@@ -15,6 +19,10 @@ AWKWARD="param λ = 2, end = 4, tf = 20, ω_0 = 3, é = 1, lambda = 1; input ƒ_
         echo 'assert(isstable(G_x12_f))'
         msd-tf geared-drive.msd --format octave
         echo 'assert(dcgain(G_load_r), 1, 1e-12)'
+        msd-tf -e "$LONG_CHAIN" --state-space --format octave
+        echo 'assert(sort(imag(pole(sys)))(22:42)'\'', 2*sin((1:2:41)*pi/86), 1e-10)'
+        msd-tf one-mass.msd --state-space --discrete 0.1 --format octave
+        echo 'assert(sys.a, expm([0 1; -20 -1]/10), 1e-12); assert(sys.tsam, 0.1)'
     } >export.m
     octave-cli -qfH export.m
 }
@@ -27,17 +35,42 @@ AWKWARD="param λ = 2, end = 4, tf = 20, ω_0 = 3, é = 1, lambda = 1; input ƒ_
         echo 'assert math.isclose(G_if_u0192_1.dcgain(), 0.15) and math.isclose(T_n, 2*math.pi/10**0.5)'
         network chain 12 | msd-tf - --numeric --format python
         echo 'assert max(G_x12_f.poles().real) < 0'
+        msd-tf -e "$LONG_CHAIN" --state-space --format python
+        echo 'assert math.isclose(max(sys.poles().imag), 2*math.sin(41*math.pi/86))'
     } >export.py
     "$python" export.py
 }
 
-@test "LaTeX compiles the export" {
-    msd-tf -e "$AWKWARD" --full --format latex >awkward.tex
-    msd-tf half-car.msd --full --format latex >car.tex
-    grep -qF '{\omega}_{0}' awkward.tex
-    for file in awkward car; do
-        HOME=$PWD latex -halt-on-error -interaction=nonstopmode "$file.tex"
+@test "an export holds no number that a double cannot" {
+    local heavy
+    heavy=$(for i in {1..50}; do echo "mass 0.1 at x$i; spring 1e6 from x$i to x$((i - 1))"; done)
+    {
+        msd-tf -e "input x0; output x50; $heavy" --numeric --format octave
+        echo 'assert(dcgain(G_x50_x0), 1, 1e-12)'
+    } >export.m
+    run ! grep -w Inf export.m
+    octave-cli -qfH export.m
+}
+
+@test "LaTeX compiles, with no line past the margin" {
+    echo "$AWKWARD" >awkward.msd
+    msd-tf awkward.msd --full --format latex | grep -F '\omega'
+    for model in *.msd; do
+        [ "$model" != ring-down.msd ] || continue
+        msd-tf "$model" --full --explain --format latex >"$model-tf.tex"
+        msd-poles "$model" --routh --zeros --format latex >"$model-poles.tex"
+        msd-step "$model" --format latex >"$model-step.tex"
     done
+    for model in one-mass two-masses hanging-mass; do
+        msd-tf "$model.msd" --explain --energy --format latex >"$model-energy.tex"
+        msd-step "$model.msd" --explain --symbolic --format latex >"$model-symbols.tex"
+        msd-modes "$model.msd" --symbolic --format latex >"$model-modes.tex"
+    done
+    msd-tf half-car.msd --state-space --output bounce --format latex >states.tex
+    for file in *.tex; do
+        HOME=$PWD latex -halt-on-error -interaction=nonstopmode "$file" >/dev/null
+    done
+    run -1 grep Overfull ./*.log
 }
 
 @test "Octave and SciPy load a saved matrix" {

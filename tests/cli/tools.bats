@@ -15,7 +15,7 @@ load common
     fails 2 'too many' msd-tf one-mass.msd two-masses.msd
     fails 2 'no-such.msd' msd-tf no-such.msd
     fails 2 'empty' msd-tf - </dev/null
-    fails 2 'text\|json' msd-step one-mass.msd --format latex
+    fails 2 'text\|json' msd-step one-mass.msd --format octave
     fails 2 "did you mean 'body'" msd-step quarter-car.msd --output bdoy
     fails 2 'decimal point' msd-sim one-mass.msd --dt 0,1
     fails 2 'positive' msd-sim one-mass.msd --dt 0
@@ -129,10 +129,13 @@ load common
         msd-tf "$model" --full --explain
         msd-poles "$model" --zeros --routh
         msd-step "$model" --check --at 1
+        msd-sim "$model" --summary --until 1
         msd-freq "$model" --margins --at 1
         msd-sim "$model" --format text --until 1 --dt 1
         [ "$model" = first-order.msd ] || msd-modes "$model"
     done >all.txt
+    msd-step two-masses.msd --symbolic --explain >>all.txt
+    msd-tf quarter-car.msd --state-space --energy --output body >>all.txt
     for tool in $TOOLS; do "$tool" --help; done >>all.txt
     [ "$(LC_ALL=C.UTF-8 wc -L <all.txt)" -le 80 ]
 }

@@ -35,6 +35,10 @@ static const char *const MEANINGS[][2] = {
     {"y/(s + u)", "y/(s + u)"},
     {"param w = 2*pi*f, f = 3; 1/(s + w)", "1/(s + w)"},
     {"param n = 2; 1/s^n", "1/s^2"},
+    {"m*x'' + k*x = f(t)", "1/(m*s^2 + k)"},
+    {"G(s) = b/(s + a)", "b/(s + a)"},
+    {"input u; output y = u/(s + a)", "1/(s + a)"},
+    {"s^2 + a*s = -b", "1/(s^2 + a*s + b)"},
     {"input f; inertia J at q; spring k from a*q to ground; force f on l*q", "l/(J*s^2 + a^2*k)"},
 };
 
@@ -65,8 +69,10 @@ static const struct {
     {"param ζ = ω, ω = ζ; 1/(s + ζ)", "circular", 1, 7},
     {"x'' + x*x' = 0", "linear", 1, 9},
     {"x'' + sin(x) = 0", "linear", 1, 7},
-    {"x'' + x = t", "--drive", 1, 11},
-    {"mass sqrt(2) at x", "param", 1, 6},
+    {"x'' + t*x = 0", "varies with t", 1, 9},
+    {"mass t at x", "only in an equation", 1, 6},
+    {"x'' + x = delta(t)", "impulse(t)", 1, 11},
+    {"x'' + x = u(t - 2)", "step(t - 2)", 1, 11},
     {"mass -1 at x", "negative", 1, 6},
     {"1/(s - s)", "zero", 1, 4},
     {"1/s^0.5", "whole", 1, 5},
@@ -181,8 +187,46 @@ START_TEST(irrational_values_are_owned_up_to)
 }
 END_TEST
 
+START_TEST(parameters_and_unknowns_are_listed)
+{
+    const msd_model *model = model_of("param k = 2*m, m = 3/2; mass m at x; y' + c*y = k*x");
+    ck_assert_uint_eq(msd_model_parameter_count(model), 3);
+    ck_assert_str_eq(msd_model_parameter_name(model, 0), "k");
+    ck_assert_str_eq(msd_model_parameter_name(model, 2), "c");
+    ck_assert_ptr_null(msd_model_parameter_name(model, 3));
+    ck_assert(msd_model_parameter_value(model, 0) == 3);
+    ck_assert(isnan(msd_model_parameter_value(model, 2)));
+    ck_assert_uint_eq(msd_model_unknown_count(model), 2);
+    ck_assert_str_eq(msd_model_unknown_name(model, 0), "x");
+    ck_assert_str_eq(msd_model_unknown_name(model, 1), "y");
+}
+END_TEST
+
+START_TEST(advice_is_marked_and_names_no_option)
+{
+    size_t start, length;
+    ck_assert_int_eq(build("1/(s + a)"), MSD_INVALID);
+    ck_assert_ptr_null(strstr(problem.message, "--"));
+    ck_assert_int_eq(msd_error_hint(&problem, &start, &length), MSD_HINT_PARAM);
+    ck_assert_str_eq(string_of("%.*s", (int)length, problem.message + start), "with param");
+}
+END_TEST
+
+START_TEST(the_headers_know_their_version)
+{
+#if !MSD_VERSION_AT_LEAST(1, 0, 0) || MSD_VERSION_AT_LEAST(MSD_VERSION_MAJOR + 1, 0, 0)
+#error "versions do not compare"
+#endif
+    ck_assert_str_eq(msd_version(), string_of("%d.%d.%d", MSD_VERSION_MAJOR, MSD_VERSION_MINOR,
+                                              MSD_VERSION_PATCH));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, parameters_and_unknowns_are_listed);
+    tcase_add_test(tests, advice_is_marked_and_names_no_option);
+    tcase_add_test(tests, the_headers_know_their_version);
     tcase_add_loop_test(tests, spellings_of_one_model, 0, COUNT_OF(ONE_MASS));
     tcase_add_loop_test(tests, meanings, 0, COUNT_OF(MEANINGS));
     tcase_add_loop_test(tests, mistakes_name_the_place_and_the_cause, 0, COUNT_OF(MISTAKES));

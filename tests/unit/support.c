@@ -136,7 +136,7 @@ const double *rows_of(msd_table *table)
     return rows;
 }
 
-static int draw(uint64_t *state, int low, int high)
+int draw(uint64_t *state, int low, int high)
 {
     return low + (int)(random_next(state) % (uint64_t)(high - low + 1));
 }

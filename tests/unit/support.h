@@ -48,6 +48,9 @@ const char *formula_of(const char *contents);
 /* Every row, one after another. Frees the table. */
 const double *rows_of(msd_table *table);
 
+/* A whole number from `low` to `high`, inclusive. */
+int draw(uint64_t *state, int low, int high);
+
 /* A connected passive network drawn from `seed`, with massless nodes, inerters and a lever. It has
  * forces fa and fb on two points, and their positions as outputs, in that order. */
 const char *random_network(uint64_t seed, bool damped);

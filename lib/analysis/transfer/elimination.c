@@ -133,7 +133,7 @@ static msd_status eliminate(working *w, const signal_style *style, form *rows, s
             working_begin(w, "Solve for %s",
                           math_inline(p, signal_formula(p, style, order[step], 0)));
         if (step == n - 2)
-            working_begin(w, "The other unknowns follow from that");
+            working_say(w, "The other unknowns follow from that:");
         working_add(w, NULL, solved_formula(p, style, &rows[pivots[order[step]]], order[step]));
     }
     memory_free(used);
@@ -151,7 +151,7 @@ static void copy_terms(form *copy, const form *f, bool with_load)
 msd_status working_add_elimination(working *w, const msd_system *system, bool with_loads,
                                    msd_error *error)
 {
-    const signal_style style = {system, .transformed = true};
+    const signal_style style = {system, .transformed = true, .own_names = w->own_names};
     form *rows = NEW(form, system->size);
     slong *pivots = NEW(slong, system->size);
     working_begin(w, with_loads ? "Their Laplace transforms, starting from rest"

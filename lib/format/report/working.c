@@ -22,17 +22,22 @@ static json_t *json_step(const working_step *step)
                      "notes", notes);
 }
 
-void report_add_working(msd_report *report, working *w)
+static void add_steps(msd_report *report, const working *w, const char *key)
 {
     document d = {0};
     FOR_EACH (const working_step, step, w->steps, w->count) {
         if (report->format == MSD_JSON)
-            json_array_append_new(report_list(report, "working"), json_step(step));
+            json_array_append_new(report_list(report, key), json_step(step));
         document_heading(&d, "%s", math_inline(&d.pool, step->title));
         FOR_EACH (const working_line, line, step->lines, step->count)
             document_line(&d, line->label, line->content);
     }
     report_add(report, &d);
+}
+
+void report_add_working(msd_report *report, working *w)
+{
+    add_steps(report, w, "working");
     report->worked = true;
 }
 
@@ -50,20 +55,22 @@ msd_status msd_report_working(msd_report *report, const msd_system *system, msd_
 {
     TRY(check_workable(system, error));
     TRY(report_begin(report, "the working", ALSO_LATEX, !system->rounded, error));
-    working w = {0};
-    working_add_newton(&w, system);
+    working forces = {0}, w = {.own_names = report->format == MSD_JSON};
+    working_add_newton(&forces, system);
     working_add_equations(&w, system);
     msd_status status =
         report->about_equilibrium ? working_add_deviation(&w, system, error) : MSD_OK;
     if (!status)
         status = working_add_elimination(&w, system, !report->about_equilibrium, error);
     if (!status) {
+        add_steps(report, &forces, "forces");
         report_add_working(report, &w);
         document d = {0};
         document_heading(&d, system->size > 1 ? "Substituting back gives, in lowest terms"
                                               : "So, in lowest terms");
         report_add(report, &d);
     }
+    working_clear(&forces);
     working_clear(&w);
     return status;
 }

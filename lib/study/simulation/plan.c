@@ -27,11 +27,12 @@ static void find_poles(seeds *poles, const simulation_run *r)
     enum { MOST_STATES_TO_CERTIFY = 400 };
     const dynamics *d = &r->runner.d;
     const root_set *certified;
-    bool doubtful = d->states > 4 * d->system->size + 4;
+    const bool high_order = d->states > 4 * d->system->size + 4;
+    bool doubtful = false;
     dynamics_eigenvalues(poles, d);
     for (slong i = 0; i < poles->count; i++)
         doubtful |= creal(poles->points[i]) > -1e-7 * d->norm;
-    if (doubtful && d->states <= MOST_STATES_TO_CERTIFY &&
+    if ((high_order || (doubtful && d->states <= MOST_STATES_TO_CERTIFY)) &&
         system_poles(&certified, r->system, NULL) == MSD_OK) {
         poles->count = 0;
         seeds_add_repeated_roots(poles, certified);
