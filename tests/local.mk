@@ -37,7 +37,7 @@ check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
 check_DATA = tests/locales/de_DE.UTF-8
 EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
 	tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
-	tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py
+	tests/abi tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py
 
 UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \
 	-DLOCALES='"$(abs_top_builddir)/tests/locales"'

@@ -47,3 +47,8 @@ equals() {
 sanitized() {
     [[ $CFLAGS == *-fsanitize=* ]]
 }
+
+# needs COMMAND...: skips the test if that fails. CI sets WITH_PEERS, so that there it cannot be.
+needs() {
+    [ -n "${WITH_PEERS:-}" ] || "$@" >/dev/null || skip "it needs: $*"
+}

@@ -11,6 +11,7 @@ LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 
     $(for i in {2..21}; do echo "mass 1 at x$i; spring 1 from x$i to x$((i - 1))"; done)"
 
 @test "Octave runs the export" {
+    needs octave-cli -qfH --eval 'pkg load control'
     {
         msd-tf -e "$AWKWARD" --full --format octave
         echo 'assert(dcgain(G_if_u0192_1), 0.15, 1e-12); assert(omega_n, sqrt(10), 1e-12)'
@@ -42,6 +43,7 @@ LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 
 }
 
 @test "an export holds no number that a double cannot" {
+    needs octave-cli -qfH --eval 'pkg load control'
     local heavy
     heavy=$(for i in {1..50}; do echo "mass 0.1 at x$i; spring 1e6 from x$i to x$((i - 1))"; done)
     {
@@ -53,6 +55,7 @@ LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 
 }
 
 @test "LaTeX compiles, with no line past the margin" {
+    needs latex --version
     echo "$AWKWARD" >awkward.msd
     msd-tf awkward.msd --full --format latex | grep -F '\omega'
     for model in *.msd; do
@@ -74,6 +77,8 @@ LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 
 }
 
 @test "Octave and SciPy load a saved matrix" {
+    needs octave-cli --version
+    needs /usr/bin/python3 -c 'import scipy'
     msd-sim one-mass.msd --dt 0.5 --until 2 --drive 20 --save output.mat >rows.csv
     octave-cli -qfH --eval "load output.mat; assert(size(outputdata), [3 5]);
         assert(outputdata', csvread('rows.csv', 1, 0), 1e-14)"

@@ -1,4 +1,5 @@
 /* Properties that hold between independent roads to one answer, on seeded random problems. */
+#include "sim/precise.h"
 #include "support.h"
 
 #include <malloc.h>
@@ -218,8 +219,18 @@ START_TEST(a_thread_leaves_nothing_behind)
 }
 END_TEST
 
+START_TEST(extra_digits_have_a_limit)
+{
+    static const form rates[200];
+    OK(precise_check_work(rates, 20, 8192, &problem));
+    ck_assert_int_eq(precise_check_work(rates, 20, 8193, NULL), MSD_LIMIT);
+    ck_assert_int_eq(precise_check_work(rates, 200, 192, NULL), MSD_LIMIT);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, extra_digits_have_a_limit);
     tcase_add_loop_test(tests, the_step_only_spaces_the_rows, 0, 40);
     tcase_add_loop_test(tests, clustered_poles_are_stepped_rightly, 0, 8);
     tcase_add_loop_test(tests, the_stepper_keeps_up_on_clustered_poles, 0, 4);
