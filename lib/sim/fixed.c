@@ -2,11 +2,9 @@
  * out ahead, so that the motion within it can be read from a cubic through its two ends. */
 #include "base/number.h"
 #include "sim/runner.h"
+#include "sim/sensitivity.h"
 
 #include <lapacke.h>
-
-/* Rounding magnified beyond this could be mistaken for the method's own error. */
-#define MOST_LOSS 1e8
 
 typedef void slope_rule(double *slope, runner *r, double to);
 
@@ -138,11 +136,11 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
 
 static msd_status prepare_explicit(runner *r, msd_error *error)
 {
-    if (r->flow.state_loss > MOST_LOSS)
+    if (r->flow.state_loss > TOLERABLE_LOSS)
         return FAIL(error, MSD_LIMIT,
                     "these states magnify rounding by more than the limit of %g for %s; the exact "
                     "method takes more digits where it needs them",
-                    MOST_LOSS, r->method->name);
+                    TOLERABLE_LOSS, r->method->name);
     r->work = NEW(double, 7 * r->d.size);
     for (int k = 0; k < 2; k++) {
         r->ends[k] = r->work + (3 + k) * r->d.size;

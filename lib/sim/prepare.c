@@ -9,7 +9,6 @@
 
 /* Doubles are kept while they lose fewer digits than this, which leaves room for many steps. */
 #define HARMLESS_LOSS 1e4
-#define TOLERABLE_LOSS 1e6
 
 enum { CHEAP_IN_ANY_PRECISION = 80, FIRST_PRECISION = 192, AGREED_BITS = 100 };
 
@@ -136,7 +135,7 @@ msd_status flow_prepare(flow *f, double step, double horizon, msd_error *error)
         cheap ? fmax(s.state_loss, output_loss) > HARMLESS_LOSS : s.state_loss > TOLERABLE_LOSS;
     if (!status && needs_digits)
         status = raise_precision(&made, s.start, fmax(horizon, step), error);
-    else if (!status && output_loss > TOLERABLE_LOSS)
+    else if (!status && output_loss > 10 * TOLERABLE_LOSS)
         model_warn(d->system->model, NOWHERE,
                    "an output is a small difference of large motions, and may lose %.0f of its 16 "
                    "digits",

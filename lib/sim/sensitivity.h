@@ -6,6 +6,9 @@
 
 #include "sim/dynamics.h"
 
+/* The trial is in doubles too, so it cannot tell a loss of 1e6 from any greater one. */
+#define TOLERABLE_LOSS 1e5
+
 typedef struct {
     const dynamics *d;
     double *start, *envelope; /* of the trial motion */

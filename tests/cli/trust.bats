@@ -55,7 +55,7 @@ formula_at() {
 
 @test "ill-conditioned stepping is right or refused" {
     json '.responses[0].check.passed' msd-step -e '1/(s + 1)^90' --check
-    fails 3 'rounding' msd-sim -e '1/(s^2 + s/5 + 1)^30' --method rk4
+    fails 3 'rounding' msd-sim -e '1/(s^2 + s/5 + 1)^12' --method rk4
     fails 2 'pole' msd-sim -e '1/(s - 20)' --method trapezoid --dt 0.1000000000000001 --until 1
 }
 
