@@ -51,6 +51,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/memory.h \
 	lib/base/number.c \
 	lib/base/number.h \
+	lib/base/sheet.c \
+	lib/base/sheet.h \
 	lib/base/table.c \
 	lib/base/table.h \
 	lib/base/text.c \
@@ -60,6 +62,8 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/apart.h \
 	lib/algebra/axis.c \
 	lib/algebra/axis.h \
+	lib/algebra/bandwidth.c \
+	lib/algebra/bandwidth.h \
 	lib/algebra/coprime.c \
 	lib/algebra/coprime.h \
 	lib/algebra/determinant.c \
@@ -102,14 +106,19 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/sparse.h \
 	lib/algebra/surd.c \
 	lib/algebra/surd.h \
+	lib/syntax/dimension.c \
+	lib/syntax/dimension.h \
 	lib/syntax/functions.c \
 	lib/syntax/functions.h \
 	lib/syntax/lexer.c \
 	lib/syntax/lexer.h \
 	lib/syntax/parser.c \
 	lib/syntax/parser.h \
+	lib/syntax/quantity.c \
 	lib/syntax/source.c \
 	lib/syntax/source.h \
+	lib/syntax/units.c \
+	lib/syntax/units.h \
 	lib/model/assign.c \
 	lib/model/assign.h \
 	lib/model/atoms.c \
@@ -117,32 +126,59 @@ lib_libinternal_la_SOURCES = \
 	lib/model/binding.c \
 	lib/model/binding.h \
 	lib/model/check.c \
+	lib/model/constant.c \
+	lib/model/constant.h \
+	lib/model/counting.c \
+	lib/model/counting.h \
 	lib/model/definition.c \
 	lib/model/definition.h \
+	lib/model/dimensions.c \
 	lib/model/elaborate.c \
 	lib/model/elements.c \
 	lib/model/elements.h \
+	lib/model/inference.c \
+	lib/model/inference.h \
+	lib/model/matrix.c \
+	lib/model/matrix.h \
+	lib/model/matrix_file.c \
 	lib/model/model.c \
 	lib/model/model.h \
 	lib/model/parse.c \
+	lib/model/reader.c \
 	lib/model/resolve.c \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
+	lib/model/unroll.c \
 	lib/system/assemble.c \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
+	lib/system/damping.c \
+	lib/system/elements.c \
 	lib/system/energy.c \
 	lib/system/form.c \
 	lib/system/form.h \
 	lib/system/hidden.c \
 	lib/system/initial.c \
 	lib/system/laplace.c \
+	lib/system/leading.c \
+	lib/system/leading.h \
 	lib/system/linear.c \
 	lib/system/linear.h \
+	lib/system/links.c \
+	lib/system/modes/cholesky.c \
+	lib/system/modes/congruence.c \
+	lib/system/modes/equations.c \
+	lib/system/modes/normal.c \
+	lib/system/modes/normal.h \
+	lib/system/modes/structure.c \
+	lib/system/modes/structure.h \
+	lib/system/pencil.c \
+	lib/system/pencil.h \
 	lib/system/reduction.c \
 	lib/system/reduction.h \
 	lib/system/settle.c \
 	lib/system/settle.h \
+	lib/system/slowest.c \
 	lib/system/statespace.c \
 	lib/system/statespace.h \
 	lib/system/system.c \
@@ -150,8 +186,7 @@ lib_libinternal_la_SOURCES = \
 	lib/log/column.c \
 	lib/log/log.c \
 	lib/log/log.h \
-	lib/log/sheet.c \
-	lib/log/sheet.h \
+	lib/log/units.c \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
 	lib/signal/excitation.c \
@@ -174,13 +209,13 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/exact/inverse.c \
 	lib/analysis/exact/steps.c \
 	lib/analysis/frequency/crossover.c \
+	lib/analysis/frequency/direct.c \
+	lib/analysis/frequency/direct.h \
 	lib/analysis/frequency/frequency.c \
 	lib/analysis/frequency/frequency.h \
 	lib/analysis/frequency/range.c \
 	lib/analysis/modes/modes.c \
 	lib/analysis/modes/modes.h \
-	lib/analysis/modes/structure.c \
-	lib/analysis/modes/structure.h \
 	lib/analysis/modes/symbolic.c \
 	lib/analysis/modes/symbolic.h \
 	lib/analysis/response/formula.c \
@@ -226,6 +261,8 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/working.h \
 	lib/sim/autonomous.c \
 	lib/sim/autonomous.h \
+	lib/sim/banded.c \
+	lib/sim/banded.h \
 	lib/sim/dense.c \
 	lib/sim/dense.h \
 	lib/sim/dynamics.c \
@@ -301,6 +338,8 @@ lib_libinternal_la_SOURCES = \
 	lib/format/plot/structure.c \
 	lib/format/plot/table.c \
 	lib/format/plot/time.c \
+	lib/format/quantity.c \
+	lib/format/quantity.h \
 	lib/format/report/exact.c \
 	lib/format/report/exact.h \
 	lib/format/report/fit.c \

@@ -9,7 +9,7 @@ static const tool TOOL = {
     "Find a model's parameters from a measured log.",
     "LOG",
     .formats = "text|json",
-    .takes = TAKES_INIT | TAKES_OUTPUT | TAKES_PLOT,
+    .takes = TAKES_SI | TAKES_INIT | TAKES_OUTPUT | TAKES_PLOT,
     .options =
         (const option[]){
             {"fit", "NAME[,...]", "the parameters to find; they need no values", .list = &fitted},
@@ -49,7 +49,7 @@ int main(int argc, char **argv)
         msd_fit_set_seed(fit, parse_count("seed", seed));
     check(msd_fit_solve(fit, &failure));
 
-    msd_report *report = own_report(msd_report_new(r.format));
+    msd_report *report = new_report(&r, r.format);
     check(msd_report_fit(report, fit, &failure));
     if (r.plot)
         msd_plot_fit(r.plot, fit);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool margins, nyquist;
+static bool margins, nyquist, certify;
 static const char *from_text, *to_text, *samples_text;
 static word_list at;
 
@@ -10,15 +10,16 @@ static const tool TOOL = {
     "msd-freq",
     "Give a model's frequency response, with its true peak, bandwidth and margins.",
     .formats = "text|json|csv",
-    .takes = TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
-            {"at", "W[,...]", "sample at these frequencies, in rad/s", .list = &at},
+            {"at", "W[,...]", "sample here, in rad/s or as 5Hz or 1450rpm", .list = &at},
             {"from", "W", "sample and plot from this frequency", .word = &from_text},
             {"to", "W", "sample and plot up to this frequency", .word = &to_text},
             {"samples", "N", "take this many, evenly on a log scale", .word = &samples_text},
             {"margins", NULL, "take it as a loop gain, and give its margins", .flag = &margins},
             {"nyquist", NULL, "plot a Nyquist diagram, not a Bode diagram", .flag = &nyquist},
+            {"certify", NULL, "certify a large model too, however slowly", .flag = &certify},
             {0}},
     .examples = "  msd-freq absorber.msd --plot bode.png\n"
                 "  msd-freq -e '4/(s*(s + 1)*(s + 2))' --margins --nyquist --plot loop.svg\n"
@@ -26,13 +27,13 @@ static const tool TOOL = {
 
 static void report_one(const request *r, msd_report *report, const msd_frequency *f)
 {
-    double from = from_text ? parse_number("from", from_text) : NAN;
-    double to = to_text ? parse_number("to", to_text) : NAN;
+    double from = from_text ? parse_number("from", from_text, "rad/s") : NAN;
+    double to = to_text ? parse_number("to", to_text, "rad/s") : NAN;
     msd_frequency_choose_range(&from, &to, f);
     if (!(from > 0 && from < to))
         fail_usage("--from and --to need positive frequencies, the lower first");
     size_t count;
-    double *omega = parse_numbers(&count, "at", &at);
+    double *omega = parse_numbers(&count, "at", &at, "rad/s");
     if (samples_text) {
         count = parse_count("samples", samples_text);
         if (count < 2)
@@ -49,6 +50,19 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
         check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, f, from, to, &failure));
 }
 
+static const msd_frequency *respond(const msd_system *system, size_t input, size_t output)
+{
+    msd_transfer *transfer;
+    msd_frequency *frequency;
+    if (msd_system_is_large(system) && !certify && !margins) {
+        check(msd_frequency_new_direct(&frequency, system, input, output, &failure));
+    } else {
+        check(msd_transfer_new(&transfer, system, input, output, &failure));
+        check(msd_frequency_new(&frequency, own_transfer(transfer), margins, &failure));
+    }
+    return own_frequency(frequency);
+}
+
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
@@ -60,15 +74,10 @@ int main(int argc, char **argv)
     index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
     if (inputs.count == 0)
         fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
-    msd_report *report = own_report(msd_report_new(r.format));
+    msd_report *report = new_report(&r, r.format);
     for (size_t i = 0; i < inputs.count; i++)
-        for (size_t k = 0; k < outputs.count; k++) {
-            msd_transfer *transfer;
-            msd_frequency *frequency;
-            check(msd_transfer_new(&transfer, system, inputs.items[i], outputs.items[k], &failure));
-            check(msd_frequency_new(&frequency, own_transfer(transfer), margins, &failure));
-            report_one(&r, report, own_frequency(frequency));
-        }
+        for (size_t k = 0; k < outputs.count; k++)
+            report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]));
     cli_finish(&r, report);
     leave(0);
 }

@@ -7,7 +7,7 @@ static const tool TOOL = {
     "msd-modes",
     "Find a model's natural frequencies and mode shapes.",
     .formats = "text|json|csv|latex",
-    .takes = TAKES_PLOT,
+    .takes = TAKES_HZ | TAKES_PLOT,
     .options =
         (const option[]){
             {"symbolic", NULL, "give the matrices and frequencies in symbols", .flag = &symbolic},
@@ -20,7 +20,7 @@ static const tool TOOL = {
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
-    msd_report *report = own_report(msd_report_new(r.format));
+    msd_report *report = new_report(&r, r.format);
     symbolic |= kept.count > 0;
     if (!symbolic || r.plot || msd_model_has_values(r.model)) {
         msd_modes *modes;

@@ -8,7 +8,7 @@ static const tool TOOL = {
     "msd-poles",
     "Find a model's poles, and say exactly whether it is stable.",
     .formats = "text|json|csv|latex",
-    .takes = TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
+    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){
             {"zeros", NULL, "list the zeros too", .flag = &zeros},
@@ -92,7 +92,7 @@ static void report_gain(const request *r, msd_report *report)
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
-    msd_report *report = own_report(msd_report_new(r.format));
+    msd_report *report = new_report(&r, r.format);
     const bool in_symbols = symbolic || kept.count, tests = routh || conditions;
     const bool needs_numbers =
         require_stable || zeros || (r.plot && !locus_of) || r.format == MSD_CSV;

@@ -10,7 +10,7 @@ static const tool TOOL = {
     "msd-sim",
     "Step a model through time, and write a row for each step.",
     .formats = "csv|json|text",
-    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_SI | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"dt", "T", "the time between rows", .word = &dt},
@@ -47,9 +47,9 @@ static msd_simulation *set_up(const request *r, double tolerance)
     check(msd_method_find(&method, method_name, &failure));
     check(msd_simulation_set_method(simulation, method, &failure));
     if (dt)
-        check(msd_simulation_set_step(simulation, parse_number("dt", dt), &failure));
+        check(msd_simulation_set_step(simulation, parse_number("dt", dt, "s"), &failure));
     if (until)
-        check(msd_simulation_set_end(simulation, parse_number("until", until), &failure));
+        check(msd_simulation_set_end(simulation, parse_number("until", until, "s"), &failure));
     if (energy)
         check(msd_simulation_add_energy(simulation, &failure));
     for (size_t i = 0; i < inputs.count; i++)
@@ -86,13 +86,14 @@ int main(int argc, char **argv)
         fail_usage("--variable goes with --save");
     if (from && !summary)
         fail_usage("--from goes with --summary");
-    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text) : 1e-9;
+    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-9;
     const msd_simulation *simulation = set_up(&r, tolerance);
     const msd_format format = summary && !r.format_given ? MSD_TEXT : r.format;
-    msd_report *report = own_report(msd_report_new(format));
+    msd_report *report = new_report(&r, format);
     if (summary) {
         msd_summary *found;
-        check(msd_summary_new(&found, simulation, from ? parse_number("from", from) : 0, &failure));
+        check(msd_summary_new(&found, simulation, from ? parse_number("from", from, "s") : 0,
+                              &failure));
         check(msd_report_summary(report, own_summary(found), &failure));
     }
     double error = 0;

@@ -103,7 +103,7 @@ static void report_formulas(msd_report *report, msd_response *response, const ms
 /* Up to the last time asked for, or else long enough for every response. */
 static double choose_span(const response_list *responses, const double *times, size_t count)
 {
-    double span = until_text ? parse_number("until", until_text) : 0;
+    double span = until_text ? parse_number("until", until_text, "s") : 0;
     if (until_text && span <= 0)
         fail_usage("--until needs a positive time");
     for (size_t i = 0; i < count; i++)
@@ -118,12 +118,12 @@ int main(int argc, char **argv)
     request r = cli_start(&TOOL, argc, argv);
     if (at.count && (samples_text || until_text))
         fail_usage("give --at, or --until and --samples, but not both");
-    const double band = parse_number("band", band_text);
-    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text) : 1e-8;
+    const double band = parse_number("band", band_text, "%");
+    const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-8;
     if (tolerance < 0)
         fail_usage("--tolerance cannot be negative");
     size_t count;
-    const double *times = parse_numbers(&count, "at", &at);
+    const double *times = parse_numbers(&count, "at", &at, "s");
     response_list responses = solve(&r);
     const double until = choose_span(&responses, times, count);
     if (count == 0) {
@@ -131,7 +131,7 @@ int main(int argc, char **argv)
         count = samples_text ? parse_count("samples", samples_text) : 501;
     }
 
-    msd_report *report = r.format == MSD_CSV ? NULL : own_report(msd_report_new(r.format));
+    msd_report *report = r.format == MSD_CSV ? NULL : new_report(&r, r.format);
     msd_table *table;
     double worst = 0;
     for (size_t i = 0; i < responses.count; i++) {

@@ -73,7 +73,7 @@ int main(int argc, char **argv)
     if (r.outputs.count)
         check(msd_sweep_set_output(sweep, r.outputs.items[0], &failure));
     if (band)
-        check(msd_sweep_set_band(sweep, parse_number("band", band), &failure));
+        check(msd_sweep_set_band(sweep, parse_number("band", band, "%"), &failure));
     msd_sweep_set_start(sweep, deviation ? MSD_FROM_EQUILIBRIUM : MSD_FROM_INIT);
     msd_sweep_set_jobs(sweep, jobs ? parse_count("jobs", jobs) : 0);
     if (shard)

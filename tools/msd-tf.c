@@ -95,7 +95,7 @@ int main(int argc, char **argv)
         full = true;
     }
 
-    msd_report *report = own_report(msd_report_new(r.format));
+    msd_report *report = new_report(&r, r.format);
     if (deviation)
         check(msd_report_about_equilibrium(report, system, &failure));
     if (explain)

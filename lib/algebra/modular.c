@@ -95,6 +95,60 @@ static void images_free(nmod_poly_struct *images, slong count)
     memory_free(images);
 }
 
+static void dense_coefficient(nmod_mat_t out, slong first_column, const sparse *m,
+                              const nmod_poly_struct *entries, slong power)
+{
+    for (slong e = 0; e < m->count; e++)
+        nmod_mat_entry(out, m->entries[e].row, first_column + m->entries[e].column) =
+            nmod_poly_get_coeff_ui(entries + e, power);
+}
+
+/* For entries of degree 2 or less in z = s - shift, det(A + B z + C z^2) is det A times the
+ * reversed characteristic polynomial of a companion matrix. That costs about as much as 25
+ * eliminations. False if A is singular. */
+static bool quadratic_image(nmod_poly_t image, const sparse *m, nmod_poly_struct *entries)
+{
+    const slong n = m->size;
+    const ulong prime = image->mod.n, shift = prime / 3;
+    nmod_mat_t constant, rest, solved, companion;
+    nmod_mat_init(constant, n, n, prime);
+    nmod_mat_init(rest, n, 2 * n, prime);
+    nmod_mat_init(solved, n, 2 * n, prime);
+    nmod_mat_init(companion, 2 * n, 2 * n, prime);
+    for (slong e = 0; e < m->count; e++)
+        nmod_poly_taylor_shift(entries + e, entries + e, shift);
+    dense_coefficient(constant, 0, m, entries, 0);
+    dense_coefficient(rest, 0, m, entries, 1);
+    dense_coefficient(rest, n, m, entries, 2);
+    for (slong e = 0; e < m->count; e++)
+        nmod_poly_taylor_shift(entries + e, entries + e, prime - shift);
+    const bool regular = nmod_mat_solve(solved, constant, rest);
+    for (slong i = 0; i < n && regular; i++) {
+        _nmod_vec_neg(&nmod_mat_entry(companion, i, 0), &nmod_mat_entry(solved, i, 0), 2 * n,
+                      image->mod);
+        nmod_mat_entry(companion, n + i, i) = 1;
+    }
+    if (regular) {
+        nmod_mat_charpoly(image, companion);
+        nmod_poly_reverse(image, image, 2 * n + 1);
+        nmod_poly_scalar_mul_nmod(image, image, nmod_mat_det(constant));
+        nmod_poly_taylor_shift(image, image, prime - shift);
+    }
+    nmod_mat_clear(constant);
+    nmod_mat_clear(rest);
+    nmod_mat_clear(solved);
+    nmod_mat_clear(companion);
+    return regular;
+}
+
+static bool is_dense_quadratic(const sparse *m, const fmpz_poly_struct *entries, slong degree)
+{
+    bool suits = degree > 40 && 4 * m->count > m->size * m->size;
+    for (slong e = 0; e < m->count; e++)
+        suits &= entries[e].length <= 3;
+    return suits;
+}
+
 void modular_determinant(fmpz_poly_t det, const sparse *m, const fmpz_poly_struct *entries,
                          slong degree, slong bits)
 {
@@ -104,6 +158,7 @@ void modular_determinant(fmpz_poly_t det, const sparse *m, const fmpz_poly_struc
     fmpz_t modulus;
     fmpz_init_set_ui(modulus, 1);
     fmpz_poly_zero(det);
+    const bool dense = is_dense_quadratic(m, entries, degree);
     for (ulong prime = PROBE_PRIME; (slong)fmpz_bits(modulus) <= bits + 1;
          prime = n_nextprime(prime, 1)) {
         nmod_poly_t image;
@@ -111,12 +166,14 @@ void modular_determinant(fmpz_poly_t det, const sparse *m, const fmpz_poly_struc
         nmod_poly_struct *images = images_new(m->count, prime);
         for (slong e = 0; e < m->count; e++)
             fmpz_poly_get_nmod_poly(images + e, entries + e);
-        for (slong i = 0, stuck; i <= degree; i++) {
+        const bool found = dense && quadratic_image(image, m, images);
+        for (slong i = 0, stuck; i <= degree && !found; i++) {
             points[i] = (ulong)i;
             workspace_fill(&w, m, images, points[i]);
             values[i] = eliminate(&w, image->mod, &stuck);
         }
-        nmod_poly_interpolate_nmod_vec(image, points, values, degree + 1);
+        if (!found)
+            nmod_poly_interpolate_nmod_vec(image, points, values, degree + 1);
         if (fmpz_is_one(modulus))
             fmpz_poly_set_nmod_poly(det, image);
         else

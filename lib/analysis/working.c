@@ -1,4 +1,5 @@
 #include "analysis/working.h"
+#include "base/number.h"
 
 void working_clear(working *w)
 {
@@ -40,6 +41,11 @@ const math *transform_of(math_pool *p, const msd_system *system, const char *nam
     return math_apply(p, taken ? math_name(p, "%s", name) : capital, math_name(p, "s"));
 }
 
+static const math *unit_formula(math_pool *p, const exact_unit *u, const math *power_of_pi)
+{
+    return math_times(p, math_decimal(p, rational_to_double(u->factor), 15), power_of_pi);
+}
+
 static const math *expression_formula(math_pool *p, const source *src, const expr *e)
 {
     const math *m = NULL;
@@ -48,6 +54,9 @@ static const math *expression_formula(math_pool *p, const source *src, const exp
         return math_digits(p, src->text + e->offset, e->value);
     case EXPR_INTEGER:
         return math_integer(p, e->value);
+    case EXPR_UNIT:
+        return unit_formula(p, &src->units[e->value].unit,
+                            e->first ? expression_formula(p, src, e->first) : NULL);
     case EXPR_NAME:
         return math_name(p, "%s", src->names[e->value]);
     case EXPR_CALL:

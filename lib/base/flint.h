@@ -19,6 +19,7 @@
 #include <flint/fmpz_vec.h>
 #include <flint/mpoly.h>
 #include <flint/nmod.h>
+#include <flint/nmod_mat.h>
 #include <flint/nmod_poly.h>
 #include <flint/nmod_vec.h>
 #include <flint/ulong_extras.h>

@@ -7,6 +7,10 @@ enum {
     LIMIT_LOG_BYTES = 256 << 20,
     LIMIT_NESTING = 500,
     LIMIT_EXPANSION = 50000, /* operations in a call or a signal, once written out */
+    LIMIT_PASSES = 200000,
+    LIMIT_UNROLLED = 4000000, /* operations that loops write out; four times as many characters */
+    LIMIT_MATRIX_ENTRIES = 500000, /* that are not zero */
+    LIMIT_MODEL_ENTRIES = 1500000,
     LIMIT_DEGREE = 10000,
     LIMIT_DIGITS = 100000,
     LIMIT_BITS = 332193, /* of a number with LIMIT_DIGITS digits */
@@ -19,6 +23,8 @@ enum {
     LIMIT_PRECISION = 8192,          /* bits, in time stepping */
     LIMIT_PRECISE_WORK = 1000000000, /* see sim/precise.h */
     LIMIT_PIECES = 100000000,        /* of a drive, or of the motion, in one run */
+    LIMIT_BANDED_STEPS = 1000000,
+    LIMIT_SEARCH_POINTS = 3000, /* of a frequency response that is not certified */
     LIMIT_CHECK_WORK = 10000000,
     LIMIT_SETTLED_DEGREE = 120,
     LIMIT_ROOT_DEGREE = 8000,

@@ -65,3 +65,8 @@ void msd_table_on_row(msd_table *table, msd_row_handler *handler, void *data)
 {
     *APPEND(table->observers, table->observer_count) = (row_observer){handler, data};
 }
+
+void column_set_unit(table_column *c, const char *unit_text)
+{
+    *stpncpy(c->unit, unit_text, sizeof c->unit - 1) = '\0';
+}

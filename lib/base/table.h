@@ -19,8 +19,8 @@ typedef enum {
 typedef struct {
     char *name;
     column_role role;
-    const char *unit; /* NULL if it is not known */
-    size_t steps;     /* of a swept parameter */
+    char unit[96]; /* "" if it is not known */
+    size_t steps;  /* of a swept parameter */
     bool logarithmic;
 } table_column;
 
@@ -47,5 +47,6 @@ struct msd_table {
 
 /* A name already in use gets an underscore. */
 table_column *table_add_column(msd_table *table, const char *name, column_role role);
+void column_set_unit(table_column *c, const char *unit_text);
 
 #endif

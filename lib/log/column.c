@@ -31,7 +31,10 @@ static bool same_but_for_case(const char *bytes, size_t length, const char *name
 bool header_is_time(const char *cell)
 {
     size_t length = header_name(&cell);
-    return same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time");
+    for (int pass = 0; pass < 2; pass++, length = header_stem(cell, length))
+        if (same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time"))
+            return true;
+    return false;
 }
 
 /* 3 for the whole header, 2 for its name, 1 for either in another case, 0 for no match. */
@@ -50,13 +53,24 @@ static int closeness(const char *cell, const char *name)
     (error_set(error, MSD_INVALID, __VA_ARGS__), \
      error_place(error, (log)->file, (log)->sheet.rows[row].line), MSD_INVALID)
 
-msd_status log_match_column(slong *column, const msd_log *log, const char *name, msd_error *error)
+/* x_mm is x in millimetres, unless the model has a signal of that whole name. */
+static bool has_unit_suffix(const char *cell, const char *name, const msd_model *model)
+{
+    const size_t length = header_name(&cell), stem = header_stem(cell, length);
+    return stem < length && !header_names_signal(cell, length, model) &&
+           same_but_for_case(cell, stem, name);
+}
+
+msd_status log_match_column(slong *column, const msd_log *log, const char *name,
+                            const msd_model *model, msd_error *error)
 {
     slong rival = NO_COLUMN;
     int best = 0;
     *column = NO_COLUMN;
     for (slong c = 0; log->header >= 0 && c < log->column_count; c++) {
-        int here = closeness(sheet_cell(&log->sheet, log->header, c), name);
+        const char *cell = sheet_cell(&log->sheet, log->header, c);
+        const int plain = closeness(cell, name),
+                  here = plain ? plain + 1 : model && has_unit_suffix(cell, name, model);
         if (here > best) {
             best = here;
             *column = c;
@@ -90,7 +104,7 @@ msd_status log_fail_missing(const msd_log *log, const char *what, const char *ad
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
                              msd_error *error)
 {
-    TRY(log_match_column(column, log, chosen, error));
+    TRY(log_match_column(column, log, chosen, NULL, error));
     const slong numbered = *chosen && strspn(chosen, "0123456789") == strlen(chosen)
                                ? strtol(chosen, NULL, 10) - 1
                                : NO_COLUMN;
@@ -111,47 +125,9 @@ msd_status log_chosen_column(slong *column, const msd_log *log, const char *chos
     return MSD_INVALID;
 }
 
-static void warn_of_unit(const msd_log *log, slong column, const msd_model *model)
-{
-    static const char SI[] = "|s|S|sec|seconds|m|M|N|n|kg|rad|Nm|N m|N*m|N.m|N·m|m/s|rad/s|m/s2|"
-                             "m/s^2|m/s²|rad/s2|rad/s^2|rad/s²|V|A|Pa|1|-|";
-    if (log->header < 0)
-        return;
-    const char *cell = sheet_cell(&log->sheet, log->header, column), *unit = cell;
-    size_t name_length = header_name(&unit);
-    unit += name_length;
-    if (!*unit && log->units >= 0)
-        unit = sheet_cell(&log->sheet, log->units, column);
-    unit += strspn(unit, " ([/");
-    int length = (int)FLINT_MIN(strcspn(unit, ")]"), 40);
-    text key = {0};
-    text_printf(&key, "|%.*s|", length, unit);
-    if (length && !strstr(SI, key.data))
-        model_warn(model, NOWHERE,
-                   "%s: column '%s' is in '%.*s', which is not the SI unit; its values are used as "
-                   "they stand",
-                   log->file, cell, length, unit);
-    text_clear(&key);
-}
-
-/* The first cell of the log that leaves no doubt about the decimal mark; 0 if there is none. */
-static char sure_decimal_mark(const msd_log *log)
-{
-    for (slong i = 0; i < log->row_count; i++)
-        for (slong c = 0; c < log->sheet.rows[log->rows[i]].cell_count; c++) {
-            number_style style;
-            if (cell_number(sheet_cell(&log->sheet, log->rows[i], c), NULL, &style) && style.mark &&
-                !style.may_group)
-                return style.mark;
-        }
-    return 0;
-}
-
 static msd_status read_column(double *values, const msd_log *log, slong column, msd_error *error)
 {
-    char mark = sure_decimal_mark(log);
-    if (!mark)
-        mark = log->sheet.delimiter == ';' ? ',' : '.';
+    const char mark = sheet_decimal_mark(&log->sheet, log->rows[0]);
 
     for (slong i = 0; i < log->row_count; i++) {
         slong row = log->rows[i];
@@ -178,18 +154,42 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
     return MSD_OK;
 }
 
-msd_status log_values(double **values, const msd_log *log, slong column, const msd_model *model,
-                      msd_error *error)
+/* 20 ms is 20/1000, which is 0.02 to the last digit. */
+static double rescale(double value, double factor)
+{
+    return 1 / round(1 / factor) == factor ? value / round(1 / factor) : value * factor;
+}
+
+static msd_status read_raw(double **values, const msd_log *log, slong column, msd_error *error)
 {
     *values = NEW(double, log->row_count);
     msd_status status = read_column(*values, log, column, error);
     if (status) {
         memory_free(*values);
         *values = NULL;
-    } else {
-        warn_of_unit(log, column, model);
     }
     return status;
+}
+
+static msd_status convert(double **values, const msd_log *log, slong column, const char *signal,
+                          const msd_model *model, msd_error *error)
+{
+    double factor;
+    const msd_status status = log_unit_factor(&factor, log, column, signal, model, error);
+    for (slong i = 0; i < log->row_count && !status && factor != 1; i++)
+        (*values)[i] = rescale((*values)[i], factor);
+    if (status) {
+        memory_free(*values);
+        *values = NULL;
+    }
+    return status;
+}
+
+msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
+                      const msd_model *model, msd_error *error)
+{
+    TRY(read_raw(values, log, column, error));
+    return convert(values, log, column, signal, model, error);
 }
 
 static msd_status find_time_column(slong *column, const msd_log *log, const msd_model *model,
@@ -197,8 +197,8 @@ static msd_status find_time_column(slong *column, const msd_log *log, const msd_
 {
     /* An exact "t" comes first, and "time" before a "T" that may be a torque. */
     slong time;
-    TRY(log_match_column(&time, log, "time", error));
-    TRY(log_match_column(column, log, "t", error));
+    TRY(log_match_column(&time, log, "time", model, error));
+    TRY(log_match_column(column, log, "t", model, error));
     if (*column == NO_COLUMN ||
         (time != NO_COLUMN && closeness(sheet_cell(&log->sheet, log->header, *column), "t") < 2))
         *column = time;
@@ -254,8 +254,9 @@ msd_status log_times(double **times, slong *column, const msd_log *log, const ch
     *times = NULL;
     TRY(chosen ? log_chosen_column(column, log, chosen, error)
                : find_time_column(column, log, model, error));
-    TRY(log_values(times, log, *column, model, error));
+    TRY(read_raw(times, log, *column, error));
     count_from_first(*times, log, *column);
+    TRY(convert(times, log, *column, NULL, model, error));
     msd_status status = check_times(*times, log, *column, error);
     if (status) {
         memory_free(*times);

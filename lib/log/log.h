@@ -2,7 +2,7 @@
 #ifndef LOG_LOG_H
 #define LOG_LOG_H
 
-#include "log/sheet.h"
+#include "base/sheet.h"
 #include "model/model.h"
 
 #include <msd/drive.h>
@@ -21,8 +21,10 @@ msd_log *log_share(const msd_log *log);
 
 enum { NO_COLUMN = -1 };
 
-/* The column whose header is `name`, ignoring a unit and if need be case; or NO_COLUMN. */
-msd_status log_match_column(slong *column, const msd_log *log, const char *name, msd_error *error);
+/* The column whose header is `name`, ignoring a unit and if need be case; or NO_COLUMN. With a
+ * model, the unit may follow an underscore. */
+msd_status log_match_column(slong *column, const msd_log *log, const char *name,
+                            const msd_model *model, msd_error *error);
 
 /* The column that a user chose, by header or by number from 1. It must exist. */
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
@@ -30,14 +32,23 @@ msd_status log_chosen_column(slong *column, const msd_log *log, const char *chos
 
 /* These give a new array with one number for each data row, and warn through `model`. Times count
  * from the first row; `chosen` may be NULL. */
-msd_status log_values(double **values, const msd_log *log, slong column, const msd_model *model,
-                      msd_error *error);
+msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
+                      const msd_model *model, msd_error *error);
 msd_status log_times(double **times, slong *column, const msd_log *log, const char *chosen,
                      const msd_model *model, msd_error *error);
 
 /* Fails, listing the headers, for want of a column for `what`. */
 msd_status log_fail_missing(const msd_log *log, const char *what, const char *advice,
                             msd_error *error);
+
+/* units.c: what turns a column into SI for a signal, or with NULL for time. It is 1, with a
+ * warning, if the model does not ask for that. */
+msd_status log_unit_factor(double *factor, const msd_log *log, slong column, const char *signal,
+                           const msd_model *model, msd_error *error);
+
+/* units.c: the length of a name without a unit after its last underscore, as in time_ms. */
+size_t header_stem(const char *name, size_t length);
+bool header_names_signal(const char *name, size_t length, const msd_model *model);
 
 /* Header cells, as log.c and column.c both read them. */
 size_t header_name(const char **cell);

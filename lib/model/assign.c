@@ -1,89 +1,11 @@
 #include "model/assign.h"
 
 #include "base/number.h"
-#include "model/scalar.h"
+#include "model/constant.h"
+#include "model/inference.h"
 #include "syntax/parser.h"
 
 #include <math.h>
-
-static msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const expr *e,
-                                 msd_error *error)
-{
-    ring numbers;
-    ring_init(&numbers, NULL, 0);
-    evaluator ev = {.src = src, .ring = &numbers, .error = error};
-    msd_status status = evaluate_number(value, &ev, e);
-    *rounded = ev.rounded;
-    ring_clear(&numbers);
-    return status;
-}
-
-/* Clear `src` even after a failure. */
-static msd_status parse_whole(const expr **e, source *src, const char *typed, const char *what,
-                              bool for_signal, msd_error *error)
-{
-    TRY(source_init(src, typed, strlen(typed), what, error));
-    parser p;
-    parser_init(&p, src, error);
-    p.for_signal = for_signal;
-    *e = parse_expression(&p);
-    if (p.now.kind != TOKEN_END)
-        parser_expected(&p, for_signal ? "the end of the signal" : "the end of the value");
-    return parser_clear(&p);
-}
-
-msd_status signal_parse(const expr **e, source *src, const char *typed, msd_error *error)
-{
-    return parse_whole(e, src, typed, "<signal>", true, error);
-}
-
-msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const char *what,
-                          msd_error *error)
-{
-    source src;
-    const expr *e;
-    msd_status status = parse_whole(&e, &src, typed, what, false, error);
-    if (!status)
-        status = constant_value(value, rounded, &src, e, error);
-    source_clear(&src);
-    return status;
-}
-
-msd_status constant_evaluate(ratfn *value, const evaluator *like, const char *typed,
-                             const char *what)
-{
-    source src;
-    const expr *e;
-    evaluator ev = *like;
-    ev.src = &src;
-    msd_status status = parse_whole(&e, &src, typed, what, false, ev.error);
-    if (!status)
-        status = evaluate_scalar(value, &ev, e);
-    source_clear(&src);
-    return status;
-}
-
-static void add_names(additions *added, const source *src, const expr *e)
-{
-    if (e->kind == EXPR_NAME)
-        *APPEND(added->parameters, added->parameter_count) = string_copy(src->names[e->value]);
-    for (const expr *operand = e->first; operand; operand = operand->next)
-        add_names(added, src, operand);
-}
-
-msd_status msd_model_add_parameters(msd_model *model, const char *expression, msd_error *error)
-{
-    source src;
-    const expr *e;
-    msd_status status = signal_parse(&e, &src, expression, error);
-    if (!status && expr_find(e, EXPR_NAME)) {
-        additions added = model_additions(model);
-        add_names(&added, &src, e);
-        status = model_redefine(model, added, error);
-    }
-    source_clear(&src);
-    return status;
-}
 
 static msd_status find_unknown(int *name, const definition *d, const char *typed, msd_error *error)
 {
@@ -113,61 +35,130 @@ static void refuse_list_of_values(parser *p)
             "a parameter takes one value at a time; " HINT_SWEEP("for several, use a sweep"));
 }
 
-static msd_status assign_one(msd_model *model, parser *p, bool init)
+static msd_status find_dimension(override *o, const source *src, const expr *e, msd_error *error)
 {
+    const definition no_names = {0};
+    inference in;
+    measure_of m;
+    inference_init(&in, &no_names, src, error);
+    const msd_status status = infer(&m, &in, e);
+    inference_clear(&in);
+    o->has_unit = expr_find(e, EXPR_UNIT);
+    o->has_dimension = m.how == STATED;
+    o->dimension = m.of;
+    return status;
+}
+
+static msd_status parse_one(override *o, parser *p, bool init)
+{
+    fmpq_set_si(o->value, 0, 1);
+    o->order = OVERRIDE_PARAMETER;
     refuse_list_of_values(p);
-    const char *start = p->src->text + p->now.offset;
     expr *target;
-    int name, order = OVERRIDE_PARAMETER;
-    const expr *e = parse_assignment(p, &target, init ? &order : NULL);
+    const expr *e = parse_assignment(p, &target, init ? &o->order : NULL);
     TRY(p->status);
-    const char *typed = p->src->names[target->value];
-    if (init ? find_unknown(&name, model->definition, typed, p->error)
-             : model_find_parameter(&name, model, typed, p->error)) {
-        source_locate(p->src, target->offset, p->error);
+    o->name = target->value;
+    o->offset = target->offset;
+    o->end = token_end(p->before);
+    TRY(constant_value(o->value, &o->rounded, p->src, e, p->error));
+    return find_dimension(o, p->src, e, p->error);
+}
+
+msd_status assignments_parse(assignment_list *list, const char *typed, bool init, msd_error *error)
+{
+    *list = (assignment_list){0};
+    TRY(source_init(&list->src, typed, strlen(typed), init ? "<init>" : "<set>", error));
+    parser p;
+    msd_status status;
+    parser_init(&p, &list->src, error);
+    p.units = UNITS_ANYHOW;
+    do
+        status = parse_one(APPEND(list->items, list->count), &p, init);
+    while (!status && parser_accept(&p, ','));
+    if (!status && p.now.kind != TOKEN_END)
+        parser_expected(&p, "a comma");
+    return parser_clear(&p) ? p.status : status;
+}
+
+void assignments_clear(assignment_list *list)
+{
+    FOR_EACH (override, o, list->items, list->count)
+        fmpq_clear(o->value);
+    memory_free(list->items);
+    source_clear(&list->src);
+}
+
+/* Returns whether the model must be read again. */
+static bool adopt(msd_model *model, int name, const override *given, const source *src)
+{
+    const override *old = model_find_override(model, name, given->order);
+    const bool reshapes = model->definition->symbols[name].shapes_model &&
+                          (!old || fmpq_cmp(old->value, given->value) != 0);
+    const bool remeasures = given->has_unit && !(old && old->has_dimension &&
+                                                 dimension_equal(old->dimension, given->dimension));
+    override *o = model_override(model, name, given->order, given->value, given->rounded);
+    if (given->has_unit) {
+        o->has_unit = true;
+        o->has_dimension = given->has_dimension;
+        o->dimension = given->dimension;
+    }
+    if (given->rounded) {
+        const char *start = strchr(src->text + given->offset, '=') + 1;
+        text spelling = {0};
+        text_add_bytes(&spelling, start, (size_t)(src->text + given->end - start));
+        o->spelling = text_release(&spelling);
+    }
+    return reshapes || remeasures;
+}
+
+void assignments_adopt(msd_model *model, const assignment_list *list)
+{
+    FOR_EACH (const override, o, list->items, list->count) {
+        int name;
+        if (model_find_parameter(&name, model, list->src.names[o->name], NULL) == MSD_OK)
+            adopt(model, name, o, &list->src);
+    }
+}
+
+static void warn_of_units(const msd_model *model, int name, const override *o, const source *src)
+{
+    inference in;
+    inference_init(&in, model->definition, src, NULL);
+    const symbol *s = &model->definition->symbols[name];
+    for (slong u = 0; u < src->unit_count && !s->unit_checked && s->kind == NAME_PARAMETER; u++)
+        if (src->units[u].offset > o->offset && src->units[u].offset < o->end &&
+            inference_doubts(&in, u))
+            model_warn_of_unit(model, src, u);
+    inference_clear(&in);
+}
+
+static msd_status assign_one(msd_model *model, const override *o, const source *src,
+                             msd_error *error)
+{
+    const char *typed = src->names[o->name];
+    int name;
+    if (o->order == OVERRIDE_PARAMETER ? model_find_parameter(&name, model, typed, error)
+                                       : find_unknown(&name, model->definition, typed, error)) {
+        source_locate(src, o->offset, error);
         return MSD_INVALID;
     }
-    fmpq_t value;
-    bool rounded;
-    fmpq_init(value);
-    msd_status status = constant_value(value, &rounded, p->src, e, p->error);
-    if (!status) {
-        override *o = model_override(model, name, order, value, rounded);
-        text spelling = {0};
-        start = strchr(start, '=') + 1;
-        text_add_bytes(&spelling, start,
-                       rounded ? (size_t)(p->src->text + p->now.offset - start) : 0);
-        o->spelling = rounded ? text_release(&spelling) : NULL;
-        text_clear(&spelling);
-    }
-    fmpq_clear(value);
-    return status;
+    if (adopt(model, name, o, src))
+        TRY(model_redefine(model, model_additions(model), error));
+    name = source_find(&model->definition->src, typed);
+    if (o->has_unit && name >= 0)
+        warn_of_units(model, name, o, src);
+    return MSD_OK;
 }
 
 static msd_status assign(msd_model *model, const char *typed, bool init, msd_error *error)
 {
-    source src;
+    assignment_list list;
     msd_model *changed = model_copy(model, false);
-    msd_status status = source_init(&src, typed, strlen(typed), init ? "<init>" : "<set>", error);
-    if (!status) {
-        parser p;
-        parser_init(&p, &src, error);
-        do
-            status = assign_one(changed, &p, init);
-        while (!status && parser_accept(&p, ','));
-        if (!status && p.now.kind != TOKEN_END)
-            parser_expected(&p, "a comma");
-        if (parser_clear(&p))
-            status = p.status;
-    }
-    if (!status) {
-        msd_model old = *model;
-        *model = *changed;
-        *changed = old;
-    }
-    msd_model_free(changed);
-    source_clear(&src);
-    return status;
+    msd_status status = assignments_parse(&list, typed, init, error);
+    for (slong i = 0; i < list.count && !status; i++)
+        status = assign_one(changed, &list.items[i], &list.src, error);
+    assignments_clear(&list);
+    return model_commit(model, changed, status);
 }
 
 msd_status msd_model_set(msd_model *model, const char *assignments, msd_error *error)
@@ -190,7 +181,11 @@ msd_status msd_model_set_value(msd_model *model, const char *parameter, double v
     fmpq_t exact;
     fmpq_init(exact);
     rational_from_double(exact, value);
-    model_override(model, name, OVERRIDE_PARAMETER, exact, false);
+    msd_model *changed = model_copy(model, false);
+    model_override(changed, name, OVERRIDE_PARAMETER, exact, false);
     fmpq_clear(exact);
-    return MSD_OK;
+    const bool reshapes = model->definition->symbols[name].shapes_model;
+    return model_commit(model, changed,
+                        reshapes ? model_redefine(changed, model_additions(changed), error)
+                                 : MSD_OK);
 }

@@ -1,18 +1,21 @@
-/* Constants given outside the model's text. */
+/* Values that replace those in a model's text, given as in "k = 80, b = 2". */
 #ifndef MODEL_ASSIGN_H
 #define MODEL_ASSIGN_H
 
-#include "model/scalar.h"
+#include "model/model.h"
 
-/* The value of a constant expression such as "2*pi". `what` stands for the file in messages. */
-msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const char *what,
-                          msd_error *error);
+/* The names of these overrides are those of `src`. */
+typedef struct {
+    source src;
+    override *items;
+    slong count;
+} assignment_list;
 
-/* The same with the parameters, and any symbols, of an evaluator. */
-msd_status constant_evaluate(ratfn *value, const evaluator *like, const char *typed,
-                             const char *what);
+/* Clear it even after a failure. */
+msd_status assignments_parse(assignment_list *list, const char *typed, bool init, msd_error *error);
+void assignments_clear(assignment_list *list);
 
-/* An expression in t. Clear `src` even after a failure. */
-msd_status signal_parse(const expr **e, source *src, const char *typed, msd_error *error);
+/* For a model that was defined with them: takes those that name its parameters. */
+void assignments_adopt(msd_model *model, const assignment_list *list);
 
 #endif

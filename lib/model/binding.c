@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "model/assign.h"
+#include "model/constant.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -160,7 +160,10 @@ static msd_status choose_symbols(role *roles, const definition *d, const binding
         const expr *e = d->symbols[name].expression;
         if (d->symbols[name].kind != NAME_PARAMETER || !r->needed || r->set)
             continue;
-        if (r->kept || !e) {
+        if (d->symbols[name].shapes_model) {
+            if (r->kept)
+                return definition_fail_shape(d, name, error);
+        } else if (r->kept || !e) {
             r->symbolic = true;
         } else if (mode == BIND_SYMBOLS) {
             r->symbolic =
@@ -232,7 +235,7 @@ static msd_status make_ring(binding *b, const definition *d, const role *roles,
 msd_status evaluate_override(ratfn *result, evaluator *ev, const override *o)
 {
     if (ev->atoms && o->spelling)
-        return constant_evaluate(result, ev, o->spelling, "<set>");
+        return constant_evaluate(result, ev, o->spelling, "<set>", NULL);
     fmpq_t value;
     fmpq_init(value);
     override_value(value, ev->model, o);
@@ -321,8 +324,8 @@ double msd_model_parameter_value(const msd_model *model, size_t index)
     return value;
 }
 
-msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
-                              msd_error *error)
+msd_status msd_model_evaluate_in(double *value, const msd_model *model, const char *expression,
+                                 const char *in_unit, msd_error *error)
 {
     binding b;
     msd_status status =
@@ -331,7 +334,7 @@ msd_status msd_model_evaluate(double *value, const msd_model *model, const char 
         ratfn exact;
         ratfn_init(&exact, &b.ring);
         const evaluator ev = {NULL, &b.ring, model, b.values, .error = error};
-        status = constant_evaluate(&exact, &ev, expression, "<constant>");
+        status = constant_evaluate(&exact, &ev, expression, "<constant>", in_unit);
         if (!status && !ratfn_is_constant(&exact))
             status =
                 FAIL(error, MSD_INVALID,
@@ -342,4 +345,10 @@ msd_status msd_model_evaluate(double *value, const msd_model *model, const char 
     }
     binding_clear(&b);
     return status;
+}
+
+msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
+                              msd_error *error)
+{
+    return msd_model_evaluate_in(value, model, expression, NULL, error);
 }

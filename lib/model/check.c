@@ -35,7 +35,10 @@ static msd_status check_name(const checker *c, expr *e)
         return REFUSE(c, e, "'%s' is %s, but only numbers and parameters can stand here", name,
                       name_kind_phrase(kind));
     if (kind == NAME_OUTPUT && c->where == IN_POSITION)
-        return REFUSE(c, e, "'%s' is an output, not a position; make it a var", name);
+        return REFUSE(c, e,
+                      "'%s' is an output, not a position; write its expression here, or make it a "
+                      "node and tie it with link",
+                      name);
     return MSD_OK;
 }
 
@@ -178,7 +181,8 @@ static msd_status check_is_unknown(const definition *d, int name, int offset, co
 static msd_status check_statement(definition *d, const statement *s, msd_error *error)
 {
     bool linear = s->kind == STATEMENT_FORCE || s->kind == STATEMENT_EQUATION;
-    TRY(check_in(d, s->value, linear ? IN_EQUATION : IN_VALUE, error));
+    if (s->value)
+        TRY(check_in(d, s->value, linear ? IN_EQUATION : IN_VALUE, error));
     if (s->kind == STATEMENT_INIT)
         return check_is_unknown(d, s->from->value, s->offset, "init", error);
     if (s->from)
@@ -189,9 +193,11 @@ static msd_status check_statement(definition *d, const statement *s, msd_error *
         return FAIL_AT(&d->src, s->offset, error,
                        "this equation has no unknown; write 'param' before a value, declare an "
                        "unknown with var, or give a transfer function alone with no '='");
-    for (const statement *other = d->statements; other < s && s->kind == STATEMENT_GRAVITY; other++)
-        if (other->kind == STATEMENT_GRAVITY)
-            return FAIL_AT(&d->src, s->offset, error, "gravity is given twice");
+    const bool only_once = s->kind == STATEMENT_GRAVITY || s->kind == STATEMENT_MODAL;
+    for (const statement *other = d->statements; other < s && only_once; other++)
+        if (other->kind == s->kind)
+            return FAIL_AT(&d->src, s->offset, error, "%s is given twice",
+                           s->kind == STATEMENT_MODAL ? "modal damping" : "gravity");
     return MSD_OK;
 }
 

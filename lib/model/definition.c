@@ -12,6 +12,15 @@ const char *name_kind_phrase(name_kind kind)
     return phrases[kind];
 }
 
+const override *settings_find(const settings *set, const char *name)
+{
+    const int own = set->count ? source_find(set->src, name) : -1;
+    for (slong i = set->count - 1; i >= 0 && own >= 0; i--)
+        if (set->items[i].name == own && set->items[i].order == OVERRIDE_PARAMETER)
+            return &set->items[i];
+    return NULL;
+}
+
 symbol *definition_symbol(definition *d, int name)
 {
     while (d->symbol_count < d->src.name_count)
@@ -72,11 +81,67 @@ msd_status find_listed(size_t *index, const definition *d, const name_list *list
     return MSD_OK;
 }
 
+msd_status definition_declare(definition *d, const expr *name, name_kind kind, msd_error *error)
+{
+    symbol *s = definition_symbol(d, name->value);
+    if (s->declared)
+        return FAIL_AT(&d->src, name->offset, error, "'%s' is already declared as %s on line %d",
+                       name_of(d, name->value), name_kind_phrase(s->kind),
+                       source_line(&d->src, s->offset));
+    s->kind = kind;
+    s->declared = true;
+    s->offset = name->offset;
+    return MSD_OK;
+}
+
+msd_status definition_fail_shape(const definition *d, int name, msd_error *error)
+{
+    return FAIL(error, MSD_INVALID,
+                "a loop or an index uses '%s', so it must stay a whole number; " HINT_SWEEP(
+                    "for several, use a sweep"),
+                name_of(d, name));
+}
+
+unit_name definition_unit(const definition *d, int name)
+{
+    const symbol *s = &d->symbols[name];
+    return dimension_name(s->has_dimension ? s->dimension : DIMENSION(0));
+}
+
+static msd_status run_steps(definition *d, const settings *set, msd_error *error)
+{
+    TRY(definition_parse(d, error));
+    TRY(definition_unroll(d, set, error));
+    TRY(definition_elaborate(d, error));
+    TRY(definition_resolve(d, error));
+    TRY(definition_check(d, error));
+    return definition_dimensions(d, set, error);
+}
+
+msd_status definition_new(definition **made, const char *bytes, size_t length, const char *name,
+                          additions added, const settings *set, matrix_store *matrices,
+                          msd_error *error)
+{
+    definition *d = NEW(definition, 1);
+    d->added = added;
+    d->matrices = matrices;
+    owners_add(&matrices->owners);
+    msd_status status = source_init(&d->src, bytes, length, name, error);
+    if (!status)
+        status = run_steps(d, set, error);
+    if (status)
+        definition_release(d);
+    *made = status ? NULL : d;
+    return status;
+}
+
 void definition_release(definition *d)
 {
     if (!d || !owners_drop(&d->owners))
         return;
     source_clear(&d->src);
+    matrix_store_release(d->matrices);
+    memory_free(d->doubtful_units.names);
     for (slong i = 0; i < d->added.parameter_count; i++)
         memory_free(d->added.parameters[i]);
     memory_free(d->added.parameters);

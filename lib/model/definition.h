@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/elements.h"
+#include "model/matrix.h"
 #include "syntax/source.h"
 
 typedef enum {
@@ -23,7 +24,12 @@ typedef struct {
     bool in_coefficient; /* it occurs somewhere other than in a constant term */
     bool listed;         /* an `output` statement names it */
     bool in_drive;       /* a signal from outside the model uses it */
+    bool shapes_model;   /* a loop or an index uses it, so it is always a number */
+    bool unit_checked;   /* its dimension is held against something */
+    bool has_dimension;
+    dimension dimension;
     int offset;
+    int rank;         /* among the coordinates of a matrix, which share one offset */
     slong index;      /* among the inputs or the unknowns; for a label, its statement */
     expr *expression; /* of a parameter or a named output; may be NULL */
 } symbol;
@@ -34,15 +40,26 @@ typedef enum {
     STATEMENT_GRAVITY,
     STATEMENT_EQUATION,
     STATEMENT_INIT,
-    STATEMENT_BARE /* becomes an equation when the model is elaborated */
+    STATEMENT_LINK,
+    STATEMENT_RAYLEIGH, /* damping of `value` times the elements of that `order` */
+    STATEMENT_MODAL,
+    /* These are gone once the model is elaborated. */
+    STATEMENT_BARE,
+    STATEMENT_DECLARATION, /* of the name `from`, with any `value` */
+    STATEMENT_LOOP         /* of `value` over `from` to `to`, for the next `order` statements */
 } statement_kind;
 
-/* `value` of an equation is its left side minus its right. An `init` has its name in `from`. */
+/* `value` of an equation is its left side minus its right. An `init` has its name in `from`,
+ * and a matrix the sum of its coordinates. */
 typedef struct {
     statement_kind kind;
     int offset, order;
     expr *value, *from, *to;
     const element_row *element;
+    const file_matrix *matrix;
+    expr *label;
+    name_kind declares;
+    int end; /* the offset after it */
 } statement;
 
 typedef struct {
@@ -57,9 +74,35 @@ typedef struct {
     char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
 } additions;
 
+/* A value that replaces one in the text: a parameter's, or with `order` >= 0 an initial one. */
+typedef struct {
+    int name, order;
+    fmpq_t value;
+    bool rounded;   /* to KEPT_DIGITS */
+    char *spelling; /* of a rounded value, if it was typed */
+    bool has_unit, has_dimension;
+    dimension dimension;
+    int offset, end; /* in a list of assignments */
+} override;
+
+enum { OVERRIDE_PARAMETER = -1 };
+
+/* Overrides, and the source that their names belong to. */
+typedef struct {
+    const source *src;
+    const override *items;
+    slong count;
+} settings;
+
+/* The last for a parameter, or NULL. */
+const override *settings_find(const settings *set, const char *name);
+
 typedef struct {
     owner_count owners;
     source src;
+    matrix_store *matrices;
+    bool has_units;
+    name_list doubtful_units; /* of the source: each may be a product, and nothing checks it */
     symbol *symbols;
     slong symbol_count;
     statement *statements;
@@ -101,12 +144,29 @@ expr *definition_use(definition *d, int name, int offset);
 void definition_add_equation(definition *d, expr *left, expr *right, int offset);
 
 /* The steps from text to a checked definition, each in the file of its name. Parsing finds the
- * statements; elaborating rewrites shorthand; resolving decides what each name is; and checking
- * classes each expression and holds it to the rules of its place. */
+ * statements; unrolling runs the loops and declares names; elaborating rewrites shorthand;
+ * resolving decides what each name is; checking classes each expression and holds it to the rules
+ * of its place; and the last step follows units through the model. */
 msd_status definition_parse(definition *d, msd_error *error);
+msd_status definition_unroll(definition *d, const settings *set, msd_error *error);
 msd_status definition_elaborate(definition *d, msd_error *error);
 msd_status definition_resolve(definition *d, msd_error *error);
 msd_status definition_check(definition *d, msd_error *error);
+msd_status definition_dimensions(definition *d, const settings *set, msd_error *error);
+
+/* All of them. It takes over `added`, and shares `matrices`. */
+msd_status definition_new(definition **made, const char *bytes, size_t length, const char *name,
+                          additions added, const settings *set, matrix_store *matrices,
+                          msd_error *error);
+
+/* Fails if the name is declared already. */
+msd_status definition_declare(definition *d, const expr *name, name_kind kind, msd_error *error);
+
+/* For a parameter that a loop or an index uses, where it would have to be a symbol. */
+msd_status definition_fail_shape(const definition *d, int name, msd_error *error);
+
+/* The SI unit of a name; "" if that is not known. */
+unit_name definition_unit(const definition *d, int name);
 
 void definition_release(definition *d);
 

@@ -38,6 +38,9 @@ static void reduce_to_bare(definition *d, statement *s)
 /* A bare transfer function G becomes the equation y = G*u. */
 static msd_status expand_bare(definition *d, statement s, msd_error *error)
 {
+    if (!stands_alone(d) && s.value->kind == EXPR_NAME &&
+        !strcmp(name_of(d, s.value->value), "end"))
+        return FAIL_AT(&d->src, s.offset, error, "this 'end' has no 'for'");
     if (!stands_alone(d) || expr_find(s.value, EXPR_PRIME))
         return FAIL_AT(&d->src, s.offset, error,
                        "this expression has no '='; a bare transfer function can have only param "

@@ -14,3 +14,11 @@ const element_row *element_get(int index)
 {
     return index >= 0 && index < COUNT_OF(ELEMENTS) ? &ELEMENTS[index] : NULL;
 }
+
+const element_row *element_of_order(int order)
+{
+    const element_row *e = ELEMENTS;
+    while (!e->two_ended || e->order != order)
+        e++;
+    return e;
+}

@@ -16,6 +16,9 @@ typedef struct {
     bool has_weight; /* gravity acts on it */
 } element_row;
 
+/* The two-ended one of that order. */
+const element_row *element_of_order(int order);
+
 /* NULL past the end. */
 const element_row *element_get(int index);
 

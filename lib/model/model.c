@@ -1,40 +1,12 @@
 #include "model/model.h"
 
-#include "base/file.h"
-#include "base/limits.h"
 #include "base/number.h"
 #include "syntax/lexer.h"
 
-/* Takes over `added`. */
-static msd_status definition_new(definition **made, const char *bytes, size_t length,
-                                 const char *name, additions added, msd_error *error)
+static void override_clear(override *o)
 {
-    definition *d = NEW(definition, 1);
-    d->added = added;
-    msd_status status = source_init(&d->src, bytes, length, name, error);
-    if (!status)
-        status = definition_parse(d, error);
-    if (!status)
-        status = definition_elaborate(d, error);
-    if (!status)
-        status = definition_resolve(d, error);
-    if (!status)
-        status = definition_check(d, error);
-    if (status)
-        definition_release(d);
-    *made = status ? NULL : d;
-    return status;
-}
-
-static msd_status model_from_bytes(msd_model **model, const char *bytes, size_t length,
-                                   const char *name, msd_error *error)
-{
-    *model = NULL;
-    definition *d;
-    TRY(definition_new(&d, bytes, length, name ? name : "<model>", (additions){0}, error));
-    *model = NEW(msd_model, 1);
-    (*model)->definition = d;
-    return MSD_OK;
+    fmpq_clear(o->value);
+    memory_free(o->spelling);
 }
 
 additions model_additions(const msd_model *model)
@@ -48,15 +20,37 @@ additions model_additions(const msd_model *model)
     return copy;
 }
 
-/* Additions only put names after those that overrides refer to. */
 msd_status model_redefine(msd_model *model, additions added, msd_error *error)
 {
-    const source *src = &model->definition->src;
-    definition *d;
-    TRY(definition_new(&d, src->text, src->length, src->file, added, error));
-    definition_release(model->definition);
+    definition *old = model->definition, *d;
+    const settings set = {&old->src, model->overrides, model->override_count};
+    TRY(definition_new(&d, old->src.text, old->src.length, old->src.file, added, &set,
+                       old->matrices, error));
+    slong kept = 0;
+    FOR_EACH (override, o, model->overrides, model->override_count) {
+        const int name = source_find(&d->src, name_of(old, o->name));
+        if (name >= 0 && d->symbols[name].kind != NAME_UNUSED) {
+            o->name = name;
+            model->overrides[kept++] = *o;
+        } else {
+            override_clear(o);
+        }
+    }
+    model->override_count = kept;
     model->definition = d;
+    definition_release(old);
     return MSD_OK;
+}
+
+msd_status model_commit(msd_model *model, msd_model *changed, msd_status status)
+{
+    if (!status) {
+        const msd_model old = *model;
+        *model = *changed;
+        *changed = old;
+    }
+    msd_model_free(changed);
+    return status;
 }
 
 msd_status msd_model_close_loop(msd_model *model, const char *input, const char *output,
@@ -78,43 +72,12 @@ msd_status msd_model_close_loop(msd_model *model, const char *input, const char 
     return model_redefine(model, added, error);
 }
 
-msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
-                           msd_error *error)
-{
-    return model_from_bytes(model, contents, strlen(contents), name, error);
-}
-
-msd_status msd_model_read_stream(msd_model **model, FILE *stream, const char *name,
-                                 msd_error *error)
-{
-    *model = NULL;
-    text contents = {0};
-    msd_status status = stream_read(&contents, stream, name, LIMIT_MODEL_BYTES, error);
-    if (!status)
-        status = model_from_bytes(model, contents.data, contents.length, name, error);
-    text_clear(&contents);
-    return status;
-}
-
-msd_status msd_model_read(msd_model **model, const char *path, msd_error *error)
-{
-    *model = NULL;
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return fail_io(error, "open", path);
-    msd_status status = msd_model_read_stream(model, stream, path, error);
-    (void)fclose(stream);
-    return status;
-}
-
 void msd_model_free(msd_model *model)
 {
     if (!model)
         return;
-    for (slong i = 0; i < model->override_count; i++) {
-        fmpq_clear(model->overrides[i].value);
-        memory_free(model->overrides[i].spelling);
-    }
+    FOR_EACH (override, o, model->overrides, model->override_count)
+        override_clear(o);
     memory_free(model->overrides);
     definition_release(model->definition);
     memory_free(model);
@@ -125,11 +88,15 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     msd_model *copy = NEW(msd_model, 1);
     copy->definition = model->definition;
     copy->rounding = model->rounding;
+    copy->converts_logs = model->converts_logs;
     owners_add(&model->definition->owners);
     for (slong i = 0; i < model->override_count; i++) {
         const override *o = &model->overrides[i];
-        model_override(copy, o->name, o->order, o->value, o->rounded)->spelling =
-            o->spelling ? string_copy(o->spelling) : NULL;
+        override *same = APPEND(copy->overrides, copy->override_count);
+        *same = *o;
+        fmpq_init(same->value);
+        fmpq_set(same->value, o->value);
+        same->spelling = o->spelling ? string_copy(o->spelling) : NULL;
     }
     if (!quiet)
         msd_model_on_warning(copy, model->handler, model->handler_data);
@@ -236,6 +203,35 @@ void model_warn(const msd_model *model, int offset, const char *format, ...)
     va_end(arguments);
     source_locate(&model->definition->src, offset, &warning);
     model->handler(&warning, model->handler_data);
+}
+
+void model_warn_of_unit(const msd_model *model, const source *src, slong unit_index)
+{
+    const written_unit *u = &src->units[unit_index];
+    const int length = FLINT_MIN(u->length, 60);
+    const char *spelling = src->text + u->offset;
+    msd_error warning;
+    error_set(&warning, MSD_OK,
+              "'%.*s' is read as a unit here, not as a parameter, and nothing checks that; write "
+              "[%.*s] for the unit, or * before it for a product",
+              length, spelling, length, spelling);
+    source_locate(src, u->offset, &warning);
+    if (model->handler)
+        model->handler(&warning, model->handler_data);
+}
+
+void msd_model_convert_logs(msd_model *model)
+{
+    model->converts_logs = true;
+}
+
+char *msd_model_unit(const msd_model *model, const char *name)
+{
+    const definition *d = model->definition;
+    const int found = source_find_typed(&d->src, name);
+    return found >= 0 && d->symbols[found].has_dimension
+               ? string_copy(definition_unit(d, found).text)
+               : NULL;
 }
 
 bool msd_model_is_characteristic(const msd_model *model)

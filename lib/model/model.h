@@ -13,21 +13,12 @@ enum { ROUNDED_DIGITS = 45, FINE_DIGITS = 240, KEPT_DIGITS = FINE_DIGITS + 10 };
 
 void rounding_apply(fmpq_t value, rounding how);
 
-/* The value of a parameter, or with `order` >= 0 that derivative of an unknown before t = 0. */
-typedef struct {
-    int name, order;
-    fmpq_t value;
-    bool rounded;   /* to KEPT_DIGITS */
-    char *spelling; /* of a rounded value, if it was typed */
-} override;
-
-enum { OVERRIDE_PARAMETER = -1 };
-
 struct msd_model {
     definition *definition;
     override *overrides;
     slong override_count;
     rounding rounding;
+    bool converts_logs;
     msd_warning_handler *handler;
     void *handler_data;
 };
@@ -39,10 +30,16 @@ override *model_override(msd_model *model, int name, int order, const fmpq_t val
 void override_value(fmpq_t value, const msd_model *model, const override *o);
 const override *model_find_override(const msd_model *model, int name, int order);
 
-/* A copy of what has been added to the model, and the model read again with more. That takes over
- * the additions. */
+/* A copy of what has been added to the model, and the model read again with more, and with its
+ * overrides. That takes over the additions. An override whose name is gone is dropped. */
 additions model_additions(const msd_model *model);
 msd_status model_redefine(msd_model *model, additions added, msd_error *error);
+
+/* Exchanges the two if all went well, frees `changed`, and returns the status. */
+msd_status model_commit(msd_model *model, msd_model *changed, msd_status status);
+
+/* Warns that a bare unit of `src` could be a product. */
+void model_warn_of_unit(const msd_model *model, const source *src, slong unit_index);
 
 /* The index of a parameter's name. */
 msd_status model_find_parameter(int *name, const msd_model *model, const char *typed,

@@ -1,5 +1,5 @@
-/* Parses statements, and records the names that they declare. */
-#include "base/limits.h"
+/* Parses statements, as they are written. */
+
 #include "model/definition.h"
 #include "syntax/parser.h"
 
@@ -31,61 +31,34 @@ static bool get_keyword(keyword *k, int index)
     return index < COUNT_OF(KEYWORDS) || e;
 }
 
-static bool ends_statement(token t)
-{
-    return t.kind == TOKEN_END || t.kind == TOKEN_BREAK;
-}
-
-static symbol *declare(parser *p, definition *d, const expr *name, name_kind kind)
-{
-    symbol *s = definition_symbol(d, name->value);
-    if (s->declared) {
-        msd_error earlier;
-        source_locate(p->src, s->offset, &earlier);
-        parser_fail(p, MSD_INVALID, name->offset, "'%s' is already declared as %s on line %d",
-                    name_of(d, name->value), name_kind_phrase(s->kind), earlier.line);
-    }
-    s->kind = kind;
-    s->declared = true;
-    s->offset = name->offset;
-    return s;
-}
-
-static void parse_declaration(parser *p, definition *d, name_kind kind)
-{
-    expr *name = parse_name(p, "a name");
-    bool defined = (kind == NAME_PARAMETER || kind == NAME_OUTPUT) && parser_accept(p, '=');
-    expr *value = defined ? parse_expression(p) : NULL;
-    if (kind != NAME_OUTPUT || defined)
-        declare(p, d, name, kind)->expression = value;
-    if (kind == NAME_INPUT) {
-        d->symbols[name->value].index = d->inputs.count;
-        *APPEND(d->inputs.names, d->inputs.count) = name->value;
-        if (d->inputs.count > LIMIT_INPUTS)
-            parser_fail(p, MSD_LIMIT, name->offset, "inputs are past the limit of %d",
-                        LIMIT_INPUTS);
-    }
-    if (kind != NAME_OUTPUT)
-        return;
-    symbol *s = definition_symbol(d, name->value);
-    if (s->listed)
-        parser_fail(p, MSD_INVALID, name->offset, "'%s' is already an output",
-                    name_of(d, name->value));
-    if (!defined && p->now.kind != ',' && p->now.kind != TOKEN_NAME && !ends_statement(p->now))
-        parser_fail(p, MSD_INVALID, name->offset,
-                    "an output that is an expression needs a name, as in: output v = x'");
-    s->listed = true;
-    if (!s->declared)
-        s->offset = name->offset;
-    *APPEND(d->outputs.names, d->outputs.count) = name->value;
-}
-
 static statement *add_statement(definition *d, statement_kind kind, int offset)
 {
     statement *s = APPEND(d->statements, d->statement_count);
     s->kind = kind;
     s->offset = offset;
     return s;
+}
+
+/* A constant, in which a unit needs no brackets. */
+static expr *parse_value(parser *p)
+{
+    p->units = UNITS_AFTER_SPACE;
+    expr *value = parse_expression(p);
+    p->units = UNITS_IN_BRACKETS;
+    return value;
+}
+
+static void parse_declaration(parser *p, definition *d, name_kind kind)
+{
+    statement *s = add_statement(d, STATEMENT_DECLARATION, p->now.offset);
+    s->declares = kind;
+    s->from = parse_name(p, "a name");
+    if ((kind == NAME_PARAMETER || kind == NAME_OUTPUT) && parser_accept(p, '='))
+        s->value = kind == NAME_OUTPUT ? parse_expression(p) : parse_value(p);
+    else if (kind == NAME_OUTPUT && p->now.kind != ',' && p->now.kind != TOKEN_NAME &&
+             !token_ends_statement(p->now))
+        parser_fail(p, MSD_INVALID, s->offset,
+                    "an output that is an expression needs a name, as in: output v = x'");
 }
 
 /* The word that leads to a position is misspelt more often than it is left out. */
@@ -106,7 +79,33 @@ static expr *parse_place(parser *p, const keyword *k, const char *word)
 static void parse_initial_value(parser *p, definition *d)
 {
     statement *s = add_statement(d, STATEMENT_INIT, p->now.offset);
+    p->units = UNITS_AFTER_SPACE;
     s->value = parse_assignment(p, &s->from, &s->order);
+    p->units = UNITS_IN_BRACKETS;
+}
+
+/* @FILE at NAME */
+static void parse_matrix(parser *p, definition *d, statement *s)
+{
+    const token file = p->now;
+    const char *path = p->src->text + file.offset + 1;
+    const int quotes = *path == '"', length = file.length - 1 - 2 * quotes;
+    if (length <= 0 || (quotes && path[length + 1] != '"'))
+        parser_fail(p, MSD_INVALID, file.offset, "expected a file, as in @M.mtx or @\"my M.csv\"");
+    parser_advance(p);
+    if (!token_is_keyword(p->src, p->now, "at"))
+        parser_expected(p, "'at', as in: mass @FILE at q");
+    parser_advance(p);
+    s->from = parse_name(p, "a name for the coordinates");
+    s->value = source_new_expr(p->src, EXPR_INTEGER, file.offset);
+    s->value->value = 1;
+    if (p->status)
+        return;
+    const msd_status status =
+        matrix_store_find(&s->matrix, d->matrices, path + quotes, (size_t)length, p->error);
+    if (status && p->error && !p->error->line)
+        source_locate(p->src, file.offset, p->error);
+    parser_stop(p, status);
 }
 
 static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
@@ -120,14 +119,18 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
             else
                 parse_initial_value(p, d);
         } while (parser_accept(p, ','));
-        if (!ends_statement(p->now))
+        if (!token_ends_statement(p->now))
             parser_expected(p, "a comma or the end of the statement");
         return;
     }
     statement *s = add_statement(d, k->kind, offset);
     s->element = k->element;
+    if (k->element && p->now.kind == TOKEN_PATH) {
+        parse_matrix(p, d, s);
+        return;
+    }
     p->awaited = k->first_place;
-    s->value = parse_expression(p);
+    s->value = k->kind == STATEMENT_FORCE ? parse_expression(p) : parse_value(p);
     p->awaited = k->second_place;
     if (k->first_place)
         s->from = parse_place(p, k, k->first_place);
@@ -140,11 +143,14 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
 static bool starts_keyword_statement(const parser *p, const keyword *k)
 {
     token next = token_after(p->src, p->now);
-    if (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || ends_statement(next))
+    if (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || next.kind == TOKEN_PATH ||
+        token_ends_statement(next))
         return true;
+    if (next.kind == '[')
+        return false;
     if (k->declares || k->kind == STATEMENT_INIT)
         return false;
-    for (token t = next; !ends_statement(t); t = token_after(p->src, t))
+    for (token t = next; !token_ends_statement(t); t = token_after(p->src, t))
         if (t.kind == '=' || token_is_preposition(p->src, t))
             return t.kind != '=';
     return k->kind == STATEMENT_GRAVITY &&
@@ -164,7 +170,7 @@ static void refuse_unknown_keyword(parser *p)
 {
     token next = token_after(p->src, p->now);
     bool has_place = false;
-    for (token t = next; !ends_statement(t) && t.kind != '='; t = token_after(p->src, t))
+    for (token t = next; !token_ends_statement(t) && t.kind != '='; t = token_after(p->src, t))
         has_place |= token_is_preposition(p->src, t);
     if (p->now.kind != TOKEN_NAME ||
         (!has_place && next.kind != TOKEN_NAME && next.kind != TOKEN_NUMBER))
@@ -211,35 +217,141 @@ static void parse_equation(parser *p, definition *d)
     }
 }
 
-static void parse_statement(parser *p, definition *d)
+/* `link (t)` and `link - a = b` are about something named link. */
+static bool sees_link(const parser *p)
 {
-    const expr *label = NULL;
-    if (p->now.kind == TOKEN_NAME && token_after(p->src, p->now).kind == ':') {
+    const token next = token_after(p->src, p->now), inside = token_after(p->src, next);
+    const bool marked = (token_spells(p->src, inside, "t") || token_spells(p->src, inside, "s") ||
+                         token_spells(p->src, inside, "0")) &&
+                        token_after(p->src, inside).kind == ')';
+    return token_is_keyword(p->src, p->now, "link") &&
+           (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || (next.kind == '(' && !marked));
+}
+
+static void parse_link(parser *p, definition *d)
+{
+    statement *s = add_statement(d, STATEMENT_LINK, p->now.offset);
+    parser_advance(p);
+    s->from = parse_expression(p);
+    if (!parser_accept(p, '='))
+        parser_expected(p, "'=', as in: link POSITION = POSITION");
+    s->to = parse_expression(p);
+}
+
+static bool sees_word_before_name(const parser *p, const char *word)
+{
+    return token_is_keyword(p->src, p->now, word) && token_after(p->src, p->now).kind == TOKEN_NAME;
+}
+
+static void parse_damping(parser *p, definition *d)
+{
+    const int offset = p->now.offset;
+    parser_advance(p);
+    const bool modal = token_is_keyword(p->src, p->now, "modal");
+    if (!modal && !token_is_keyword(p->src, p->now, "rayleigh"))
+        parser_expected(p, "'rayleigh' or 'modal' (one element is a 'damper')");
+    parser_advance(p);
+    p->in_arguments = !modal;
+    statement *s = add_statement(d, modal ? STATEMENT_MODAL : STATEMENT_RAYLEIGH, offset);
+    s->order = 2;
+    s->value = parse_value(p);
+    p->in_arguments = false;
+    if (!modal && !parser_accept(p, ','))
+        parser_expected(p, "two values, as in: damping rayleigh 0.1, 0.001");
+    if (!modal)
+        add_statement(d, STATEMENT_RAYLEIGH, offset)->value = parse_value(p);
+}
+
+static void parse_element_or_equation(parser *p, definition *d)
+{
+    expr *label = NULL;
+    if (p->now.kind == TOKEN_NAME && parser_after_name(p).kind == ':') {
         label = parse_name(p, "a label");
-        declare(p, d, label, NAME_LABEL)->index = d->statement_count;
         parser_advance(p);
     }
     keyword found;
     const keyword *k = find_keyword(&found, p) ? &found : NULL;
     if (label && !k)
         refuse_unknown_keyword(p);
-    if (label && !(k && k->second_place))
+    if (label && !(k && k->second_place && token_after(p->src, p->now).kind != TOKEN_PATH))
         parser_fail(p, MSD_INVALID, label->offset,
                     "only a spring, a damper or an inerter can have a label");
     if (k)
         parse_keyword_statement(p, d, k);
     else
         parse_equation(p, d);
-    if (!ends_statement(p->now))
+    if (label)
+        d->statements[d->statement_count - 1].label = label;
+}
+
+static void parse_block(parser *p, definition *d, int loop_offset);
+
+static void parse_loop(parser *p, definition *d)
+{
+    const slong at = d->statement_count;
+    statement *s = add_statement(d, STATEMENT_LOOP, p->now.offset);
+    parser_advance(p);
+    p->indices = false;
+    s->value = parse_name(p, "a name");
+    p->indices = true;
+    if (!token_is_keyword(p->src, p->now, "in"))
+        parser_expected(p, "'in', as in: for i in 1..n");
+    parser_advance(p);
+    s->from = parse_expression(p);
+    if (!parser_accept(p, TOKEN_RANGE))
+        parser_expected(p, "'..', as in: for i in 1..n");
+    s->to = parse_expression(p);
+    s->end = token_end(p->before);
+    if (!token_ends_statement(p->now))
+        parser_expected(p, "a new line or ';' after the range");
+    if (parser_nest(p))
+        parse_block(p, d, s->offset);
+    p->depth--;
+    d->statements[at].order = (int)(d->statement_count - at - 1);
+}
+
+static void parse_statement(parser *p, definition *d)
+{
+    const slong first = d->statement_count;
+    if (sees_word_before_name(p, "for"))
+        parse_loop(p, d);
+    else if (sees_link(p))
+        parse_link(p, d);
+    else if (sees_word_before_name(p, "damping"))
+        parse_damping(p, d);
+    else
+        parse_element_or_equation(p, d);
+    if (!token_ends_statement(p->now))
         parser_expected(p, "the end of the statement");
+    for (slong i = d->statement_count - 1, end = token_end(p->before);
+         i >= first && !d->statements[i].end; i--) {
+        statement *s = &d->statements[i];
+        s->end = (int)end;
+        end = s->kind == STATEMENT_RAYLEIGH ? end : s->offset;
+    }
+}
+
+/* Up to the `end` of the loop at that offset, or with NOWHERE to the end of the text. */
+static void parse_block(parser *p, definition *d, int loop_offset)
+{
+    while (p->now.kind != TOKEN_END) {
+        if (loop_offset != NOWHERE && token_is_keyword(p->src, p->now, "end") &&
+            token_ends_statement(token_after(p->src, p->now))) {
+            parser_advance(p);
+            return;
+        }
+        if (!parser_accept(p, TOKEN_BREAK))
+            parse_statement(p, d);
+    }
+    if (loop_offset != NOWHERE)
+        parser_fail(p, MSD_INVALID, loop_offset, "this loop has no 'end'");
 }
 
 msd_status definition_parse(definition *d, msd_error *error)
 {
     parser p;
     parser_init(&p, &d->src, error);
-    while (p.now.kind != TOKEN_END)
-        if (!parser_accept(&p, TOKEN_BREAK))
-            parse_statement(&p, d);
+    p.indices = true;
+    parse_block(&p, d, NOWHERE);
     return parser_clear(&p);
 }

@@ -86,7 +86,8 @@ static void visit_expressions(definition *d, void (*visit)(definition *, expr *)
 {
     for (slong i = 0; i < d->statement_count; i++) {
         const statement *s = &d->statements[i];
-        visit(d, s->value);
+        if (s->value)
+            visit(d, s->value);
         if (s->from && s->kind != STATEMENT_INIT)
             visit(d, s->from);
         if (s->to)
@@ -98,12 +99,16 @@ static void visit_expressions(definition *d, void (*visit)(definition *, expr *)
 }
 
 typedef struct {
-    int offset, name;
+    const definition *d;
+    int name;
 } placed_name;
 
 static int by_offset(const void *left, const void *right)
 {
-    return ((const placed_name *)left)->offset - ((const placed_name *)right)->offset;
+    const placed_name *a = left, *b = right;
+    const symbol *x = &a->d->symbols[a->name], *y = &a->d->symbols[b->name];
+    const int gap = source_compare(&a->d->src, x->offset, y->offset);
+    return gap ? gap : x->rank != y->rank ? x->rank - y->rank : a->name - b->name;
 }
 
 static msd_status number_unknowns(definition *d, msd_error *error)
@@ -112,7 +117,7 @@ static msd_status number_unknowns(definition *d, msd_error *error)
     slong count = 0;
     for (int name = 0; name < d->symbol_count; name++)
         if (d->symbols[name].kind == NAME_NODE || d->symbols[name].kind == NAME_VAR)
-            found[count++] = (placed_name){d->symbols[name].offset, name};
+            found[count++] = (placed_name){d, name};
     qsort(found, (size_t)count, sizeof *found, by_offset);
     bool all_are_outputs = d->outputs.count == 0;
     for (slong i = 0; i < count; i++) {
@@ -211,17 +216,22 @@ static msd_status close_loop(definition *d, msd_error *error)
 
 msd_status definition_resolve(definition *d, msd_error *error)
 {
-    FOR_EACH (const statement, s, d->statements, d->statement_count)
+    FOR_EACH (const statement, s, d->statements, d->statement_count) {
         if (s->element && !s->element->two_ended && s->from->kind == EXPR_NAME)
             imply(d, s->from, NAME_NODE);
+        for (const expr *q = s->matrix ? s->from->first : NULL; q; q = q->next)
+            imply(d, q, NAME_NODE);
+    }
     visit_expressions(d, imply_vars);
     visit_expressions(d, find_calls);
     if (equations_match_vars(d) && !d->bare)
         visit_expressions(d, imply_inputs);
     visit_expressions(d, imply_parameters);
     FOR_EACH (symbol, s, d->symbols, d->symbol_count)
-        if (s->in_drive && s->kind == NAME_UNUSED)
-            *s = (symbol){.kind = NAME_PARAMETER, .in_drive = true, .offset = NOWHERE};
+        if ((s->in_drive || s->shapes_model) && s->kind == NAME_UNUSED) {
+            s->kind = NAME_PARAMETER;
+            s->offset = NOWHERE;
+        }
     for (int name = 0; name < d->symbol_count; name++)
         if (d->symbols[name].kind == NAME_PARAMETER)
             *APPEND(d->parameters.names, d->parameters.count) = name;

@@ -89,7 +89,7 @@ msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset)
     return located(size_check_ratfn(f, ev->error), ev, offset);
 }
 
-static msd_status invert(ratfn *f, const evaluator *ev, const expr *e)
+msd_status evaluator_invert(ratfn *f, const evaluator *ev, const expr *e)
 {
     if (ratfn_is_zero(f))
         return REFUSE(ev, e, "division by zero");
@@ -107,7 +107,7 @@ static msd_status evaluate_operand(ratfn *result, evaluator *ev, const expr *e, 
     }
     TRY(evaluate_scalar(result, ev, e));
     if (e->inverted && kind == EXPR_PRODUCT)
-        return invert(result, ev, e);
+        return evaluator_invert(result, ev, e);
     if (e->inverted)
         ratfn_neg(result, result);
     return MSD_OK;
@@ -173,7 +173,7 @@ static msd_status evaluate_power(ratfn *result, fmpq_t exponent, evaluator *ev, 
     slong n = fmpz_get_si(fmpq_numref(exponent));
     TRY(evaluate_scalar(result, ev, e->first));
     if (n < 0)
-        TRY(invert(result, ev, e->first));
+        TRY(evaluator_invert(result, ev, e->first));
     n = FLINT_ABS(n);
     TRY(located(size_check_power(result->num, n, ev->ring, ev->error), ev, e->offset));
     TRY(located(size_check_power(result->den, n, ev->ring, ev->error), ev, e->offset));
@@ -312,6 +312,18 @@ static msd_status evaluate_leaf(fmpq_t value, evaluator *ev, const expr *e)
     return MSD_OK;
 }
 
+static msd_status evaluate_unit(ratfn *result, evaluator *ev, const expr *e)
+{
+    ratfn factor;
+    ratfn_init(&factor, ev->ring);
+    ratfn_set_fmpq(&factor, ev->src->units[e->value].unit.factor);
+    ratfn_set_si(result, 1);
+    const msd_status status = e->first ? evaluate_scalar(result, ev, e->first) : MSD_OK;
+    ratfn_mul(result, result, &factor);
+    ratfn_clear(&factor);
+    return status;
+}
+
 msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
 {
     if (e->kind == EXPR_NAME)
@@ -320,6 +332,8 @@ msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e)
         return evaluate_list(result, ev, e);
     if (e->kind == EXPR_PI || e->kind == EXPR_CALL)
         return evaluate_irrational(result, ev, e);
+    if (e->kind == EXPR_UNIT)
+        return evaluate_unit(result, ev, e);
     if (e->kind == EXPR_S) {
         ratfn_set_power(result, 0, 1);
         return MSD_OK;

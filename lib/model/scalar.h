@@ -55,4 +55,7 @@ const expr *find_numberless(const parameter_value *values, const expr *e);
 msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 
+/* Refuses zero, and notes the divisor. */
+msd_status evaluator_invert(ratfn *f, const evaluator *ev, const expr *e);
+
 #endif

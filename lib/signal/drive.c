@@ -1,6 +1,6 @@
 #include "signal/drive.h"
 
-#include "model/assign.h"
+#include "model/constant.h"
 
 #include <math.h>
 
@@ -115,6 +115,9 @@ static msd_status match_entry(input_drive *inputs, const drive_entry *e, const m
     if (drives && inputs[i].entry)
         return FAIL(error, MSD_INVALID, "the input '%s' is driven twice; add the signals instead",
                     msd_system_input_name(system, i));
+    if (e->signal)
+        TRY(signal_check_units(system->model, &e->signal->src, e->signal->root,
+                               system_definition(system)->inputs.names[i], error));
     if (drives)
         inputs[i].entry = e;
     else

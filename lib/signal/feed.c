@@ -9,7 +9,7 @@ static msd_status find_input_column(slong *column, const drive_entry *entry, slo
     const char *name = msd_system_input_name(system, input);
     if (entry->column)
         return log_chosen_column(column, log, entry->column, error);
-    TRY(log_match_column(column, log, name, error));
+    TRY(log_match_column(column, log, name, system->model, error));
     slong first_input = 1 + (slong)msd_system_output_count(system);
     if (*column == time_column)
         *column = NO_COLUMN;
@@ -33,7 +33,8 @@ msd_status feed_init(feed *f, const input_drive *drive, bool hold, const msd_sys
         slong time_column, column;
         TRY(log_times(&f->times, &time_column, entry->log, NULL, system->model, error));
         TRY(find_input_column(&column, entry, time_column, system, input, error));
-        TRY(log_values(&f->values, entry->log, column, system->model, error));
+        TRY(log_values(&f->values, entry->log, column, msd_system_input_name(system, input),
+                       system->model, error));
         f->count = entry->log->row_count;
     }
     return feed_restart(f, system, error);

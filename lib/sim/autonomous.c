@@ -101,7 +101,7 @@ msd_status autonomous_init(autonomous *a, const msd_system *system, const excita
     if (from_init)
         TRY(system_require_init(system, error));
     state_space ss;
-    msd_status status = state_space_init(&ss, system, true, error);
+    msd_status status = state_space_init(&ss, system, FOR_STEPPING, error);
     if (status) {
         state_space_clear(&ss);
         return status;

@@ -55,7 +55,7 @@ static msd_status place_inputs(dynamics *d, const state_space *ss, const slong *
         d->depth = FLINT_MAX(d->depth, place->degree + 1);
         size += place->degree + 1;
     }
-    if (size > LIMIT_STATES)
+    if (size > LIMIT_STATES && !d->pencil)
         return FAIL(error, MSD_LIMIT,
                     "states and inputs are past the limit of %d for time stepping", LIMIT_STATES);
     d->states = ss->state_count;
@@ -69,7 +69,7 @@ static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
     const ring *r = system_ring(d->system);
     d->exact_rates = NEW(form, d->size);
     d->exact_readings = NEW(form, d->outputs);
-    for (slong i = 0; i < d->states; i++) {
+    for (slong i = 0; i < d->states && ss->rates; i++) {
         const ratfn *start = form_find(&ss->rates[i], SIGNAL_INITIAL, 0);
         if (start)
             form_push(&d->exact_start, i, 0, start);
@@ -83,6 +83,8 @@ static msd_status fill(dynamics *d, const state_space *ss, msd_error *error)
         place_terms(&d->exact_readings[i], d, &ss->outputs[i]);
     d->rates = sums_new(d->exact_rates, d->size);
     d->readings = sums_new(d->exact_readings, d->outputs);
+    if (d->pencil)
+        return MSD_OK;
     TRY(rates_to_doubles(&d->matrix, d->exact_rates, d->size, error));
     d->scale = NEW(double, d->states);
     d->norm = matrix_balanced_norm(d->scale, d->matrix, d->size, d->states);
@@ -96,13 +98,82 @@ msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *deg
     TRY(system_require_numbers(system, error));
     TRY(system_require_init(system, error));
     state_space ss;
-    msd_status status = state_space_init(&ss, system, true, error);
+    msd_status status = state_space_init(&ss, system, FOR_STEPPING, error);
     if (!status)
         status = place_inputs(d, &ss, degrees, error);
     if (!status)
         status = fill(d, &ss, error);
     state_space_clear(&ss);
     return status;
+}
+
+/* No output may need a derivative that the equations do not hold, and no block a start of its own.
+ */
+static bool suits_banded(const pencil *p, const msd_system *system)
+{
+    bool suits = p->degree == 2;
+    for (slong k = 0; k < p->output_count * (p->degree + 1); k++) {
+        const slong row = p->size + k / (p->degree + 1), order = k % (p->degree + 1);
+        for (const pencil_entry *e = pencil_entries(p, row, order);
+             e < pencil_entries(p, row, order + 1); e++)
+            suits &= e->column >= p->size || order <= p->orders[e->column];
+    }
+    for (slong i = 0; i < system->size + system->output_count && system->start.count; i++) {
+        const relation *rel =
+            i < system->size ? &system->equations[i] : &system->outputs[i - system->size];
+        FOR_EACH (const term, t, rel->written.terms, rel->written.count)
+            suits &= t->signal < 0 || !ratfn_has_s(&t->coefficient);
+    }
+    return suits;
+}
+
+static void place_in_pencil(form *f, const pencil *p)
+{
+    FOR_EACH (term, t, f->terms, f->count)
+        if (t->signal >= 0) {
+            t->signal = t->order * p->width + p->places[t->signal];
+            t->order = 0;
+        }
+}
+
+static msd_status fill_banded(dynamics *d, const slong *degrees, msd_error *error)
+{
+    const pencil *p = d->pencil;
+    slong size = d->system->size;
+    form *rows = system_rows(d->system, true);
+    state_space ss = {.outputs = output_forms(d->system, &rows, &size),
+                      .state_count = BANDED_ORDERS * p->width + 1,
+                      .output_count = p->output_count};
+    form_vec_free(rows, size);
+    FOR_EACH (form, f, ss.outputs, ss.output_count) {
+        form_tidy(f);
+        place_in_pencil(f, p);
+    }
+    form_append(&d->exact_start, &d->system->start, NULL, 0);
+    place_in_pencil(&d->exact_start, p);
+    d->norm = p->fastest;
+    msd_status status = place_inputs(d, &ss, degrees, error);
+    if (!status)
+        status = fill(d, &ss, error);
+    state_space_clear(&ss);
+    return status;
+}
+
+msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, const slong *degrees,
+                                     msd_error *error)
+{
+    enum { MOST_DENSE = 400, MOST_COUPLED = 250 };
+    if (system_require_numbers(system, NULL) || system->init_pending ||
+        !system_is_large(system, MOST_DENSE, MOST_COUPLED))
+        return dynamics_init(d, system, degrees, error);
+    *d = (dynamics){.inputs = system_driver_count(system),
+                    .system = system_share(system),
+                    .pencil = NEW(pencil, 1)};
+    pencil_init(d->pencil, system);
+    if (suits_banded(d->pencil, system))
+        return fill_banded(d, degrees, error);
+    dynamics_clear(d);
+    return dynamics_init(d, system, degrees, error);
 }
 
 static void sums_free(weighted_sum *sums, slong count)
@@ -117,6 +188,9 @@ void dynamics_clear(dynamics *d)
     form_vec_free(d->exact_rates, d->size);
     sums_free(d->rates, d->size);
     sums_free(d->readings, d->outputs);
+    if (d->pencil)
+        pencil_clear(d->pencil);
+    memory_free(d->pencil);
     memory_free(d->matrix);
     memory_free(d->places);
     memory_free(d->scale);
@@ -136,6 +210,10 @@ double weighted_size(const weighted_sum *sum, const double *z)
 
 void dynamics_eigenvalues(seeds *s, const dynamics *d)
 {
+    if (d->pencil) {
+        pencil_slowest_poles(s, d->pencil);
+        return;
+    }
     double *a = NEW(double, d->states * d->states);
     for (slong i = 0; i < d->states; i++)
         memcpy(a + i * d->states, d->matrix + i * d->size, (size_t)d->states * sizeof *a);

@@ -6,9 +6,10 @@
 #ifndef SIM_DYNAMICS_H
 #define SIM_DYNAMICS_H
 
+#include "system/pencil.h"
 #include "system/statespace.h"
 
-enum { MOST_DERIVATIVES = 8 };
+enum { MOST_DERIVATIVES = 8, BANDED_ORDERS = 3 };
 
 typedef struct {
     slong index;
@@ -36,12 +37,18 @@ typedef struct {
     double norm;   /* near the largest eigenvalue */
     double *scale; /* that makes the states alike in size */
     msd_system *system;
+    /* If not NULL there is no M. The states are the values of the pencil's columns, their first
+     * and second derivatives, and last the length of the next step: see banded.h. */
+    pencil *pencil;
 } dynamics;
 
 /* `degrees` has that of each input's polynomials; NULL means constants. Clear it even after a
  * failure. */
 msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *degrees,
                          msd_error *error);
+/* The same, but with a pencil if the system is large, and plainly of second order. */
+msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, const slong *degrees,
+                                     msd_error *error);
 void dynamics_clear(dynamics *d);
 
 static inline double weighted(const weighted_sum *sum, const double *z)
@@ -55,7 +62,7 @@ static inline double weighted(const weighted_sum *sum, const double *z)
 /* The size of the terms of that sum before they cancel. */
 double weighted_size(const weighted_sum *sum, const double *z);
 
-/* Appends the eigenvalues of the states' part of M. */
+/* Appends the eigenvalues of the states' part of M, or with a pencil the slowest of them. */
 void dynamics_eigenvalues(seeds *s, const dynamics *d);
 
 #endif

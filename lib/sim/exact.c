@@ -1,5 +1,6 @@
 /* The exact method: the matrix exponential, along the polynomial pieces of the inputs. The rows
  * have no say in where those pieces end. */
+#include "base/limits.h"
 #include "sim/runner.h"
 
 static void set_inputs(double *z, const runner *r, double offset)
@@ -14,16 +15,35 @@ static void set_inputs(double *z, const runner *r, double offset)
 /* Enters the pieces, and takes the impulses, that begin by that time. */
 static void enter_pieces(runner *r, double by)
 {
-    for (slong i = 0; i < r->d.inputs; i++) {
-        feed *f = &r->feeds[i];
+    bool abrupt = by == 0;
+    for (feed *f = r->feeds; f < r->feeds + r->d.inputs; f++)
         while (f->piece.to <= by) {
             feed_next_piece(f);
-            r->jolted |= f->piece.abrupt;
+            abrupt |= f->piece.abrupt;
         }
-        const double weight = feed_take_impulses(f, by);
+    r->jolted |= abrupt;
+    if (r->flow.banded)
+        set_inputs(r->now.z, r, 0);
+    if (r->flow.banded && abrupt)
+        banded_settle(r->now.z, r->flow.banded, -1, 0);
+    for (slong i = 0; i < r->d.inputs; i++) {
+        const double weight = feed_take_impulses(&r->feeds[i], by);
         if (weight != 0)
             flow_kick(&r->now, &r->flow, i, weight);
     }
+}
+
+static msd_status check_banded_pace(const runner *r, msd_error *error)
+{
+
+    const double steps = r->flow.banded ? banded_step_count(r->flow.banded) : 0;
+    if (steps < BANDED_FAIR_SAMPLE || steps * r->until <= LIMIT_BANDED_STEPS * r->t)
+        return MSD_OK;
+    return FAIL(
+        error, MSD_LIMIT,
+        "by t = %g, following this large model's fastest ringing would pass the limit of %d "
+        "steps; damp it, shorten the run, or allow a larger error",
+        r->t, LIMIT_BANDED_STEPS);
 }
 
 static msd_status prepare(runner *r, msd_error *error)
@@ -62,6 +82,7 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
         set_inputs(r->now.z, r, 0);
         flow_advance(&r->now, &r->flow, r->t == start && end == to ? length : end - r->t);
         r->t = end;
+        TRY(check_banded_pace(r, error));
         enter_pieces(r, end < to ? end : just_after(to));
     }
     return MSD_OK;

@@ -21,6 +21,7 @@ void flow_clear(flow *f)
     }
     for (slong k = 0; f->precise_readings && k < f->d->outputs; k++)
         _arb_vec_clear(f->precise_readings[k], f->d->size);
+    banded_free(f->banded);
     precise_clear(&f->precise);
     memory_free(f->precise_readings);
     memory_free(f->precise_rungs);
@@ -161,6 +162,10 @@ static void climb(flow_state *s, flow *f, slong rung)
 void flow_advance(flow_state *s, flow *f, double dt)
 {
     const dynamics *d = f->d;
+    if (f->banded) {
+        banded_advance(s->z, f->banded, dt);
+        return;
+    }
     if (s->precise)
         take_from_doubles(s, d->states, d->size);
     for (const double shortest = ldexp(f->base, (int)f->first_rung); dt >= shortest;) {
@@ -182,6 +187,10 @@ void flow_advance(flow_state *s, flow *f, double dt)
 void flow_kick(flow_state *s, const flow *f, slong input, double weight)
 {
     const dynamics *d = f->d;
+    if (f->banded) {
+        banded_settle(s->z, f->banded, input, weight);
+        return;
+    }
     const slong column = d->places[input].first;
     for (slong i = 0; i < d->states; i++)
         s->z[i] += d->matrix[i * d->size + column] * weight;

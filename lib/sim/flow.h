@@ -6,6 +6,7 @@
 #ifndef SIM_FLOW_H
 #define SIM_FLOW_H
 
+#include "sim/banded.h"
 #include "sim/dynamics.h"
 #include "sim/precise.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     precise_rates precise;
     arb_mat_struct *precise_rungs;
     arb_ptr *precise_readings;
+
+    banded *banded; /* in place of all those, if the dynamics have a pencil */
 } flow;
 
 /* With precise states, `z` holds them rounded. The inputs are always taken from `z`. */

@@ -31,7 +31,8 @@ msd_status runner_init(runner *r, const stepping_method *method, const msd_syste
     slong *degrees = NEW(slong, inputs);
     for (slong i = 0; i < inputs; i++)
         degrees[i] = method->growth ? 0 : feed_degree(&feeds[i]);
-    msd_status status = dynamics_init(&r->d, system, degrees, error);
+    msd_status status =
+        (method->growth ? dynamics_init : dynamics_init_at_any_size)(&r->d, system, degrees, error);
     memory_free(degrees);
     if (!status)
         flow_init(&r->flow, &r->d);
@@ -40,7 +41,9 @@ msd_status runner_init(runner *r, const stepping_method *method, const msd_syste
 
 msd_status runner_start(runner *r, msd_error *error)
 {
-    if (r->dt > 0)
+    if (r->d.pencil)
+        r->flow.banded = banded_new(&r->d, r->tolerance);
+    else if (r->dt > 0)
         TRY(flow_prepare(&r->flow, r->dt, r->until, error));
     flow_state_init(&r->now, &r->flow);
     flow_state_init(&r->view, &r->flow);

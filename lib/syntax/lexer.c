@@ -32,7 +32,7 @@ static int ascii_kind(char c)
         return TOKEN_BREAK;
     if (c == '\t' || c == '\f' || c == '\v')
         return ' ';
-    return strchr(" +-*/^(),:;='#.", c) ? c : TOKEN_BAD;
+    return strchr(" +-*/^(),:;='#.@[]", c) ? c : TOKEN_BAD;
 }
 
 /* One character as a token. ' ' is any space, and '_' is what may only continue a name. */
@@ -65,7 +65,7 @@ static int end_of_number(const source *src, int at)
     const char *t = src->text;
     while (is_digit(t[at]))
         at++;
-    if (t[at] == '.')
+    if (t[at] == '.' && t[at + 1] != '.')
         for (at++; is_digit(t[at]);)
             at++;
     if (t[at] == 'e' || t[at] == 'E') {
@@ -75,6 +75,14 @@ static int end_of_number(const source *src, int at)
             at = ++digits;
     }
     return at;
+}
+
+static int path_length(const char *path)
+{
+    if (*path != '"')
+        return (int)strcspn(path, " \t\r\n;,)#");
+    const size_t inside = strcspn(path + 1, "\"\r\n");
+    return (int)inside + 1 + (path[1 + inside] == '"');
 }
 
 token token_at(const source *src, int offset)
@@ -98,10 +106,20 @@ token token_at(const source *src, int offset)
     } else if (src->text[t.offset] == '*' && src->text[t.offset + 1] == '*') {
         t.kind = '^';
         t.length = 2;
+    } else if (t.kind == TOKEN_PATH) {
+        t.length += path_length(src->text + t.offset + 1);
+    } else if (t.kind == '.' && src->text[t.offset + 1] == '.') {
+        t.kind = TOKEN_RANGE;
+        t.length = 2;
     } else if (t.kind == '.' || t.kind == '_') {
         t.kind = TOKEN_BAD;
     }
     return t;
+}
+
+bool token_spells(const source *src, token t, const char *word)
+{
+    return t.length == (int)strlen(word) && !memcmp(src->text + t.offset, word, t.length);
 }
 
 bool token_is_keyword(const source *src, token t, const char *word)

@@ -11,6 +11,8 @@ enum {
     TOKEN_PRIME = '\'',
     TOKEN_NUMBER = '0',
     TOKEN_NAME = 'a',
+    TOKEN_RANGE = '~', /* .. */
+    TOKEN_PATH = '@',  /* with the name of a file after it, perhaps in quotes */
     TOKEN_BAD = '?'
 };
 
@@ -26,6 +28,18 @@ static inline token token_after(const source *src, token t)
 {
     return token_at(src, t.offset + t.length);
 }
+
+static inline int token_end(token t)
+{
+    return t.offset + t.length;
+}
+
+static inline bool token_ends_statement(token t)
+{
+    return t.kind == TOKEN_END || t.kind == TOKEN_BREAK;
+}
+
+bool token_spells(const source *src, token t, const char *word);
 
 /* Whether it is this lower-case word, in any case. */
 bool token_is_keyword(const source *src, token t, const char *word);

@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* A token as arguments for %.*s, cut short if it is long. */
-#define SPELLING(p, t) FLINT_MIN((t).length, 60), (p)->src->text + (t).offset
-
 void parser_init(parser *p, source *src, msd_error *error)
 {
     *p = (parser){.src = src, .now = token_at(src, 0), .error = error};
@@ -22,8 +19,10 @@ msd_status parser_clear(parser *p)
 
 void parser_advance(parser *p)
 {
-    if (!p->status)
-        p->now = token_after(p->src, p->now);
+    if (p->status)
+        return;
+    p->before = p->now;
+    p->now = token_after(p->src, p->now);
 }
 
 bool parser_accept(parser *p, int kind)
@@ -43,8 +42,14 @@ void parser_fail(parser *p, msd_status status, int offset, const char *format, .
     error_vset(p->error, status, format, arguments);
     va_end(arguments);
     source_locate(p->src, offset, p->error);
+    parser_stop(p, status);
+}
+
+void parser_stop(parser *p, msd_status status)
+{
     p->status = status;
-    p->now = (token){TOKEN_END, (int)p->src->length, 0, 0};
+    if (status)
+        p->now = (token){TOKEN_END, (int)p->src->length, 0, 0};
 }
 
 static const char *advice_for(const char *character)
@@ -53,7 +58,7 @@ static const char *advice_for(const char *character)
         const char *characters, *advice;
     } advice[] = {{"\"", "; write two primes, as in x''"},
                   {"%", "; a comment starts with #"},
-                  {"[]{}", "; group with ( and )"},
+                  {"[{}", "; group with ( and )"},
                   {"²³¹⁴⁻", "; write a power with ^, as in s^2"},
                   {"√", "; write sqrt(...)"}};
     for (slong i = 0; i < COUNT_OF(advice); i++)
@@ -65,9 +70,9 @@ static const char *advice_for(const char *character)
 void parser_expected(parser *p, const char *what)
 {
     token t = p->now;
-    if (t.kind == TOKEN_END || t.kind == TOKEN_BREAK) {
+    if (token_ends_statement(t)) {
         parser_fail(p, MSD_INVALID, t.offset, "expected %s, but the statement ends here", what);
-    } else if (t.kind == TOKEN_BAD) {
+    } else if (t.kind == TOKEN_BAD || t.kind == '[') {
         name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
         parser_fail(p, MSD_INVALID, t.offset, "the character '%s' has no meaning here%s",
                     p->name.data, advice_for(p->name.data));
@@ -84,19 +89,21 @@ bool token_is_preposition(const source *src, token t)
            token_is_keyword(src, t, "to") || token_is_keyword(src, t, "on");
 }
 
-static bool token_spells(const parser *p, token t, const char *word)
+static bool has_index(const source *src, token name)
 {
-    return t.length == (int)strlen(word) && !memcmp(p->src->text + t.offset, word, t.length);
+    return src->text[token_end(name)] == '[';
 }
 
 /* EXPR_NAME if the token is not a reserved value. */
 static expr_kind reserved_kind(const parser *p, token t)
 {
-    if (token_spells(p, t, "s"))
+    if (has_index(p->src, t))
+        return EXPR_NAME;
+    if (token_spells(p->src, t, "s"))
         return EXPR_S;
-    if (token_spells(p, t, "t"))
+    if (token_spells(p->src, t, "t"))
         return EXPR_T;
-    if (token_spells(p, t, "pi"))
+    if (token_spells(p->src, t, "pi"))
         return EXPR_PI;
     return token_is_keyword(p->src, t, "ground") ? EXPR_GROUND : EXPR_NAME;
 }
@@ -107,9 +114,11 @@ static bool accept_argument(parser *p, const char *word)
     if (p->now.kind != '(')
         return false;
     token inside = token_after(p->src, p->now), closing = token_after(p->src, inside);
-    bool found = token_spells(p, inside, word) && closing.kind == ')';
-    if (found)
-        p->now = token_after(p->src, closing);
+    bool found = token_spells(p->src, inside, word) && closing.kind == ')';
+    if (found) {
+        p->now = closing;
+        parser_advance(p);
+    }
     return found;
 }
 
@@ -118,6 +127,35 @@ static char accept_signal_mark(parser *p)
     if (p->for_signal)
         return 0;
     return accept_argument(p, "s") ? 's' : accept_argument(p, "t") ? 't' : 0;
+}
+
+bool parser_nest(parser *p)
+{
+    if (++p->depth > LIMIT_NESTING)
+        parser_fail(p, MSD_LIMIT, p->now.offset, "nesting is past the limit of %d deep",
+                    LIMIT_NESTING);
+    return !p->status;
+}
+
+static void parse_indices(parser *p, expr *name)
+{
+    const bool outer = p->in_arguments;
+    if (!p->indices)
+        parser_fail(p, MSD_INVALID, p->now.offset,
+                    "outside a model, a name has no brackets: x[3] is x3, and k[2,5] is k2_5");
+    parser_nest(p);
+    parser_advance(p);
+    name->kind = EXPR_INDEXED;
+    p->in_arguments = true;
+    expr **last = &name->first;
+    do {
+        *last = parse_expression(p);
+        last = &(*last)->next;
+    } while (parser_accept(p, ','));
+    p->in_arguments = outer;
+    if (!parser_accept(p, ']'))
+        parser_expected(p, "']'");
+    p->depth--;
 }
 
 expr *parse_name(parser *p, const char *what)
@@ -132,16 +170,10 @@ expr *parse_name(parser *p, const char *what)
     name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
     e->value = source_intern(p->src, p->name.data);
     parser_advance(p);
+    if (has_index(p->src, t))
+        parse_indices(p, e);
     e->mark = accept_signal_mark(p);
     return e;
-}
-
-static bool enter_nesting(parser *p)
-{
-    if (++p->depth > LIMIT_NESTING)
-        parser_fail(p, MSD_LIMIT, p->now.offset, "nesting is past the limit of %d deep",
-                    LIMIT_NESTING);
-    return !p->status;
 }
 
 /* Reads up to `most` expressions between parentheses, and returns how many there were. */
@@ -149,7 +181,7 @@ static int parse_arguments(expr **arguments, parser *p, int most)
 {
     const bool outer = p->in_arguments;
     int count = 0;
-    enter_nesting(p);
+    parser_nest(p);
     parser_advance(p);
     p->in_arguments = most > 1;
     do
@@ -255,11 +287,6 @@ static expr *parse_number(parser *p)
     else if (next.kind == TOKEN_NUMBER)
         parser_fail(p, MSD_INVALID, next.offset,
                     "two numbers in a row; write one number with no spaces and one decimal point");
-    else if (next.kind == TOKEN_NAME && !token_is_preposition(p->src, next))
-        parser_fail(p, MSD_INVALID, next.offset,
-                    "there are no implied products and no units; write %.*s*%.*s for a product, or "
-                    "give the value in SI units with no unit after it",
-                    SPELLING(p, t), SPELLING(p, next));
     return e;
 }
 
@@ -293,7 +320,7 @@ static expr *parse_call(parser *p, const expr *name)
     suggestion near = {.word = word};
     for (int f = 0; function_get(f); f++)
         suggestion_offer(&near, function_get(f)->name);
-    if (advice && token_spells(p, token_after(p->src, p->now), "t"))
+    if (advice && token_spells(p->src, token_after(p->src, p->now), "t"))
         parser_fail(p, MSD_INVALID, name->offset, "'%s' is not a function%s", word, advice);
     parser_fail(p, MSD_INVALID, p->now.offset,
                 "'%s' is not a function, and there are no implied products: write %s*(...)%s", word,
@@ -316,7 +343,8 @@ static expr *parse_primary(parser *p)
         return source_new_expr(p->src, reserved_kind(p, t), t.offset);
     }
     expr *name = parse_name(p, "a number, a name or '('");
-    return p->now.kind == '(' && !name->mark ? parse_call(p, name) : name;
+    return p->now.kind == '(' && !name->mark && name->kind == EXPR_NAME ? parse_call(p, name)
+                                                                        : name;
 }
 
 static int parse_primes(parser *p)
@@ -336,40 +364,83 @@ static expr *wrap(parser *p, expr_kind kind, int offset, expr *first)
     return e;
 }
 
-/* Signs, a primary, primes and a power. */
-static expr *parse_factor(parser *p)
+static void refuse_implied_product(parser *p, token first)
+{
+    const token t = p->now;
+    if (t.kind != '(' && t.kind != TOKEN_NUMBER &&
+        (t.kind != TOKEN_NAME || token_is_preposition(p->src, t)))
+        return;
+    first.length = token_end(p->before) - first.offset;
+    exact_unit meant;
+    unit_init(&meant);
+    name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
+    if (p->before.kind == TOKEN_NUMBER && unit_times_text(&meant, p->name.data))
+        parser_fail(p, MSD_INVALID, t.offset,
+                    "there are no implied products: write %.*s*%.*s, or %.*s [%.*s] for a unit",
+                    SPELLING(p, first), SPELLING(p, t), SPELLING(p, first), SPELLING(p, t));
+    unit_clear(&meant);
+    parser_fail(p, MSD_INVALID, t.offset,
+                "there are no implied products: write %.*s*%.*s%s, or put %s between them",
+                SPELLING(p, first), SPELLING(p, t), t.kind == '(' ? "...)" : "",
+                p->awaited ? p->awaited : "a comma or ';'");
+}
+
+/* Signs, a primary, primes, a power and a unit. The unit in 10^3 N is not the exponent's. */
+static expr *parse_signed(parser *p, bool is_exponent)
 {
     int start = p->now.offset;
     bool negated = false;
     for (; p->now.kind == '-' || p->now.kind == '+'; parser_advance(p))
         negated ^= p->now.kind == '-';
-    token first = p->now;
+    const token first = p->now;
     expr *e = parse_primary(p);
     if (p->now.kind == TOKEN_PRIME) {
         e = wrap(p, EXPR_PRIME, e->offset, e);
         e->value = parse_primes(p);
         accept_signal_mark(p);
     }
-    if (p->now.kind == '^' && enter_nesting(p)) {
+    if (p->now.kind == '^' && parser_nest(p)) {
         e = wrap(p, EXPR_POWER, p->now.offset, e);
         parser_advance(p);
-        e->first->next = parse_factor(p);
+        e->first->next = parse_signed(p, true);
         p->depth--;
     }
-    refuse_misspelt_preposition(p);
-    token t = p->now;
-    if (t.kind == '(' || t.kind == TOKEN_NUMBER ||
-        (t.kind == TOKEN_NAME && !token_is_preposition(p->src, t))) {
-        first.length = t.offset - first.offset;
-        while (first.length > 1 && p->src->text[first.offset + first.length - 1] == ' ')
-            first.length--;
-        parser_fail(p, MSD_INVALID, t.offset,
-                    "there are no implied products: write %.*s*%.*s%s, or put %s between them",
-                    SPELLING(p, first), SPELLING(p, t), t.kind == '(' ? "...)" : "",
-                    p->awaited ? p->awaited : "a comma or ';'");
+    if (!is_exponent) {
+        e = parse_unit_of(p, e);
+        refuse_misspelt_preposition(p);
+        refuse_implied_product(p, first);
     }
     e->inverted = negated;
     return negated ? wrap(p, EXPR_SUM, start, e) : e;
+}
+
+static expr *parse_factor(parser *p)
+{
+    return parse_signed(p, false);
+}
+
+static bool is_plain_number(const expr *e)
+{
+    return e->kind == EXPR_NUMBER ||
+           (e->kind == EXPR_SUM && !e->first->next && e->first->kind == EXPR_NUMBER);
+}
+
+/* 3/8 in is three eighths of an inch, so the unit moves from the divisor to the fraction, which
+ * takes the place of `above`. */
+static bool join_fraction(parser *p, expr *above, expr *below)
+{
+    if (above->inverted || !is_plain_number(above) || !expr_is_quantity(below) ||
+        below->first->kind != EXPR_NUMBER)
+        return false;
+    expr *top = source_new_expr(p->src, above->kind, above->offset);
+    expr *fraction = wrap(p, EXPR_PRODUCT, above->offset, top);
+    *top = *above;
+    top->next = below->first;
+    fraction->next = below->first->next;
+    top->next->next = NULL;
+    top->next->inverted = true;
+    *above = (expr){fraction, .offset = top->offset, .kind = EXPR_PRODUCT};
+    return true;
 }
 
 static expr *parse_list(parser *p, expr_kind kind, int plain, int inverse,
@@ -383,7 +454,10 @@ static expr *parse_list(parser *p, expr_kind kind, int plain, int inverse,
             p->src->text[p->now.offset + 1] == '/')
             parser_expected(p, "an operator");
         parser_advance(p);
-        last = last->next = parse_operand(p);
+        expr *operand = parse_operand(p);
+        if (inverted && kind == EXPR_PRODUCT && join_fraction(p, last, operand))
+            continue;
+        last = last->next = operand;
         last->inverted = inverted;
     }
     return first == last ? first : wrap(p, kind, start, first);
@@ -411,12 +485,21 @@ expr *parse_assignment(parser *p, expr **name, int *order)
     return parse_expression(p);
 }
 
-bool parser_sees_initial_value(const parser *p)
+token parser_after_name(const parser *p)
 {
     token t = token_after(p->src, p->now);
+    for (int open = 0; (open || t.kind == '[') && !token_ends_statement(t);
+         t = token_after(p->src, t))
+        open += (t.kind == '[') - (t.kind == ']');
+    return t;
+}
+
+bool parser_sees_initial_value(const parser *p)
+{
+    token t = parser_after_name(p);
     while (t.kind == TOKEN_PRIME)
         t = token_after(p->src, t);
     const token zero = token_after(p->src, t), closing = token_after(p->src, zero);
-    return p->now.kind == TOKEN_NAME && t.kind == '(' && token_spells(p, zero, "0") &&
+    return p->now.kind == TOKEN_NAME && t.kind == '(' && token_spells(p->src, zero, "0") &&
            closing.kind == ')' && token_after(p->src, closing).kind == '=';
 }

@@ -5,8 +5,15 @@
 
 #include "syntax/lexer.h"
 
+/* How a unit may follow a number, besides in brackets. */
+typedef enum { UNITS_IN_BRACKETS, UNITS_AFTER_SPACE, UNITS_ANYHOW } unit_style;
+
 typedef struct {
     source *src;
+    unit_style units;
+    bool cycles;  /* a hertz is 2 pi rad/s */
+    bool indices; /* x[i] is allowed */
+    token before; /* the last token taken */
     token now;
     int depth;
     bool for_signal;     /* functions of t are allowed */
@@ -17,6 +24,9 @@ typedef struct {
     text name;
 } parser;
 
+/* A token as arguments for %.*s, cut short if it is long. */
+#define SPELLING(p, t) FLINT_MIN((t).length, 60), (p)->src->text + (t).offset
+
 void parser_init(parser *p, source *src, msd_error *error);
 
 /* Returns the status. */
@@ -26,6 +36,15 @@ void parser_advance(parser *p);
 bool parser_accept(parser *p, int kind);
 void parser_fail(parser *p, msd_status status, int offset, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* Takes a status whose error is filled in already. */
+void parser_stop(parser *p, msd_status status);
+
+/* Goes one level deeper, and says whether all is still well. The caller lowers `depth` again. */
+bool parser_nest(parser *p);
+
+/* The token after the present name and any indices that it has. */
+token parser_after_name(const parser *p);
 
 /* Fails with "expected WHAT, but found ...". */
 void parser_expected(parser *p, const char *what);
@@ -38,6 +57,18 @@ expr *parse_expression(parser *p);
 
 /* A name that is not reserved, with an optional (s) or (t) after it. */
 expr *parse_name(parser *p, const char *what);
+
+/* quantity.c: `value` times the unit that comes next, or `value` if none does. */
+expr *parse_unit_of(parser *p, expr *value);
+
+/* quantity.c: multiplies `u` by a whole text such as "N s/m". False if it is no unit. */
+bool unit_times_text(exact_unit *u, const char *typed);
+
+/* Whether it is a value with a unit after it. */
+static inline bool expr_is_quantity(const expr *e)
+{
+    return e->kind == EXPR_PRODUCT && e->first->next && e->first->next->kind == EXPR_UNIT;
+}
 
 /* NAME = VALUE. With `order` not NULL the name may have primes and (0), as in `init`. */
 expr *parse_assignment(parser *p, expr **name, int *order);

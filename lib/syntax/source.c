@@ -19,7 +19,8 @@ msd_status source_init(source *src, const char *bytes, size_t length, const char
     }
     src->file = string_copy(file);
     src->length = utf8_valid_length(bytes, length);
-    src->text = NEW(char, src->length + 1);
+    src->copied_length = src->capacity = src->length + 1;
+    src->text = NEW(char, src->capacity);
     memcpy(src->text, bytes, src->length);
     if (src->length < length)
         return FAIL_AT(src, (int)src->length, error,
@@ -34,6 +35,11 @@ void source_clear(source *src)
         memory_free(src->names[i]);
     for (slong i = 0; i < src->block_count; i++)
         memory_free(src->blocks[i]);
+    FOR_EACH (written_unit, u, src->units, src->unit_count)
+        unit_clear(&u->unit);
+    memory_free(src->units);
+    memory_free(src->passes);
+    memory_free(src->copies);
     memory_free(src->names);
     memory_free(src->blocks);
     memory_free(src->buckets);
@@ -100,6 +106,68 @@ const expr *expr_find(const expr *e, expr_kind kind)
     return found;
 }
 
+int source_copy_text(source *src, text_copy copy, int end)
+{
+    const size_t length = (size_t)(end - copy.origin);
+    if (src->copied_length + length >= src->capacity) {
+        src->capacity = 2 * (src->copied_length + length);
+        src->text = flint_realloc(src->text, src->capacity);
+    }
+    copy.start = (int)src->copied_length;
+    memcpy(src->text + copy.start, src->text + copy.origin, length);
+    src->copied_length += length + 1;
+    src->text[src->copied_length - 1] = '\0';
+    *APPEND(src->copies, src->copy_count) = copy;
+    return copy.start - copy.origin;
+}
+
+/* NULL for an offset in the text as written. */
+static const text_copy *copy_at(const source *src, int offset)
+{
+    slong low = 0, high = src->copy_count;
+    while (low < high) {
+        const slong middle = (low + high) / 2;
+        if (src->copies[middle].start <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &src->copies[low - 1] : NULL;
+}
+
+int source_compare(const source *src, int left, int right)
+{
+    const text_copy *a = copy_at(src, left), *b = copy_at(src, right);
+    const int gap = (a ? a->anchor : left) - (b ? b->anchor : right);
+    return gap ? gap : left - right;
+}
+
+int source_line(const source *src, int offset)
+{
+    msd_error place = {0};
+    source_locate(src, offset, &place);
+    return place.line;
+}
+
+static void add_indices(text *out, const source *src, int pass)
+{
+    const loop_pass *p = &src->passes[pass];
+    if (p->outer >= 0)
+        add_indices(out, src, p->outer);
+    text_printf(out, "%s%s = %d", p->outer >= 0 ? ", " : " (where ", src->names[p->name], p->value);
+}
+
+static void name_pass(msd_error *error, const source *src, int pass)
+{
+    text words = {0};
+    add_indices(&words, src, pass);
+    text_add(&words, ")");
+    const size_t used = strlen(error->message);
+    if (used + words.length < sizeof error->message)
+        memcpy(error->message + used, words.data, words.length + 1);
+    text_clear(&words);
+}
+
 static bool continues_character(char byte)
 {
     return (byte & 0xc0) == 0x80;
@@ -110,6 +178,10 @@ void source_locate(const source *src, int offset, msd_error *error)
     enum { BEFORE = 60, SHOWN = 76 };
     if (!error || offset == NOWHERE)
         return;
+    const text_copy *copy = copy_at(src, offset);
+    if (copy && !error->line)
+        name_pass(error, src, copy->pass);
+    offset -= copy ? copy->start - copy->origin : 0;
     const char *t = src->text;
     int line = 1, column = 1, start = 0;
     for (int i = 0; i < offset; i++) {

@@ -4,12 +4,15 @@
 
 #include "base/error.h"
 #include "syntax/functions.h"
+#include "syntax/units.h"
 
 typedef enum {
     EXPR_NUMBER,  /* value: the length of its digits */
     EXPR_INTEGER, /* value: itself; from a function's definition */
     EXPR_SLOT,    /* value: an instruction, in a formula being put on a tape */
     EXPR_NAME,    /* value: its index among the source's names */
+    EXPR_INDEXED, /* value: the name before the brackets; the operands are its indices */
+    EXPR_UNIT,    /* value: its index among the source's units; any operand is its power of pi */
     EXPR_S,
     EXPR_T,
     EXPR_PI,
@@ -46,8 +49,30 @@ static inline bool expr_has_signal(const expr *e)
 }
 
 typedef struct {
+    exact_unit unit;
+    int offset, length;
+    bool bare; /* it has no brackets */
+} written_unit;
+
+/* One pass through a loop. `outer` is the pass that it is inside, or -1. */
+typedef struct {
+    int outer, name, value;
+} loop_pass;
+
+/* A statement in a loop is copied to the end of the text for each pass, so that an offset tells
+ * which pass it is in. `anchor` is where the outermost loop starts. */
+typedef struct {
+    int start, origin, anchor, pass;
+} text_copy;
+
+typedef struct {
     char *file, *text;
-    size_t length;
+    size_t length; /* as written */
+    size_t copied_length, capacity;
+    loop_pass *passes;
+    text_copy *copies;
+    written_unit *units;
+    slong pass_count, copy_count, unit_count;
     char **names;
     slong name_count;
     int *buckets; /* an open hash table of indices, from 1 */
@@ -75,7 +100,16 @@ const expr *expr_find(const expr *e, expr_kind kind);
 
 enum { NOWHERE = -1 };
 
-/* Adds the file, line, column and excerpt for a byte offset, unless that is NOWHERE. */
+/* Appends a copy of the text from `copy.origin` to `end`, and returns how far it has moved. */
+int source_copy_text(source *src, text_copy copy, int end);
+
+/* Orders two offsets as they would stand if the loops were written out. */
+int source_compare(const source *src, int left, int right);
+
+int source_line(const source *src, int offset);
+
+/* Adds the file, line, column and excerpt for a byte offset, and in a loop its indices, unless
+ * the offset is NOWHERE. */
 void source_locate(const source *src, int offset, msd_error *error);
 
 #define FAIL_AT(src, offset, error, ...) \

@@ -17,58 +17,6 @@ static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offse
     return MSD_OK;
 }
 
-/* Adds `resistance` to the balance of each node in `position`. */
-static msd_status resist(assembler *a, const form *position, const form *resistance, int offset)
-{
-    for (slong i = 0; i < position->count; i++) {
-        const term *t = &position->terms[i];
-        for (slong k = 0; k < resistance->count && system_is_node(a->system, t->signal); k++) {
-            const term *part = &resistance->terms[k];
-            form *balance = &a->system->equations[t->signal].written;
-            form_push(balance, part->signal, part->order, &part->coefficient);
-            TRY(evaluator_mul(&balance->terms[balance->count - 1].coefficient, &a->ev,
-                              &t->coefficient, offset));
-        }
-    }
-    return MSD_OK;
-}
-
-/* Where symbols have numbers behind them, those are held to the rule too. */
-static msd_status refuse_negative(const assembler *a, const element *el)
-{
-    const expr *e = el->statement->value;
-    if (find_numberless(a->ev.values, e))
-        return MSD_OK;
-    ratfn number;
-    ratfn_init_copy(&number, &el->value);
-    evaluator ev = a->ev;
-    ev.numbers_only = true;
-    msd_status status = ratfn_is_constant(&number) ? MSD_OK : evaluate_scalar(&number, &ev, e);
-    if (!status && ratfn_sign(&number) < 0)
-        status = FAIL_AT(&a->d->src, e->offset, ev.error, "this %s is negative (%g)%s",
-                         el->statement->element->keyword, ratfn_get_double(&number),
-                         el->order < 2 ? "; write negative stiffness or damping as a force" : "");
-    ratfn_clear(&number);
-    return status;
-}
-
-static msd_status add_element(assembler *a, const statement *s, form *force)
-{
-    element *el = APPEND(a->system->elements, a->system->element_count);
-    el->statement = s;
-    el->order = s->element->order;
-    ratfn_init(&el->value, a->ev.ring);
-    TRY(evaluate_scalar(&el->value, &a->ev, s->value));
-    TRY(refuse_negative(a, el));
-    if (s->to) {
-        TRY(evaluate_linear(&el->stretch, a, s->to));
-        form_negate(&el->stretch);
-    }
-    TRY(evaluate_whole(&el->stretch, a, s->from, s->offset));
-    form_append(force, &el->stretch, &el->value, el->order);
-    return resist(a, &el->stretch, force, s->offset);
-}
-
 static applied_force *new_force(assembler *a, int offset)
 {
     applied_force *force = APPEND(a->system->forces, a->system->force_count);
@@ -81,7 +29,7 @@ static msd_status apply(assembler *a, const applied_force *force)
     form opposite = {0};
     form_append(&opposite, &force->value, NULL, 0);
     form_negate(&opposite);
-    msd_status status = resist(a, &force->position, &opposite, force->offset);
+    msd_status status = assembler_resist(a, &force->position, &opposite, force->offset);
     form_clear(&opposite);
     return status;
 }
@@ -91,15 +39,20 @@ static msd_status add_gravity(assembler *a, const statement *s)
     ratfn g;
     ratfn_init(&g, a->ev.ring);
     msd_status status = evaluate_scalar(&g, &a->ev, s->value);
-    for (slong i = 0; i < a->system->element_count && !status; i++) {
+    for (slong i = 0, warned = 0; i < a->system->element_count && !status; i++) {
         const element *el = &a->system->elements[i];
-        if (!el->statement->element->has_weight)
+        if (!el->kind->has_weight)
             continue;
+        if (el->of_matrix && !warned++)
+            model_warn(
+                a->system->model, s->offset,
+                "gravity pulls along every coordinate of a mass matrix, which is wrong for any "
+                "that is a slope or lies across it");
         applied_force *weight = new_force(a, s->offset);
         weight->is_weight = true;
         form_push(&weight->value, SIGNAL_LOAD, 0, &el->value);
         form_scale(&weight->value, &g);
-        form_append(&weight->position, &el->stretch, NULL, 0);
+        form_append(&weight->position, element_motion(el), NULL, 0);
         status = apply(a, weight);
     }
     ratfn_clear(&g);
@@ -129,36 +82,20 @@ static msd_status add_force(assembler *a, const statement *s)
     applied_force *force = new_force(a, s->offset);
     TRY(evaluate_whole(&force->value, a, s->value, s->offset));
     TRY(evaluate_whole(&force->position, a, s->from, s->offset));
+    const bool is_somewhere = force->position.count || s->from->kind == EXPR_GROUND;
+    links_apply(&force->value, a->system);
+    links_apply(&force->position, a->system);
     bool has_states = false, moves_a_node = false;
     for (slong i = 0; i < force->value.count; i++)
         has_states |= poly_degree(force->value.terms[i].coefficient.den, a->ev.ring) > 0;
     for (slong i = 0; i < force->position.count; i++)
         moves_a_node |= system_is_node(a->system, force->position.terms[i].signal);
-    if (!moves_a_node && force->position.count + (s->from->kind == EXPR_GROUND) > 0)
+    if (!moves_a_node && is_somewhere)
         model_warn(a->system->model, s->from->offset,
                    "this force has no effect: only a node has a force balance");
     if (has_states)
         TRY(give_own_states(a, force));
     return apply(a, force);
-}
-
-static msd_status add_elements(assembler *a)
-{
-    const definition *d = a->d;
-    int *label = NEW(int, d->statement_count);
-    for (int name = 0; name < d->symbol_count; name++)
-        if (d->symbols[name].kind == NAME_LABEL)
-            label[d->symbols[name].index] = name + 1;
-    msd_status status = MSD_OK;
-    for (slong i = 0; i < d->statement_count && !status; i++) {
-        form unnamed = {0};
-        if (d->statements[i].element)
-            status =
-                add_element(a, &d->statements[i], label[i] ? &a->named[label[i] - 1] : &unnamed);
-        form_clear(&unnamed);
-    }
-    memory_free(label);
-    return status;
 }
 
 static msd_status add_forces_and_equations(assembler *a)
@@ -172,7 +109,7 @@ static msd_status add_forces_and_equations(assembler *a)
             TRY(add_gravity(a, s));
         if (s->kind != STATEMENT_EQUATION)
             continue;
-        while (system_is_node(a->system, row))
+        while (d->symbols[d->unknowns.names[row]].kind == NAME_NODE)
             row++;
         relation *equation = &a->system->equations[row++];
         equation->offset = s->offset;
@@ -187,7 +124,8 @@ static msd_status assemble(assembler *a)
     const definition *d = a->d;
     for (slong i = 0; i < d->unknowns.count; i++)
         APPEND(system->equations, system->size)->offset = d->symbols[d->unknowns.names[i]].offset;
-    TRY(add_elements(a));
+    TRY(links_solve(a));
+    TRY(assembler_add_elements(a));
     for (slong i = 0; i < d->defined.count; i++) {
         const symbol *s = &d->symbols[d->defined.names[i]];
         if (s->kind == NAME_OUTPUT)
@@ -211,7 +149,7 @@ msd_status system_assemble(msd_system *system, msd_error *error)
     assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
                    NEW(form, d->symbol_count)};
     msd_status status = assemble(&a);
-    system->rounded = a.ev.rounded;
+    system->rounded = a.ev.rounded || system->approximate;
     form_vec_free(a.named, d->symbol_count);
     return status;
 }

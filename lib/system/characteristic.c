@@ -103,7 +103,7 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     seeds guesses = {0};
     state_space ss = {0};
     if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8) &&
-        state_space_init(&ss, system, false, NULL) == MSD_OK)
+        state_space_init(&ss, system, FOR_EIGENVALUES, NULL) == MSD_OK)
         state_space_eigenvalues(&guesses, &ss);
     state_space_clear(&ss);
     msd_status status = roots_find(&system->poles, p, NULL, &guesses, error);

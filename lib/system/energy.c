@@ -39,15 +39,14 @@ void system_add_energy_outputs(msd_system *system)
     ratfn_init(&weight, system_ring(system));
     for (slong i = 0; i < system->element_count; i++) {
         const element *el = &system->elements[i];
-        slong order = FLINT_MIN(el->order, 1);
-        ratfn_set_si(&weight, el->order == 1 ? 1 : 2);
+        slong order = FLINT_MIN(el->kind->order, 1);
+        ratfn_set_si(&weight, el->kind->order == 1 ? 1 : 2);
         ratfn_div(&weight, &el->value, &weight);
-        slong left = add_output(system, &el->stretch, &weight, order);
-        add_product(system, el->statement->element->energy, left,
-                    add_output(system, &el->stretch, NULL, order));
+        slong left = add_output(system, element_motion(el), &weight, order);
+        add_product(system, el->kind->energy, left, add_output(system, &el->stretch, NULL, order));
 
         form resistance = {0};
-        form_append(&resistance, &el->stretch, &el->value, el->order);
+        form_append(&resistance, element_motion(el), &el->value, el->kind->order);
         add_work(system, &resistance, &el->stretch, false);
         form_clear(&resistance);
     }

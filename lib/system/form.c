@@ -119,3 +119,16 @@ void form_append_in_time(form *f, const form *g)
             ratfn_coefficient(push_zero(f, t->signal, t->order + k, r), &t->coefficient, k);
     }
 }
+
+void form_substitute(form *f, signal_id signal, const form *value)
+{
+    form added = {0};
+    FOR_EACH (term, t, f->terms, f->count)
+        if (t->signal == signal) {
+            form_append(&added, value, &t->coefficient, t->order);
+            ratfn_set_si(&t->coefficient, 0);
+        }
+    form_append(f, &added, NULL, 0);
+    form_tidy(f);
+    form_clear(&added);
+}

@@ -62,4 +62,7 @@ const ratfn *form_find(const form *f, signal_id signal, slong order);
 /* Appends `f` with each power of s in a polynomial coefficient turned into a derivative. */
 void form_append_in_time(form *f, const form *g);
 
+/* Puts `value` and its derivatives in place of a signal and its derivatives, and tidies. */
+void form_substitute(form *f, signal_id signal, const form *value);
+
 #endif

@@ -18,13 +18,13 @@ typedef struct {
     form *solved; /* for each state that is fixed, a condition that leads with it */
 } history;
 
-static form *condition_on(const history *h, const term *t)
+static form *condition_on(history *h, const term *t)
 {
     return &h->solved[h->red.first_state[t->signal] + t->order];
 }
 
 /* Rewrites `f` in terms of the states that are still free and a constant. */
-static void substitute(form *f, const history *h)
+static void substitute(form *f, history *h)
 {
     reduction_apply(f, &h->red);
     for (slong i = 0; i < f->count; i++) {
@@ -54,7 +54,7 @@ static void impose(history *h, form *f)
 }
 
 /* Takes over `f`. */
-static void value_of(ratfn *value, const history *h, form *f)
+static void value_of(ratfn *value, history *h, form *f)
 {
     substitute(f, h);
     const ratfn *constant = form_find(f, SIGNAL_LOAD, 0);
@@ -65,7 +65,7 @@ static void value_of(ratfn *value, const history *h, form *f)
     form_clear(f);
 }
 
-static void derivative_before(ratfn *value, const history *h, slong unknown, slong order)
+static void derivative_before(ratfn *value, history *h, slong unknown, slong order)
 {
     form f = {0};
     form_push_si(&f, unknown, order, 1, h->ring);
@@ -74,7 +74,7 @@ static void derivative_before(ratfn *value, const history *h, slong unknown, slo
 
 /* Derivative k of a relation whose blocks hold nothing: the polynomial part of s^k times each
  * coefficient, acting on the unknowns. */
-static form part_at_rest(const history *h, const form *written, slong k)
+static form part_at_rest(history *h, const form *written, slong k)
 {
     form parts = {0};
     ratfn *work = ratfn_vec_new(4, h->ring), *rest = work, *den = work + 1, *lead = work + 2,
@@ -131,6 +131,16 @@ static void impose_primed_unknowns(history *h, const slong *symbol_counts)
             slot s = {2 * orders[j] + (form_find(&h->given, j, d) != NULL), j, d, count};
             *APPEND(slots, count) = s;
         }
+    /* A tied node has no primes, but its init decides for the nodes that it follows. */
+    FOR_EACH (const term, t, h->given.terms, symbol_counts ? 0 : h->given.count) {
+        const form *tie = &h->system->equations[t->signal].tie;
+        slong order = 0;
+        FOR_EACH (const term, leader, tie->terms, tie->count)
+            order = FLINT_MAX(order, leader->signal >= 0 ? orders[leader->signal] : 0);
+        const slot s = {2 * order + 1, t->signal, t->order, count};
+        if (t->order < order)
+            *APPEND(slots, count) = s;
+    }
     if (count)
         qsort(slots, (size_t)count, sizeof *slots, by_priority);
     for (slong i = 0; i < count; i++) {
@@ -199,10 +209,15 @@ static msd_status verify_given(history *h, msd_error *error)
         h->system->init_unproven = true;
         if (ratfn_is_constant(&gap) || ratfn_is_zero(&value)) {
             text reason = {0};
-            text_add(&reason, "can have no effect: it has no state of its own, and it contradicts "
-                              "the equations, which give ");
+            const bool tied = h->system->equations[t->signal].tied;
+            text_add(&reason,
+                     tied ? "contradicts the links and the other inits, which give "
+                          : "can have no effect: it has no state of its own, and it contradicts "
+                            "the equations, which give ");
             print_ratfn(&reason, &value, &NOTATION_MODEL);
-            text_add(&reason, " before t = 0 (a factor written with s starts at rest; use primes)");
+            if (!tied)
+                text_add(&reason,
+                         " before t = 0 (a factor written with s starts at rest; use primes)");
             status = refuse_init(h->system, t, reason.data, error);
             text_clear(&reason);
         }
@@ -213,7 +228,7 @@ static msd_status verify_given(history *h, msd_error *error)
 }
 
 /* Derivative d transforms to s^d X less the sum of s^(d - 1 - e) times derivative e before 0. */
-static void add_initial_terms(const history *h, relation *rel, bool warn_of_jumps)
+static void add_initial_terms(history *h, relation *rel, bool warn_of_jumps)
 {
     ratfn sum, value;
     ratfn_init(&sum, h->ring);
@@ -276,6 +291,20 @@ static msd_status collect_given(form *given, msd_system *system, msd_error *erro
     return MSD_OK;
 }
 
+static void record_start(history *h)
+{
+    msd_system *system = h->system;
+    slong *orders = system_prime_orders(system);
+    for (slong j = 0; j < system->size; j++)
+        for (slong order = 0; order < orders[j]; order++) {
+            form_push_si(&system->start, j, order, 0, h->ring);
+            derivative_before(&system->start.terms[system->start.count - 1].coefficient, h, j,
+                              order);
+        }
+    form_tidy(&system->start);
+    memory_free(orders);
+}
+
 static msd_status solve(history *h, const slong *symbol_counts, msd_error *error)
 {
     msd_system *system = h->system;
@@ -286,6 +315,8 @@ static msd_status solve(history *h, const slong *symbol_counts, msd_error *error
     msd_status status = symbol_counts ? MSD_OK : verify_given(h, error);
     for (slong i = 0; i < system->size && !status; i++)
         add_initial_terms(h, &system->equations[i], !symbol_counts);
+    if (!status)
+        record_start(h);
     for (slong i = 0; i < system->output_count && !status; i++) {
         relation *output = &system->outputs[i];
         add_initial_terms(h, output, !symbol_counts);

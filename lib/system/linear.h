@@ -14,6 +14,26 @@ typedef struct {
 /* Appends the terms of `e`. */
 msd_status evaluate_linear(form *f, assembler *a, const expr *e);
 
+/* links.c: solves each link for one of its nodes, before anything acts on them. */
+msd_status links_solve(assembler *a);
+
+/* links.c: rewrites `f` with no tied node in it. */
+void links_apply(form *f, const msd_system *system);
+
+/* elements.c: adds `resistance` to the balance of each node in `position`. */
+msd_status assembler_resist(assembler *a, const form *position, const form *resistance, int offset);
+
+/* elements.c: a new element with a value of zero; and, once it is filled in, its effect. */
+element *assembler_new_element(assembler *a, const element_row *kind, int offset);
+msd_status assembler_apply_element(assembler *a, const element *el);
+
+/* elements.c: the value of a statement, which must not be negative. */
+msd_status assembler_value(ratfn *value, assembler *a, const statement *s);
+msd_status assembler_add_elements(assembler *a);
+
+/* damping.c: adds dampers for a statement of Rayleigh or modal damping. */
+msd_status assembler_add_damping(assembler *a, const statement *s);
+
 /* hidden.c: the hidden driver for a known function of t. */
 msd_status hidden_load(slong *driver, assembler *a, const expr *load);
 

@@ -1,6 +1,7 @@
 #include "system/reduction.h"
 
 #include "base/memory.h"
+#include "system/leading.h"
 
 /* Each unknown's top derivative ranks the same, so that a massless point is eliminated in favour
  * of a mass and the states stay physical. */
@@ -53,30 +54,41 @@ static void insert(reduction *red, form row)
     form_clear(&row);
 }
 
-void reduction_apply(form *f, const reduction *red)
+static void reduce_rows(reduction *red);
+
+void reduction_apply(form *f, reduction *red)
 {
     form_tidy(f);
     for (const term *t; (t = highest(f, red, true));)
-        eliminate(f, t, red);
+        if (red->waiting)
+            reduce_rows(red);
+        else
+            eliminate(f, t, red);
+}
+
+static void reduce_rows(reduction *red)
+{
+    form *rows = red->waiting;
+    red->waiting = NULL;
+    for (slong i = 0; i < red->size; i++)
+        insert(red, rows[i]);
+    memory_free(rows);
+    for (slong j = 0; j < red->size; j++)
+        reduction_apply(&red->rows[j], red);
 }
 
 void reduction_init(reduction *red, form *rows, slong size)
 {
-    *red =
-        (reduction){size, 0, NEW(form, size), NEW(slong, size), NEW(slong, size), NEW(slong, size)};
-    for (slong i = 0; i < size; i++) {
-        form_tidy(&rows[i]);
-        for (slong k = 0; k < rows[i].count; k++) {
-            const term *t = &rows[i].terms[k];
-            if (t->signal >= 0)
-                red->top_order[t->signal] = FLINT_MAX(red->top_order[t->signal], t->order);
-        }
-    }
     for (slong i = 0; i < size; i++)
-        insert(red, rows[i]);
-    memory_free(rows);
+        form_tidy(&rows[i]);
+    *red = (reduction){
+        size, 0, NEW(form, size), NEW(slong, size), NEW(slong, size), rows_top_orders(rows, size),
+        rows};
+    if (rows_are_coupled(rows, size) && rows_are_solvable(rows, size))
+        memcpy(red->order, red->top_order, (size_t)size * sizeof *red->order);
+    else
+        reduce_rows(red);
     for (slong j = 0; j < size; j++) {
-        reduction_apply(&red->rows[j], red);
         red->first_state[j] = red->state_count;
         red->state_count += red->order[j];
     }
@@ -85,6 +97,7 @@ void reduction_init(reduction *red, form *rows, slong size)
 void reduction_clear(reduction *red)
 {
     form_vec_free(red->rows, red->size);
+    form_vec_free(red->waiting, red->size);
     memory_free(red->order);
     memory_free(red->first_state);
     memory_free(red->top_order);

@@ -14,6 +14,7 @@ typedef struct {
     slong *order;
     slong *first_state; /* derivative d of unknown j is state first_state[j] + d */
     slong *top_order;   /* of each unknown as written, which ranks the derivatives */
+    form *waiting; /* rows whose states are plain, and which are reduced only if that is needed */
 } reduction;
 
 /* Takes over `rows`: `size` independent forms whose coefficients are free of s. */
@@ -21,6 +22,6 @@ void reduction_init(reduction *red, form *rows, slong size);
 void reduction_clear(reduction *red);
 
 /* Rewrites a form whose coefficients are free of s in terms of states and driving signals. */
-void reduction_apply(form *f, const reduction *red);
+void reduction_apply(form *f, reduction *red);
 
 #endif

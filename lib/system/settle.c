@@ -5,7 +5,7 @@
 
 bool system_needs_settling(const msd_system *system)
 {
-    return system->rounded && system_ring(system)->count == 1 &&
+    return system->rounded && !system->approximate && system_ring(system)->count == 1 &&
            system->model->rounding == ROUND_PLAIN;
 }
 

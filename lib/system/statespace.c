@@ -2,11 +2,10 @@
 
 #include "algebra/eigen.h"
 #include "base/limits.h"
+#include "system/leading.h"
 #include "system/reduction.h"
 
-/* Returns each output as a form. One with s in a denominator needs states, so it is given an
- * unknown and a row of its own. */
-static form *output_forms(const msd_system *system, form **rows, slong *size)
+form *output_forms(const msd_system *system, form **rows, slong *size)
 {
     const ring *r = system_ring(system);
     form *outputs = NEW(form, system->output_count);
@@ -32,7 +31,7 @@ static form *output_forms(const msd_system *system, form **rows, slong *size)
     return outputs;
 }
 
-static void rewrite_in_states(form *f, const reduction *red)
+static void rewrite_in_states(form *f, reduction *red)
 {
     reduction_apply(f, red);
     for (slong i = 0; i < f->count; i++) {
@@ -83,17 +82,20 @@ static void absorb_input_derivatives(state_space *ss)
     }
 }
 
-msd_status state_space_init(state_space *ss, const msd_system *system, bool driven,
+msd_status state_space_init(state_space *ss, const msd_system *system, state_space_use use,
                             msd_error *error)
 {
     *ss = (state_space){0};
 
+    const bool driven = use != FOR_EIGENVALUES;
     slong size = system->size;
     form *rows = system_rows(system, driven);
     if (driven) {
         ss->outputs = output_forms(system, &rows, &size);
         ss->output_count = system->output_count;
     }
+    if (use != FOR_SHOWING && rows_are_coupled(rows, size) && rows_are_solvable(rows, size))
+        rows_solve_roundly(rows, size);
     reduction red;
     reduction_init(&red, rows, size);
     msd_status status = MSD_OK;

@@ -7,13 +7,15 @@ static void warn_of_likely_slips(const msd_model *model)
 {
     enum { MOST_WARNINGS = 20 };
     const definition *d = model->definition;
+    for (slong i = 0; i < FLINT_MIN(d->doubtful_units.count, MOST_WARNINGS); i++)
+        model_warn_of_unit(model, &d->src, d->doubtful_units.names[i]);
     if (d->bare && !expr_find(d->bare, EXPR_S))
         model_warn(model, d->bare->offset,
                    "this transfer function has no s, so it is a plain gain from u to y");
     for (int name = 0, warned = 0; name < d->symbol_count && warned < MOST_WARNINGS; name++) {
         const symbol *s = &d->symbols[name];
         if (s->kind != NAME_PARAMETER || s->declared || s->in_coefficient || s->in_drive ||
-            model_find_override(model, name, OVERRIDE_PARAMETER))
+            s->shapes_model || model_find_override(model, name, OVERRIDE_PARAMETER))
             continue;
         suggestion near = {.word = name_of(d, name)};
         definition_offer(d, &near, 1 << NAME_NODE | 1 << NAME_VAR | 1 << NAME_INPUT);
@@ -123,6 +125,7 @@ static void relations_free(relation *relations, slong count)
     for (slong i = 0; i < count; i++) {
         form_clear(&relations[i].written);
         form_clear(&relations[i].laplace);
+        form_clear(&relations[i].tie);
         ratfn_clear(&relations[i].multiplier);
         ratfn_clear(&relations[i].before);
     }
@@ -138,6 +141,7 @@ void msd_system_free(msd_system *system)
     for (slong i = 0; i < system->element_count; i++) {
         ratfn_clear(&system->elements[i].value);
         form_clear(&system->elements[i].stretch);
+        form_clear(&system->elements[i].row);
     }
     for (slong i = 0; i < system->force_count; i++) {
         form_clear(&system->forces[i].value);
@@ -145,6 +149,7 @@ void msd_system_free(msd_system *system)
     }
     for (slong i = 0; i < system->hidden_count; i++)
         ratfn_clear(&system->hidden[i].delay);
+    form_clear(&system->start);
     memory_free(system->hidden);
     memory_free(system->elements);
     memory_free(system->forces);
@@ -216,7 +221,8 @@ bool system_is_node(const msd_system *system, slong unknown)
 {
     const definition *d = system_definition(system);
     return unknown >= 0 && unknown < d->unknowns.count &&
-           d->symbols[d->unknowns.names[unknown]].kind == NAME_NODE;
+           d->symbols[d->unknowns.names[unknown]].kind == NAME_NODE &&
+           !system->equations[unknown].tied;
 }
 
 msd_status system_refuse_hidden(const msd_system *system, bool loads, const char *what,

@@ -15,16 +15,25 @@ typedef struct {
     ratfn multiplier; /* the least common denominator of those */
     form laplace;     /* transformed, times the multiplier: all of order 0, polynomial in s */
     ratfn before;     /* an output's value just before t = 0 */
+    bool tied;        /* a link makes this unknown follow `tie`, which holds none that is tied */
+    form tie;
     int offset;
 } relation;
 
-/* Resists a change of `stretch` with a force of `value` times its derivative of that `order`. */
+/* Resists a change of `stretch` with a force of `value` times a derivative of it. One row of a
+ * matrix takes the derivative of `row` instead. */
 typedef struct {
-    const statement *statement;
+    const element_row *kind;
+    int offset;
     ratfn value;
-    form stretch;
-    slong order;
+    form stretch, row;
+    bool of_matrix;
 } element;
+
+static inline const form *element_motion(const element *el)
+{
+    return el->of_matrix ? &el->row : &el->stretch;
+}
 
 /* Something that drives the system as an input does, but is none of the model's inputs. */
 typedef struct {
@@ -62,6 +71,7 @@ struct msd_system {
     binding_mode mode;
     name_list kept;
     bool rounded, without_init;
+    bool approximate; /* rounded in a way that twins cannot refine: see settle.h */
 
     /* One for each of the model's unknowns, then one for each force that has states. */
     relation *equations;
@@ -77,7 +87,8 @@ struct msd_system {
     energy_product *energy;
     slong energy_count;
 
-    bool init_pending;  /* an init lacks a value, so there are no initial terms */
+    form start;        /* as coefficients, the primed unknowns and their derivatives before t = 0 */
+    bool init_pending; /* an init lacks a value, so there are no initial terms */
     bool init_unproven; /* an init agrees with the equations only for some values of the symbols */
 
     /* Filled when first asked for: see characteristic.h. */

@@ -134,8 +134,10 @@ load common
         msd-sim "$model" --format text --until 1 --dt 1
         [ "$model" = first-order.msd ] || msd-modes "$model"
     done >all.txt
-    msd-step two-masses.msd --symbolic --explain >>all.txt
-    msd-tf quarter-car.msd --state-space --energy --output body >>all.txt
-    for tool in $TOOLS; do "$tool" --help; done >>all.txt
+    {
+        msd-step two-masses.msd --symbolic --explain
+        msd-tf quarter-car.msd --state-space --energy --output body
+        for tool in $TOOLS; do "$tool" --help; done
+    } >>all.txt
     [ "$(LC_ALL=C.UTF-8 wc -L <all.txt)" -le 80 ]
 }

@@ -56,7 +56,7 @@ static const struct {
     {"input f\nk x = f", "k*x", 2, 3},
     {"1/((s+1)(s+2))", "implied", 1, 9},
     {"param m = 0,5", "0.5", 1, 12},
-    {"param k = 20 kN/m", "SI", 1, 14},
+    {"param k = 20 kN/mn", "not a unit", 1, 17},
     {"mass 1 at x\nsprign 2 from x to ground", "'spring'", 2, 1},
     {"mass 1 at x\nspring k form x to ground", "'from'", 2, 10},
     {"mass 1 at body; spring 1 from bdoy to ground", "'body'", 1, 31},

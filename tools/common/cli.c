@@ -15,17 +15,29 @@ static msd_format choose_format(const tool *t, const char *asked)
     fail_usage("--format takes %s, not '%s'", t->formats, asked);
 }
 
-static msd_model *read_model(const word_list *inline_text, const char *path)
+static FILE *open_named_file(const char *path, void *data)
+{
+    (void)data;
+    claim_input(memcpy(allocate(strlen(path) + 1, 1), path, strlen(path)));
+    return fopen(path, "rb");
+}
+
+static msd_model *read_model(const word_list *inline_text, const char *path, const word_list *sets)
 {
     msd_model *model;
+    msd_reader *reader = own_reader(msd_reader_new());
+    msd_reader_set_opener(reader, open_named_file, NULL);
+    for (size_t i = 0; i < sets->count; i++)
+        msd_reader_preset(reader, sets->items[i]);
     if (inline_text->count) {
-        check(msd_model_parse(&model, join_words(inline_text, "\n"), "<inline>", &failure));
+        check(
+            msd_reader_parse(&model, reader, join_words(inline_text, "\n"), "<inline>", &failure));
     } else if (!strcmp(path, "-")) {
         claim_input("/dev/stdin");
-        check(msd_model_read_stream(&model, stdin, "<stdin>", &failure));
+        check(msd_reader_read_stream(&model, reader, stdin, "<stdin>", &failure));
     } else {
         claim_input(path);
-        check(msd_model_read(&model, path, &failure));
+        check(msd_reader_read(&model, reader, path, &failure));
     }
     msd_model_on_warning(model, on_warning, NULL);
     return own_model(model);
@@ -47,7 +59,7 @@ request cli_start(const tool *t, int argc, char **argv)
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0};
     const char *format = NULL;
-    bool feedback = false;
+    bool feedback = false, si = false;
     const struct {
         unsigned needs;
         option option;
@@ -59,6 +71,8 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_INPUT, {"input", "NAME", "keep to this input", .list = &r.inputs}},
         {TAKES_OUTPUT, {"output", "NAME", "keep to this output", .list = &r.outputs}},
         {0, {"feedback", NULL, "close unit negative feedback round the model", .flag = &feedback}},
+        {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
+        {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
         {0, {"format", "FORMAT", t->formats, .word = &format}},
         {TAKES_PLOT,
          {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
@@ -81,7 +95,9 @@ request cli_start(const tool *t, int argc, char **argv)
     r.outputs = split_commas(&r.outputs);
     r.format = choose_format(t, format);
     r.format_given = format != NULL;
-    r.model = read_model(&inline_text, operands.items[0]);
+    r.model = read_model(&inline_text, operands.items[0], &sets);
+    if (si)
+        msd_model_convert_logs(r.model);
     if (msd_model_is_characteristic(r.model) && !(t->takes & TAKES_CHARACTERISTIC))
         fail(EXIT_BAD_INPUT,
              "this is a characteristic equation, which is for msd-poles and msd-sweep; declare its "
@@ -98,8 +114,16 @@ request cli_start(const tool *t, int argc, char **argv)
     if (r.plot_path) {
         plot_check_path(r.plot_path);
         r.plot = own_plot(msd_plot_new());
+        msd_plot_set_hertz(r.plot, r.hertz);
     }
     return r;
+}
+
+msd_report *new_report(const request *r, msd_format format)
+{
+    msd_report *report = own_report(msd_report_new(format));
+    msd_report_set_hertz(report, r->hertz);
+    return report;
 }
 
 typedef msd_status name_finder(size_t *, const msd_system *, const char *, msd_error *);

@@ -30,7 +30,9 @@ enum {
     TAKES_OUTPUT = 4,
     TAKES_PLOT = 8,
     TAKES_PAIRS = 6,
-    TAKES_CHARACTERISTIC = 16 /* equations, as its model */
+    TAKES_CHARACTERISTIC = 16, /* equations, as its model */
+    TAKES_SI = 32,
+    TAKES_HZ = 64
 };
 
 typedef struct {
@@ -47,7 +49,7 @@ typedef struct {
     msd_model *model;
     const char *second_operand;
     msd_format format;
-    bool format_given;
+    bool format_given, hertz;
     word_list inputs, outputs;
     const char *plot_path;
     msd_plot *plot; /* NULL unless one is asked for */
@@ -55,6 +57,8 @@ typedef struct {
 
 /* cli.c: parses the command line and reads the model. */
 request cli_start(const tool *t, int argc, char **argv);
+
+msd_report *new_report(const request *r, msd_format format);
 
 /* The numbers of the inputs or outputs asked for, or of all, in the order declared. */
 typedef struct {
@@ -81,11 +85,12 @@ void cli_finish(const request *r, const msd_report *report);
 /* options.c: fills in the options, handles --help and --version, and returns the operands. */
 word_list parse_options(const tool *t, const option *shared, int argc, char **argv);
 
-/* values.c: the values of options. `name` is the option's, for messages. */
+/* values.c: the values of options. `name` is the option's, for messages, and `unit` is as for
+ * msd_model_evaluate_in. */
 void values_use(const msd_model *model); /* for the parameters in them */
-double parse_number(const char *name, const char *text);
+double parse_number(const char *name, const char *text, const char *unit);
 size_t parse_count(const char *name, const char *text);
-double *parse_numbers(size_t *count, const char *name, const word_list *lists);
+double *parse_numbers(size_t *count, const char *name, const word_list *lists, const char *unit);
 
 word_list split_commas(const word_list *words);
 const char *join_words(const word_list *words, const char *separator);
@@ -129,6 +134,7 @@ void *own(void *object, void (*release)(void *));
         return own(object, release_##type);                  \
     }
 
+OWNABLE(reader)
 OWNABLE(model)
 OWNABLE(system)
 OWNABLE(transfer)

@@ -13,20 +13,22 @@ void values_use(const msd_model *model)
     model_in_use = model;
 }
 
-double parse_number(const char *name, const char *text)
+double parse_number(const char *name, const char *text, const char *unit)
 {
     char *end;
     double value = strtod(text, &end);
     const bool plain = end != text && !end[strspn(end, " ")];
-    if ((!plain && msd_model_evaluate(&value, model_in_use, text, NULL)) || !isfinite(value))
-        fail_usage("--%s needs a finite number%s, not '%s'", name,
-                   *end == ',' ? " with a decimal point" : " in SI units", text);
+    if (!plain && msd_model_evaluate_in(&value, model_in_use, text, unit, &failure))
+        fail_usage("--%s needs a finite number%s, not '%s': %s", name,
+                   *end == ',' ? " with a decimal point" : "", text, failure.message);
+    if (!isfinite(value))
+        fail_usage("--%s needs a finite number, not '%s'", name, text);
     return value;
 }
 
 size_t parse_count(const char *name, const char *text)
 {
-    double value = parse_number(name, text);
+    double value = parse_number(name, text, "1");
     if (value < 0 || value != floor(value))
         fail_usage("--%s needs a whole number, not '%s'", name, text);
     if (value > 1e15)
@@ -66,20 +68,23 @@ word_list split_commas(const word_list *words)
     return parts;
 }
 
-double *parse_numbers(size_t *count, const char *name, const word_list *lists)
+double *parse_numbers(size_t *count, const char *name, const word_list *lists, const char *unit)
 {
     word_list words = split_commas(lists);
     double *values = allocate(*count = words.count, sizeof *values);
     for (size_t i = 0; i < words.count; i++)
-        values[i] = parse_number(name, words.items[i]);
+        values[i] = parse_number(name, words.items[i], unit);
     return values;
 }
 
-/* FILE or FILE:COLUMN. A file whose own name holds a colon is taken whole. */
+/* FILE or FILE:COLUMN, where FILE may be quoted. A file whose own name holds a colon is taken
+ * whole. */
 static void add_log(msd_drive *drive, const char *input, const char *text)
 {
-    const char *colon = access(text, F_OK) == 0 ? NULL : strrchr(text, ':');
-    size_t length = colon ? (size_t)(colon - text) : strlen(text);
+    const bool whole = access(text, F_OK) == 0;
+    const char *quote = !whole && *text == '"' ? strchr(++text, '"') : NULL;
+    const char *colon = whole ? NULL : strrchr(quote ? quote : text, ':');
+    size_t length = quote ? (size_t)(quote - text) : colon ? (size_t)(colon - text) : strlen(text);
     const char *path = memcpy(allocate(length + 1, 1), text, length);
     msd_log *log;
     claim_input(path);
@@ -105,6 +110,11 @@ void add_drive_parameters(msd_model *model, const word_list *signals)
     }
 }
 
+static void release_string(void *string)
+{
+    msd_string_free(string);
+}
+
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
                        const char *first_input)
 {
@@ -119,7 +129,9 @@ msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool h
             check(msd_drive_add_signal(drive, input, signal, &failure));
     }
     for (size_t i = 0; limits && i < limits->count; i++) {
-        double limit = parse_number("limit", split_input(&input, limits->items[i], first_input));
+        const char *value = split_input(&input, limits->items[i], first_input);
+        const char *unit = input ? own(msd_model_unit(model_in_use, input), release_string) : NULL;
+        const double limit = parse_number("limit", value, unit && !*unit ? "1" : unit);
         check(msd_drive_add_limit(drive, input, limit, &failure));
     }
     return drive;

@@ -59,7 +59,11 @@ void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, 
     memory_watch_thread();
     double complex value = CMPLX(NAN, NAN);
     double size = NAN, angle = NAN;
-    if (omega >= 0 && isfinite(omega)) {
+    if (omega >= 0 && isfinite(omega) && f->direct) {
+        value = direct_at(&angle, f->direct, omega);
+        angle *= 180 / PI;
+        size = isnan(creal(value)) ? INFINITY : cabs(value);
+    } else if (omega >= 0 && isfinite(omega)) {
         acb_ptr work = _acb_vec_init(3), s = work, above = work + 1, below = work + 2;
         slong precision = 128 + 2 * f->den->length;
         arb_set_d(acb_imagref(s), omega);
@@ -126,6 +130,10 @@ static void make_grid(msd_frequency *f)
 {
     enum { PER_DECADE = 50 };
     add_frequency(f, f->gains.bandwidth);
+    if (f->direct) {
+        FOR_EACH (const station, at, f->direct->stations, f->direct->count)
+            add_frequency(f, at->omega);
+    }
     for (int kind = 0; kind < 2; kind++)
         for (slong i = 0; i < f->margins[kind].count; i++)
             add_frequency(f, f->margins[kind].items[i].omega);
@@ -139,8 +147,9 @@ static void make_grid(msd_frequency *f)
         low = omega > 0 ? fmin(low, omega) : low;
         high = fmax(high, omega);
     }
-    int first = high > 0 ? (int)floor(log10(low) - 0.7) : -1;
-    int last = high > 0 ? (int)ceil(log10(high) + 0.7) : 1;
+    const double margin = f->direct ? 0 : 0.7;
+    int first = high > 0 ? (int)floor(log10(low) - margin) : -1;
+    int last = high > 0 ? (int)ceil(log10(high) + margin) : 1;
     for (int k = first * PER_DECADE; k <= last * PER_DECADE; k++)
         add_frequency(f, pow(10, (double)k / PER_DECADE));
     if (isfinite(f->gains.peak_gain))
@@ -182,10 +191,44 @@ msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *tran
     return MSD_OK;
 }
 
+bool msd_system_is_large(const msd_system *system)
+{
+    enum { MOST_UNKNOWNS = 250, MOST_COUPLED = 130 };
+    return system_is_large(system, MOST_UNKNOWNS, MOST_COUPLED);
+}
+
+msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,
+                                    size_t input, size_t output, msd_error *error)
+{
+    *frequency = NULL;
+    TRY(system_require_numbers(system, error));
+    TRY(system_require_input(system, input, error));
+    TRY(system_require_output(system, output, error));
+    TRY(system_refuse_hidden(system, false, "a transfer function", error));
+    msd_frequency *f = *frequency = NEW(msd_frequency, 1);
+    f->transfer = transfer_blank(system, input_signal((slong)input), output);
+    f->closed_loop = MSD_UNSTABLE;
+    f->direct = NEW(direct_response, 1);
+    fmpz_poly_init(f->num);
+    fmpz_poly_init(f->den);
+    direct_init(f->direct, &f->gains, system, (slong)input, (slong)output);
+    make_grid(f);
+    return MSD_OK;
+}
+
+double msd_frequency_searched_to(const msd_frequency *frequency)
+{
+    const direct_response *r = frequency->direct;
+    return !r ? NAN : r->count ? r->stations[r->count - 1].omega : 0;
+}
+
 void msd_frequency_free(msd_frequency *frequency)
 {
     if (!frequency)
         return;
+    if (frequency->direct)
+        direct_clear(frequency->direct);
+    memory_free(frequency->direct);
     msd_transfer_free(frequency->transfer);
     fmpz_poly_clear(frequency->num);
     fmpz_poly_clear(frequency->den);

@@ -1,6 +1,7 @@
 #ifndef ANALYSIS_FREQUENCY_FREQUENCY_H
 #define ANALYSIS_FREQUENCY_FREQUENCY_H
 
+#include "analysis/frequency/direct.h"
 #include "analysis/stability/poles.h"
 
 #include <msd/frequency.h>
@@ -20,6 +21,7 @@ struct msd_frequency {
     bool has_margins;
     margin_list margins[2];
     msd_verdict closed_loop;
+    direct_response *direct; /* if not NULL, there are no polynomials or roots */
 };
 
 double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den);

@@ -1,289 +1,143 @@
-/* Exact congruences make the mass matrix diagonal, condense out the massless coordinates and
- * factor the stiffness as G G^T, which counts the rigid-body modes with no tolerance. The singular
- * values of M^(-1/2) G are then the frequencies. Jacobi's method finds each to a small relative
- * error, however stiff the model, which an eigensolver on M^-1 K would not. */
+/* What a user reads off the modes: shapes by node, damping ratios and participation. */
 #include "analysis/modes/modes.h"
 
-#include "analysis/modes/structure.h"
 #include "base/number.h"
+#include "system/modes/normal.h"
 
-#include <lapacke.h>
+#include <cblas.h>
 #include <math.h>
-
-typedef struct {
-    structure s;
-    form *full_mass; /* before any change of coordinates */
-    form *damping;   /* after them, if some coordinates are massless */
-    shear *shears;
-    slong shear_count;
-    slong *position; /* of each coordinate among those with mass, or -1 */
-    double *root_mass;
-    slong massive, elastic;
-} solver;
-
-static msd_status fail_unstable(msd_error *error)
-{
-    return FAIL(error, MSD_INVALID,
-                "the stiffness is negative in some direction, so the model buckles instead of "
-                "vibrating; see msd-poles");
-}
-
-static msd_status condense(solver *v, msd_error *error)
-{
-    structure *s = &v->s;
-    for (slong i = 0; i < s->size; i++) {
-        v->position[i] = s->mass[i].count ? v->massive++ : -1;
-        if (v->position[i] < 0)
-            continue;
-        shear *sh = APPEND(v->shears, v->shear_count);
-        shear_clear_pivot(sh, s->mass, i);
-        shear_apply(s->stiffness, s->size, sh);
-        v->root_mass[i] = sqrt(ratfn_get_double(&s->mass[i].terms->coefficient));
-    }
-    for (slong i = 0; i < s->size; i++) {
-        if (v->position[i] >= 0 || s->stiffness[i].count == 0)
-            continue;
-        const ratfn *diagonal = form_find(&s->stiffness[i], i, 0);
-        if (!diagonal || ratfn_sign(diagonal) < 0)
-            return fail_unstable(error);
-        shear_clear_pivot(APPEND(v->shears, v->shear_count), s->stiffness, i);
-    }
-    return MSD_OK;
-}
-
-/* A massless coordinate that no spring holds follows the dampers, as between two in series. */
-static void condense_dampers(solver *v)
-{
-    const structure *s = &v->s;
-    for (slong i = 0; i < s->size; i++)
-        form_append(&v->damping[i], &s->damping[i], NULL, 0);
-    for (slong j = 0; j < v->shear_count; j++)
-        shear_apply(v->damping, s->size, &v->shears[j]);
-    for (slong i = 0; i < s->size; i++)
-        if (v->position[i] < 0 && s->stiffness[i].count == 0 && form_find(&v->damping[i], i, 0))
-            shear_clear_pivot(APPEND(v->shears, v->shear_count), v->damping, i);
-}
-
-/* Whether a vibrating mode's dampers pull on a massless coordinate. That one then leaves the place
- * that the springs give it, and the undamped shape is not the true one. */
-static bool dampers_move_massless(const solver *v, const double *u)
-{
-    for (slong i = 0; i < v->s.size; i++)
-        for (slong k = 0; k < v->elastic && v->position[i] < 0; k++) {
-            double pull = 0, size = 0;
-            FOR_EACH (const term, t, v->damping[i].terms, v->damping[i].count) {
-                if (v->position[t->signal] < 0)
-                    continue;
-                const double weight = ratfn_get_double(&t->coefficient) / v->root_mass[t->signal];
-                pull += weight * u[k * v->massive + v->position[t->signal]];
-                size += fabs(weight);
-            }
-            if (fabs(pull) > 1e-12 * size)
-                return true;
-        }
-    return false;
-}
-
-/* The stiffest coordinate for its mass goes first, which keeps the factor well conditioned. */
-static slong next_pivot(const solver *v, const double *stiffness)
-{
-    slong best = -1;
-    for (slong i = 0; i < v->s.size; i++)
-        if (v->position[i] >= 0 && v->s.stiffness[i].count &&
-            (best < 0 || stiffness[i] > stiffness[best]))
-            best = i;
-    return best;
-}
-
-static double stiffness_for_mass(const solver *v, slong i)
-{
-    const ratfn *diagonal = v->position[i] < 0 ? NULL : form_find(&v->s.stiffness[i], i, 0);
-    return diagonal ? ratfn_get_double(diagonal) / v->root_mass[i] / v->root_mass[i] : 0;
-}
-
-/* Writes the columns of M^(-1/2) G. */
-static msd_status factor_stiffness(double *g, solver *v, msd_error *error)
-{
-    double *stiffness = NEW(double, v->s.size);
-    for (slong i = 0; i < v->s.size; i++)
-        stiffness[i] = stiffness_for_mass(v, i);
-    slong i;
-    while ((i = next_pivot(v, stiffness)) >= 0 && stiffness[i] > 0) {
-        double *column = g + v->elastic++ * v->massive,
-               scale = sqrt(stiffness[i]) * v->root_mass[i];
-        shear sh;
-        shear_clear_pivot(&sh, v->s.stiffness, i);
-        form_clear(&v->s.stiffness[i]);
-        column[v->position[i]] = sqrt(stiffness[i]);
-        FOR_EACH (const term, t, sh.multiples.terms, sh.multiples.count) {
-            column[v->position[t->signal]] =
-                ratfn_get_double(&t->coefficient) * scale / v->root_mass[t->signal];
-            stiffness[t->signal] = stiffness_for_mass(v, t->signal);
-        }
-        form_clear(&sh.multiples);
-    }
-    memory_free(stiffness);
-    return i >= 0 ? fail_unstable(error) : MSD_OK;
-}
-
-/* Gives all the left singular vectors, and the singular values in falling order. */
-static msd_status decompose(double *u, double *omega, double *g, slong m, slong r, msd_error *error)
-{
-    for (slong i = 0; i < m * r; i++)
-        if (!isfinite(g[i]))
-            return FAIL(error, MSD_LIMIT,
-                        "a mass or stiffness is outside the limit of 1e-300 to 1e300");
-    for (slong i = 0; i < m && r == 0; i++)
-        u[i * m + i] = 1;
-    if (r == 0)
-        return MSD_OK;
-    double stat[7], *right = NEW(double, r *r);
-    lapack_int istat[3];
-    memory_check_room_for_blas();
-    lapack_int info = LAPACKE_dgejsv(LAPACK_COL_MAJOR, 'F', 'F', 'V', 'N', 'N', 'N', (lapack_int)m,
-                                     (lapack_int)r, g, (lapack_int)m, omega, u, (lapack_int)m,
-                                     right, (lapack_int)r, stat, istat);
-    memory_free(right);
-    if (info != 0)
-        return FAIL(error, MSD_LIMIT,
-                    "the modes did not converge within LAPACK's limit (dgejsv: %d)", (int)info);
-    for (slong k = 0; k < r; k++)
-        omega[k] *= stat[0] / stat[1];
-    return MSD_OK;
-}
-
-/* out = rows times each of `count` vectors. */
-static void multiply(double *out, const form *rows, const double *vectors, slong n, slong count)
-{
-    for (slong i = 0; i < n; i++)
-        FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
-            double entry = ratfn_get_double(&t->coefficient);
-            for (slong k = 0; k < count; k++)
-                out[k * n + i] += entry * vectors[k * n + t->signal];
-        }
-}
 
 static double dot(const double *a, const double *b, slong n)
 {
-    double sum = 0;
-    for (slong i = 0; i < n; i++)
-        sum += a[i] * b[i];
-    return sum;
+    return cblas_ddot((int)n, a, 1, b, 1);
 }
 
-static void recover_shapes(msd_modes *m, const solver *v, const double *u)
+/* Gives every node its entry, and turns each shape so that its largest is positive. */
+static void spread_shapes(msd_modes *m, normal_modes *found, const structure *s)
 {
     const slong n = m->node_count;
-    for (slong k = 0; k < m->count; k++)
-        for (slong i = 0; i < n; i++)
-            if (v->position[i] >= 0)
-                m->shapes[k * n + i] =
-                    u[(m->count - 1 - k) * m->count + v->position[i]] / v->root_mass[i];
-    for (slong j = v->shear_count - 1; j >= 0; j--) {
-        const shear *sh = &v->shears[j];
-        FOR_EACH (const term, t, sh->multiples.terms, sh->multiples.count) {
-            double multiple = ratfn_get_double(&t->coefficient);
-            for (slong k = 0; k < m->count; k++)
-                m->shapes[k * n + sh->pivot] -= multiple * m->shapes[k * n + t->signal];
-        }
-    }
+    for (slong i = 0; i < n; i++)
+        FOR_EACH (const term, t, s->follows[i].terms, s->follows[i].count)
+            cblas_daxpy((int)m->count, ratfn_get_double(&t->coefficient), found->shapes + t->signal,
+                        (int)s->size, m->shapes + i, (int)n);
     for (slong k = 0; k < m->count; k++) {
         double *shape = m->shapes + k * n, largest = 0;
         /* Of entries that tie to within rounding, the first decides. */
         for (slong i = 0; i < n; i++)
             largest = fabs(shape[i]) > fabs(largest) * (1 + 1e-10) ? shape[i] : largest;
-        for (slong i = 0; i < n; i++)
-            shape[i] = largest < 0 ? 0 - shape[i] : shape[i];
+        for (slong i = 0; i < n && largest < 0; i++)
+            shape[i] = 0 - shape[i];
+        if (largest < 0)
+            cblas_dscal((int)s->size, -1, found->shapes + k * s->size, 1);
     }
 }
 
-static void describe(msd_modes *m, const solver *v, const double *omega)
+/* The forces of a unit acceleration of every node that has a `mass`, or in equations of every
+ * unknown. Returns the mass that this moves. Where links forbid that motion, each mass is pushed.
+ */
+static double find_inertia(double *inertia, const msd_system *system, const structure *s)
 {
-    const slong n = m->node_count;
-    double *equal = NEW(double, 2 * n), *inertia = equal + n, *damped = NEW(double, m->count *n);
-    FOR_EACH (const element, el, m->system->elements, m->system->element_count)
-        for (slong k = 0; k < el->stretch.count && el->statement->element->has_weight; k++)
-            if (el->stretch.terms[k].signal >= 0 && el->stretch.count == 1)
-                equal[el->stretch.terms[k].signal] = 1;
-    multiply(inertia, v->full_mass, equal, n, 1);
-    multiply(damped, v->s.damping, m->shapes, n, m->count);
-    m->total_mass = dot(equal, inertia, n);
-    double *modal = NEW(double, m->count), most = 0;
-    for (slong k = 0; k < m->count; k++) {
-        const double *shape = m->shapes + k * n;
-        double w = omega[m->count - 1 - k], participation = dot(shape, inertia, n);
-        modal[k] = dot(shape, damped + k * n, n);
-        most = fmax(most, fabs(modal[k]));
-        m->items[k] = (msd_mode){w, 2 * PI / w, w > 0 ? modal[k] / (2 * w) : NAN,
-                                 participation * participation, shape};
+    double *equal = NEW(double, s->size);
+    bool linked = false;
+    for (slong i = 0; i < s->unknown_count; i++)
+        linked |= system->equations[i].tied && s->follows[i].count;
+    for (slong i = 0; i < s->size; i++)
+        equal[i] = !system_is_node(system, s->unknown[i]);
+    FOR_EACH (const element, el, system->elements, system->element_count) {
+        const form *pushed = linked ? element_motion(el) : &el->stretch;
+        FOR_EACH (const term, t, pushed->terms, el->kind->has_weight ? pushed->count : 0) {
+            if (!system_is_node(system, t->signal) || (!linked && pushed->count > 1))
+                continue;
+            const slong i = s->follows[t->signal].terms->signal;
+            if (linked)
+                inertia[i] += ratfn_get_double(&el->value) * ratfn_get_double(&t->coefficient);
+            else
+                equal[i] = 1;
+        }
     }
-    for (slong k = 0; k < m->count && most > 0 && !m->coupled; k++)
-        for (slong j = 0; j < k; j++)
-            m->coupled |= fabs(dot(m->shapes + j * n, damped + k * n, n)) >
-                          1e-9 * sqrt(fabs(modal[j] * modal[k])) + 1e-13 * most;
-    memory_free(modal);
+    rows_multiply(inertia, s->mass, equal, s->size, 1);
+    const double total = dot(equal, inertia, s->size);
     memory_free(equal);
+    return total;
+}
+
+static bool couples(const double *modal, slong count, double error)
+{
+    double most = 0;
+    for (slong k = 0; k < count; k++)
+        most = fmax(most, fabs(modal[k * count + k]));
+    for (slong k = 0; k < count; k++)
+        for (slong j = 0; j < k; j++)
+            if (fabs(modal[k * count + j]) >
+                1e-9 * sqrt(fabs(modal[j * count + j] * modal[k * count + k])) +
+                    (1e-13 + 10 * error) * most)
+                return true;
+    return false;
+}
+
+static void describe(msd_modes *m, const normal_modes *found, const structure *s)
+{
+    const slong n = s->size, count = m->count;
+    double *inertia = NEW(double, n), *damped = NEW(double, count *n),
+           *modal = NEW(double, count *count);
+    m->total_mass = find_inertia(inertia, m->system, s);
+    rows_multiply(damped, s->damping, found->shapes, n, count);
+    memory_check_room_for_blas();
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, (int)count, (int)n, 1,
+                found->shapes, (int)n, damped, (int)n, 0, modal, (int)count);
+    for (slong k = 0; k < count; k++) {
+        const double w = found->omega[k], share = dot(found->shapes + k * n, inertia, n);
+        m->items[k] = (msd_mode){w,
+                                 2 * PI / w,
+                                 w > 0 ? modal[k * count + k] / (2 * w) : NAN,
+                                 share * share,
+                                 m->shapes + k * m->node_count,
+                                 share};
+    }
+    m->coupled = found->pulls_massless || s->uneven_damping || couples(modal, count, found->error);
+    m->error = fmax(found->error, 1e-14);
+    memory_free(modal);
+    memory_free(inertia);
     memory_free(damped);
 }
 
-static msd_status solve(msd_modes *m, solver *v, msd_error *error)
+static void warn(const msd_model *model, const normal_modes *found, const structure *s)
 {
-    for (slong i = 0; i < v->s.size; i++)
-        form_append(&v->full_mass[i], &v->s.mass[i], NULL, 0);
-    TRY(condense(v, error));
-    if (v->massive == 0)
-        return FAIL(error, MSD_INVALID, "the model has no mass that can move, so it has no modes");
-    if (v->massive < v->s.size)
-        condense_dampers(v);
-    m->count = v->massive;
-    double *g = NEW(double, m->count * m->count), *u = NEW(double, m->count * m->count);
-    double *omega = NEW(double, m->count);
-    msd_status status = factor_stiffness(g, v, error);
-    if (!status)
-        status = decompose(u, omega, g, m->count, v->elastic, error);
-    if (!status) {
-        m->items = NEW(msd_mode, m->count);
-        m->shapes = NEW(double, m->count * m->node_count);
-        recover_shapes(m, v, u);
-        m->coupled = dampers_move_massless(v, u);
-        if (m->coupled)
-            model_warn(m->system->model, NOWHERE,
-                       "a damper pulls on a massless node, so the undamped modes may be far from "
-                       "the true ones, which are the poles");
-        describe(m, v, omega);
-    }
-    memory_free(g);
-    memory_free(u);
-    memory_free(omega);
-    return status;
+    if (found->pulls_massless)
+        model_warn(model, NOWHERE,
+                   "a damper pulls on a massless node, so the undamped modes may be far from "
+                   "the true ones, which are the poles");
+    if (s->uneven_damping)
+        model_warn(
+            model, NOWHERE,
+            "the terms in velocity are not symmetric, as gyroscopic ones are, so the undamped "
+            "modes may be far from the true ones, which are the poles");
+    if (found->error > 1e-6)
+        model_warn(model, NOWHERE,
+                   "the frequencies lie so far apart that each may be wrong by %.0e of itself",
+                   found->error);
 }
 
 msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error *error)
 {
     *modes = NULL;
     TRY(system_require_numbers(system, error));
-    const slong n = system_definition(system)->unknowns.count;
-    msd_modes *m = NEW(msd_modes, 1);
-    m->system = system_share(system);
-    m->node_count = n;
-    solver v = {.full_mass = NEW(form, n),
-                .damping = NEW(form, n),
-                .position = NEW(slong, n),
-                .root_mass = NEW(double, n)};
-    msd_status status = structure_init(&v.s, system, error);
+    structure s;
+    normal_modes found = {0};
+    msd_status status = structure_init(&s, system, error);
     if (!status)
-        status = solve(m, &v, error);
-    for (slong j = 0; j < v.shear_count; j++)
-        form_clear(&v.shears[j].multiples);
-    memory_free(v.shears);
-    memory_free(v.position);
-    memory_free(v.root_mass);
-    form_vec_free(v.full_mass, n);
-    form_vec_free(v.damping, n);
-    structure_clear(&v.s);
-    if (status)
-        msd_modes_free(m);
-    *modes = status ? NULL : m;
+        status = normal_modes_find(&found, &s, error);
+    if (!status) {
+        msd_modes *m = *modes = NEW(msd_modes, 1);
+        *m = (msd_modes){system_share(system), NEW(msd_mode, found.count),
+                         NEW(double, found.count *s.unknown_count), .count = found.count,
+                         .node_count = s.unknown_count};
+        spread_shapes(m, &found, &s);
+        describe(m, &found, &s);
+        warn(system->model, &found, &s);
+    }
+    normal_modes_clear(&found);
+    structure_clear(&s);
     return status;
 }
 
@@ -321,4 +175,9 @@ const char *msd_modes_node_name(const msd_modes *modes, size_t node)
 bool msd_modes_are_coupled(const msd_modes *modes)
 {
     return modes->coupled;
+}
+
+double msd_modes_error(const msd_modes *modes)
+{
+    return modes->error;
 }

@@ -11,6 +11,7 @@ struct msd_modes {
     double *shapes;
     slong count, node_count;
     double total_mass; /* of the equal motion that effective masses refer to */
+    double error;
     bool coupled;
 };
 

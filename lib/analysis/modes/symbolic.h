@@ -3,7 +3,7 @@
 #define ANALYSIS_MODES_SYMBOLIC_H
 
 #include "algebra/formula.h"
-#include "analysis/modes/structure.h"
+#include "system/modes/structure.h"
 
 #include <msd/modes.h>
 

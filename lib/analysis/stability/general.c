@@ -56,9 +56,10 @@ static bool is_passive(const msd_system *system)
 {
     bool passive = true;
     for (slong i = 0; i < system->size; i++)
-        passive &= system_is_node(system, i);
+        passive &= system_is_node(system, i) || system->equations[i].tied;
     FOR_EACH (const element, el, system->elements, system->element_count)
-        passive &= ratfn_is_zero(&el->value) || ratfn_plain_sign(&el->value) > 0;
+        passive &=
+            !el->of_matrix && (ratfn_is_zero(&el->value) || ratfn_plain_sign(&el->value) > 0);
     FOR_EACH (const applied_force, f, system->forces, system->force_count)
         passive &= f->value.count == 0 || f->value.terms[f->value.count - 1].signal < 0;
     return passive;

@@ -23,7 +23,7 @@ static const math *motion_formula(math_pool *p, const msd_system *system, const 
 static void add_element(energy_formulas *e, math_pool *p, const msd_system *system,
                         const element *el)
 {
-    const energy_kind kind = el->statement->element->energy;
+    const energy_kind kind = el->kind->energy;
     const math **sum = kind == ENERGY_KINETIC     ? &e->kinetic
                        : kind == ENERGY_POTENTIAL ? &e->potential
                                                   : &e->dissipation;
@@ -31,8 +31,12 @@ static void add_element(energy_formulas *e, math_pool *p, const msd_system *syst
     const math *moved = motion_formula(p, system, &el->stretch, 1, MOVED_POINTS);
     if (!motion || ratfn_is_zero(&el->value))
         return;
-    motion = motion->kind == MATH_NEGATION ? motion->left : motion;
-    const math *energy = math_scaled(p, &el->value, math_power(p, motion, 2));
+    const math *square =
+        el->of_matrix ? math_times(p, motion,
+                                   math_or_zero(p, motion_formula(p, system, &el->row,
+                                                                  kind != ENERGY_POTENTIAL, WHOLE)))
+                      : math_power(p, motion->kind == MATH_NEGATION ? motion->left : motion, 2);
+    const math *energy = math_scaled(p, &el->value, square);
     if (kind != ENERGY_DISSIPATED)
         energy = math_times(p, math_over(p, NULL, math_integer(p, 2)), energy);
     *sum = math_add(p, *sum, energy);
@@ -41,7 +45,8 @@ static void add_element(energy_formulas *e, math_pool *p, const msd_system *syst
             p, e->power,
             math_times(p,
                        math_scaled(p, &el->value,
-                                   motion_formula(p, system, &el->stretch, el->order, WHOLE)),
+                                   math_or_zero(p, motion_formula(p, system, element_motion(el),
+                                                                  el->kind->order, WHOLE))),
                        moved));
 }
 

@@ -3,7 +3,7 @@
 #include "analysis/transfer/hold.h"
 #include "analysis/transfer/transfer.h"
 #include "base/number.h"
-#include "model/assign.h"
+#include "model/constant.h"
 
 static const char *const METHOD_NAMES[] = {
     [MSD_ZERO_ORDER_HOLD] = "zoh", [MSD_TUSTIN] = "tustin", [MSD_FORWARD_EULER] = "euler"};
@@ -37,7 +37,7 @@ msd_status sampling_init(sampling *s, const msd_system *system, const char *peri
                     "or " HINT_METHOD("use Tustin's rule or Euler's"),
                     r->names[1]);
     const evaluator ev = {NULL, r, system->model, system->binding.values, .error = error};
-    TRY(constant_evaluate(&s->period, &ev, period, "<period>"));
+    TRY(constant_evaluate(&s->period, &ev, period, "<period>", "s"));
     if (ratfn_has_s(&s->period) || ratfn_is_zero(&s->period) || ratfn_plain_sign(&s->period) < 0)
         return FAIL(error, MSD_INVALID, "the period must be a positive constant");
     return MSD_OK;

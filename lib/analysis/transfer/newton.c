@@ -8,7 +8,7 @@ static const math *resistance_on(math_pool *p, const signal_style *style, const 
     ratfn *sign = ratfn_vec_new(2, weight->ring), *size = sign + 1;
     form motion = {0};
     ratfn_set_si(sign, ratfn_sign(weight));
-    form_append(&motion, &el->stretch, sign, el->order);
+    form_append(&motion, element_motion(el), sign, el->kind->order);
     ratfn_mul(size, weight, sign);
     ratfn_mul(size, size, &el->value);
     const math *m = math_scaled(p, size, form_formula(p, style, &motion, ALL_TERMS, node));
@@ -40,15 +40,15 @@ static void add_node(tally *t, const msd_system *system, slong node)
     const signal_style style = {.system = system};
     const math *inertia = NULL;
     FOR_EACH (const element, el, system->elements, system->element_count)
-        if (!el->statement->element->two_ended && form_find(&el->stretch, node, 0))
+        if (!el->kind->two_ended && form_find(&el->stretch, node, 0))
             inertia = math_add(p, inertia, resistance_on(p, &style, el, node));
     working_begin(t->w,
                   inertia ? "Newton's law for %s" : "The forces on %s, which has no mass, balance",
                   math_inline(p, signal_formula(p, &style, node, 0)));
     t->names = t->values = NULL;
     FOR_EACH (const element, el, system->elements, system->element_count)
-        if (el->statement->element->two_ended && form_find(&el->stretch, node, 0))
-            add_force(t, math_words(p, "%s", el->statement->element->keyword),
+        if (el->kind->two_ended && form_find(&el->stretch, node, 0))
+            add_force(t, math_words(p, "%s", el->kind->keyword),
                       math_negate(p, resistance_on(p, &style, el, node)));
     FOR_EACH (const applied_force, f, system->forces, system->force_count)
         if (form_find(&f->position, node, 0) && f->value.count)

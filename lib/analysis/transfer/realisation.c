@@ -151,7 +151,7 @@ msd_status msd_state_space_new(msd_state_space **result, const msd_system *syste
                             memory_copy(inputs, input_count, sizeof *inputs),
                             .outputs = memory_copy(outputs, output_count, sizeof *outputs)};
     state_space found;
-    msd_status status = state_space_init(&found, system, true, error);
+    msd_status status = state_space_init(&found, system, FOR_SHOWING, error);
     if (!status)
         status = fill(ss, &found, error);
     state_space_clear(&found);

@@ -76,7 +76,7 @@ void drivers_add_loads(form *drivers, const ring *r, bool initial)
     form_tidy(drivers);
 }
 
-static msd_transfer *transfer_blank(const msd_system *system, slong signal, size_t output)
+msd_transfer *transfer_blank(const msd_system *system, slong signal, size_t output)
 {
     msd_transfer *t = NEW(msd_transfer, 1);
     *t = (msd_transfer){system_share(system), .signal = signal, .output = output};

@@ -31,6 +31,9 @@ msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong
                         size_t output, msd_error *error);
 msd_transfer *transfer_copy(const msd_transfer *transfer);
 
+/* One that only names its signals, and whose value is zero. */
+msd_transfer *transfer_blank(const msd_system *system, slong signal, size_t output);
+
 /* A result_maker: the same function as the transfer `like`, of this system and not settled. */
 msd_status transfer_make(ratfn *value, const msd_system *system, const void *like,
                          msd_error *error);

@@ -42,10 +42,12 @@ static void add_title(panel *p, const char *kind, const msd_frequency *f)
     const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
     panel_title(p, "%s diagram of %s/%s%s%s", kind, msd_system_output_name(t->system, t->output),
                 input ? input : "1", f->has_margins ? "; the closed loop is " : "",
-                f->has_margins ? msd_verdict_name(f->closed_loop) : "");
+                f->has_margins ? msd_verdict_name(f->closed_loop)
+                : f->direct    ? " (not certified)"
+                               : "");
 }
 
-static void mark_crossovers(panel *p, const msd_frequency *f, bool phase)
+static void mark_crossovers(panel *p, frequency_unit shown, const msd_frequency *f, bool phase)
 {
     for (int kind = MSD_GAIN_MARGIN; kind <= MSD_PHASE_MARGIN; kind++) {
         const margin_list *list = &f->margins[kind];
@@ -56,7 +58,7 @@ static void mark_crossovers(panel *p, const msd_frequency *f, bool phase)
                          "with points pt %d ps 1.1 %s", kind ? 9 : 5, plot_colour(1 + kind));
         for (slong i = 0; i < list->count; i++) {
             sample s = sample_at(f, list->items[i].omega);
-            panel_point(p, s.omega, phase ? s.phase : 20 * log10(s.gain));
+            panel_point(p, frequency_in(shown, s.omega), phase ? s.phase : 20 * log10(s.gain));
         }
     }
 }
@@ -67,14 +69,21 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
     const msd_frequency *f = frequency;
     curve c = {0};
     TRY(trace(&c, f, from, to, error));
+    const frequency_unit shown = plot->frequencies;
+    const msd_transfer *t = f->transfer;
+    const unit_name per =
+        gain_unit_suffix(system_definition(t->system), signal_input(t->signal), t->output);
+    char *across = label_with_unit("frequency", frequency_unit_name(shown));
+    text gain = {0};
+    text_printf(&gain, "gain (dB%s%s)", *per.text ? " re 1" : "", per.text);
     for (int phase = 0; phase < 2; phase++) {
-        panel *p =
-            plot_add_panel(plot, "frequency (rad/s)", phase ? "phase (degrees)" : "gain (dB)");
-        text_printf(&p->settings, "set logscale x\nset xrange [%.15g:%.15g]\n", from, to);
+        panel *p = plot_add_panel(plot, across, phase ? "phase (degrees)" : gain.data);
+        text_printf(&p->settings, "set logscale x\nset xrange [%.15g:%.15g]\n",
+                    frequency_in(shown, from), frequency_in(shown, to));
         panel_series(p, NULL, "with lines lw 2 %s", plot_colour(0));
         double low = INFINITY, high = -INFINITY;
         FOR_EACH (const sample, s, c.items, c.count) {
-            panel_point(p, s->omega, phase ? s->phase : 20 * log10(s->gain));
+            panel_point(p, frequency_in(shown, s->omega), phase ? s->phase : 20 * log10(s->gain));
             low = fmin(low, s->phase);
             high = fmax(high, s->phase);
         }
@@ -87,16 +96,20 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
                                           : 15);
         if (!phase)
             add_title(p, "Bode", f);
-        mark_crossovers(p, f, phase);
+        mark_crossovers(p, shown, f, phase);
         if (!phase && isnormal(f->gains.peak_gain) && f->gains.peak_omega >= from &&
             f->gains.peak_omega <= to) {
             text title = {0};
-            text_printf(&title, "peak %.4g at %.4g rad/s", f->gains.peak_gain, f->gains.peak_omega);
+            text_printf(&title, "peak %.4g%s at %.4g %s", f->gains.peak_gain, per.text,
+                        frequency_in(shown, f->gains.peak_omega), frequency_unit_name(shown));
             panel_series(p, title.data, "with points pt 7 ps 1.1 %s", plot_colour(3));
-            panel_point(p, f->gains.peak_omega, 20 * log10(f->gains.peak_gain));
+            panel_point(p, frequency_in(shown, f->gains.peak_omega),
+                        20 * log10(f->gains.peak_gain));
             text_clear(&title);
         }
     }
+    memory_free(across);
+    text_clear(&gain);
     memory_free(c.items);
     return MSD_OK;
 }

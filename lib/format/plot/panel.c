@@ -109,3 +109,8 @@ void panel_buckets(panel *p, const bucket *buckets)
             panel_point(p, b->x[!first], b->y[!first]);
     }
 }
+
+void msd_plot_set_hertz(msd_plot *plot, bool hertz)
+{
+    plot->frequencies = hertz ? IN_HERTZ : IN_RADIANS;
+}

@@ -3,6 +3,7 @@
 #define FORMAT_PLOT_PLOT_H
 
 #include "base/error.h"
+#include "format/quantity.h"
 
 #include <msd/plot.h>
 
@@ -21,6 +22,7 @@ struct msd_plot {
     slong panel_count;
     gathered **tables;
     slong table_count;
+    frequency_unit frequencies;
 };
 
 void gathered_draw(msd_plot *plot, const gathered *g);

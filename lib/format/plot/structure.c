@@ -54,7 +54,9 @@ void msd_plot_modes(msd_plot *plot, const msd_modes *modes)
         const msd_mode *mode = &modes->items[k];
         panel *p = plot_add_panel(plot, "node", "displacement (unit modal mass)");
         if (mode->omega > 0)
-            panel_title(p, "Mode %ld: %.4g rad/s, period %.4g s", k + 1, mode->omega, mode->period);
+            panel_title(p, "Mode %ld: %.4g %s, period %.4g s", k + 1,
+                        frequency_in(plot->frequencies, mode->omega),
+                        frequency_unit_name(plot->frequencies), mode->period);
         else
             panel_title(p, "Mode %ld: rigid body", k + 1);
         double largest = 0;

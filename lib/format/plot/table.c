@@ -43,16 +43,6 @@ static void gather(const double *row, size_t index, void *data)
     memcpy(g->rows + g->kept++ * g->width, row, (size_t)g->width * sizeof *row);
 }
 
-/* A column's name with its unit, where that is known. */
-static char *label_of(const table_column *c)
-{
-    text label = {0};
-    text_add(&label, c->role == COLUMN_TIME ? "time (s)" : c->name);
-    if (c->unit)
-        text_printf(&label, " (%s)", c->unit);
-    return text_release(&label);
-}
-
 msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
 {
     gathered g = {.column_count = table->column_count,
@@ -77,7 +67,9 @@ msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
         return FAIL(error, MSD_INVALID, "a heat map needs the whole grid, not a shard");
     g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
     for (slong k = 0; k < g.column_count; k++)
-        g.columns[k].name = label_of(&g.columns[k]);
+        g.columns[k].name = g.columns[k].role == COLUMN_TIME
+                                ? label_with_unit("time", "s")
+                                : label_with_unit(g.columns[k].name, g.columns[k].unit);
     if (g.kind == CURVES)
         g.buckets = NEW(bucket, g.column_count * BUCKETS);
     gathered *kept = memory_copy(&g, 1, sizeof g);

@@ -17,6 +17,15 @@ static void add_curve(panel *p, const double *times, double until, const double 
     memory_free(buckets);
 }
 
+static panel *add_output_panel(msd_plot *plot, const char *label, const definition *d,
+                               size_t output)
+{
+    char *with_unit = label_with_unit(label, output_unit_suffix(d, output).text);
+    panel *p = plot_add_panel(plot, "time (s)", with_unit);
+    memory_free(with_unit);
+    return p;
+}
+
 static void mark_point(panel *p, const char *what, double t, double y, int colour)
 {
     text title = {0};
@@ -65,7 +74,8 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
     msd_status status = msd_response_sample(values, response, until, count, 0, count, error);
     if (!status) {
         const char *name = msd_system_output_name(response->system, response->output);
-        panel *p = plot_add_panel(plot, "time (s)", name);
+        panel *p =
+            add_output_panel(plot, name, system_definition(response->system), response->output);
         panel_title(p, "%s of %s%s%s%s",
                     *response->excitation.caption ? "Response" : "Free response", name,
                     *response->excitation.caption ? " to " : "", response->excitation.caption,
@@ -96,7 +106,7 @@ void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
     for (slong c = 0; fit->estimates && c < fit->channel_count; c++) {
         const channel *ch = &fit->channels[c];
         const char *name = listed_name(d, &d->outputs, ch->output);
-        panel *p = plot_add_panel(plot, "time (s)", name);
+        panel *p = add_output_panel(plot, name, d, ch->output);
         panel_title(p, "Fit of %s%s", name, fit->converged ? "" : " (not converged)");
         panel_series(p, "data", "with points pt 7 ps 0.4 %s", plot_colour(1));
         add_curve(p, fit->times, 0, ch->measured, rows);
@@ -106,7 +116,7 @@ void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
         double *residual = NEW(double, rows);
         for (size_t i = 0; i < rows; i++)
             residual[i] = ch->measured[i] - ch->fitted[i];
-        p = plot_add_panel(plot, "time (s)", "residual (data - fit)");
+        p = add_output_panel(plot, "residual (data - fit)", d, ch->output);
         panel_rule(p, 'y', 0);
         panel_series(p, NULL, "with points pt 7 ps 0.4 %s", plot_colour(1));
         add_curve(p, fit->times, 0, residual, rows);

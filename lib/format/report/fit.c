@@ -33,6 +33,9 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
     document_column(&d, "parameter", -14, 0);
     document_column(&d, "value", 14, 0);
     document_column(&d, "standard error", 18, 2);
+    const definition *model = fit->model->definition;
+    if (model->has_units)
+        document_column(&d, "unit", 12, 2);
     for (const msd_estimate *e = first; e < end; e++) {
         document_cell(&d, math_name(&d.pool, "%s", e->name));
         document_number(&d, e->value);
@@ -40,6 +43,10 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
             document_cell(&d, math_words(&d.pool, "undetermined"));
         else
             document_number(&d, e->std_error);
+        if (model->has_units)
+            document_cell(
+                &d, math_words(&d.pool, "%s",
+                               definition_unit(model, fit->parameters.names[e - first]).text));
     }
     document_paragraph(&d, 0);
     document_say(&d, "RMS residual: %.4g", fit->rms_residual);

@@ -29,6 +29,8 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
                                   json_number(g->peak_omega)));
     json_object_set_new(item, "bandwidth", json_number(g->bandwidth));
     json_object_set_new(item, "samples", samples);
+    json_object_set_new(item, "certified", json_boolean(!f->direct));
+    json_object_set_new(item, "searched_to", json_number(msd_frequency_searched_to(f)));
     if (f->has_margins)
         json_object_set_new(item, "margins",
                             json_pack("{s:o, s:o, s:o, s:s}", "gain_at_zero",
@@ -38,22 +40,26 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
                                       msd_verdict_name(f->closed_loop)));
 }
 
-static const char *gain_words(document *d, double gain)
+static const char *gain_words(document *d, double gain, const char *suffix)
 {
     return math_words(&d->pool,
                       isinf(gain) ? "infinite"
-                      : gain != 0 ? "%.6g (%.4g dB)"
+                      : gain != 0 ? "%.6g%s (%.4g dB)"
                                   : "0",
-                      gain, 20 * log10(fabs(gain)))
+                      gain, suffix, 20 * log10(fabs(gain)))
         ->text;
 }
 
-static const char *frequency_words(document *d, double omega)
+static const char *frequency_words(document *d, frequency_unit shown, double omega)
 {
-    return math_words(&d->pool, "%.6g rad/s (%.6g Hz)", omega, omega / (2 * PI))->text;
+    const frequency_unit other = shown == IN_HERTZ ? IN_RADIANS : IN_HERTZ;
+    return math_words(&d->pool, "%.6g %s (%.6g %s)", frequency_in(shown, omega),
+                      frequency_unit_name(shown), frequency_in(other, omega),
+                      frequency_unit_name(other))
+        ->text;
 }
 
-static void add_margins(document *d, const msd_frequency *f)
+static void add_margins(document *d, frequency_unit shown, const msd_frequency *f)
 {
     document_paragraph(d, 0);
     document_say(d, "Under unit negative feedback, the closed loop is %s.",
@@ -64,52 +70,63 @@ static void add_margins(document *d, const msd_frequency *f)
     const margin_list *gain = &f->margins[MSD_GAIN_MARGIN], *phase = &f->margins[MSD_PHASE_MARGIN];
     const double at_zero = msd_frequency_gain_margin_at_zero(f);
     if (!isnan(at_zero))
-        document_fact(d, "gain margin", "%s at zero frequency", gain_words(d, at_zero));
+        document_fact(d, "gain margin", "%s at zero frequency", gain_words(d, at_zero, ""));
     else if (gain->count == 0)
         document_fact(d, "gain margin", "none: there is no phase crossover");
     FOR_EACH (const msd_margin, m, gain->items, gain->count)
-        document_fact(d, "gain margin", "%s at %s", gain_words(d, m->margin),
-                      frequency_words(d, m->omega));
+        document_fact(d, "gain margin", "%s at %s", gain_words(d, m->margin, ""),
+                      frequency_words(d, shown, m->omega));
     if (phase->count == 0)
         document_fact(d, "phase margin", "none: there is no gain crossover");
     FOR_EACH (const msd_margin, m, phase->items, phase->count)
         document_fact(d, "phase margin", "%.6g degrees at %s", m->margin,
-                      frequency_words(d, m->omega));
+                      frequency_words(d, shown, m->omega));
 }
 
-static void add_samples(document *d, const double *rows, size_t count)
+static void add_samples(document *d, frequency_unit shown, const double *rows, size_t count)
 {
     document_paragraph(d, 0);
     document_table(d);
-    document_column(d, "omega (rad/s)", 15, 0);
+    document_column(d, frequency_heading(shown), 15, 0);
     document_column(d, "gain", 15, 0);
     document_column(d, "gain (dB)", 15, 0);
     document_column(d, "phase (degrees)", 18, 0);
     for (const double *row = rows; row < rows + count * COLUMNS; row += COLUMNS) {
-        document_number(d, row[OMEGA]);
+        document_number(d, frequency_in(shown, row[OMEGA]));
         document_number(d, row[GAIN]);
         document_number(d, 20 * log10(row[GAIN]));
         document_number(d, row[PHASE]);
     }
 }
 
-static void describe(document *d, const msd_frequency *f)
+static void describe(document *d, frequency_unit shown, const msd_frequency *f)
 {
     const msd_gains *g = &f->gains;
     document_paragraph(d, 2);
+    const msd_transfer *t = f->transfer;
+    const unit_name per =
+        gain_unit_suffix(system_definition(t->system), signal_input(t->signal), t->output);
     d->label_width = 14;
-    document_fact(d, "DC gain", "%s", gain_words(d, g->dc_gain));
+    document_fact(d, "DC gain", "%s", gain_words(d, g->dc_gain, per.text));
     if (isfinite(g->peak_omega))
-        document_fact(d, "peak gain", "%s at %s", gain_words(d, g->peak_gain),
-                      frequency_words(d, g->peak_omega));
+        document_fact(d, "peak gain", "%s at %s", gain_words(d, g->peak_gain, per.text),
+                      frequency_words(d, shown, g->peak_omega));
     else
         document_fact(d, "peak gain", "%s, approached at high frequency",
-                      gain_words(d, g->peak_gain));
+                      gain_words(d, g->peak_gain, per.text));
     document_fact(d, "bandwidth", "%s",
-                  isnan(g->bandwidth) ? "none" : frequency_words(d, g->bandwidth));
+                  isnan(g->bandwidth) ? "none" : frequency_words(d, shown, g->bandwidth));
     document_paragraph(d, 0);
-    if (f->has_margins)
-        add_margins(d, f);
+    if (f->direct)
+        document_say(
+            d,
+            "These are not certified, and stability is not judged. The model is large, so it "
+            "was solved at each frequency, and the peak, the bandwidth and the turns of the "
+            "phase come from a search up to %s%s.",
+            frequency_words(d, shown, msd_frequency_searched_to(f)),
+            f->direct->complete ? "" : ", which is below its fastest modes");
+    else if (f->has_margins)
+        add_margins(d, shown, f);
     else if (polynomial_verdict(&f->poles) != MSD_STABLE)
         document_say(d, "It is not stable, so a sinusoid does not settle to this response.");
 }
@@ -127,6 +144,12 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
         if (!(omega[i] >= 0) || !isfinite(omega[i]))
             return FAIL(error, MSD_INVALID,
                         "a frequency must be finite and not negative, and %g is not", omega[i]);
+    if (frequency->direct && report->format == MSD_CSV)
+        model_warn(
+            t->system->model, NOWHERE,
+            "the model is large, so this response is not certified, and its phase is followed "
+            "only up to %g rad/s; for a proof, " HINT_CERTIFY("use its transfer function"),
+            msd_frequency_searched_to(frequency));
     TRY(report_begin(report, "a frequency response", ALSO_CSV, !t->system->rounded, error));
     report->count += (slong)count;
     double *rows = NEW(double, count *COLUMNS);
@@ -140,9 +163,9 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
     } else if (report->format == MSD_TEXT) {
         document d = {0};
         document_heading(&d, "Frequency response of %s to %s", output, input ? input : "its start");
-        describe(&d, frequency);
+        describe(&d, report->frequencies, frequency);
         if (count)
-            add_samples(&d, rows, count);
+            add_samples(&d, report->frequencies, rows, count);
         report_add(report, &d);
     } else {
         text_add(&report->body, report->body.length ? "" : "input,output,omega,re,im,gain,phase\n");

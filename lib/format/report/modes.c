@@ -12,13 +12,15 @@ static void add_json(json_t *top, const msd_modes *m)
         json_array_append_new(nodes, json_string(msd_modes_node_name(m, (size_t)i)));
     FOR_EACH (const msd_mode, mode, m->items, m->count)
         json_array_append_new(
-            list, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "omega", json_number(mode->omega),
-                            "hertz", json_number(mode->omega / (2 * PI)), "period",
-                            json_number(mode->period), "zeta", json_number(mode->zeta),
-                            "effective_mass", json_number(mode->effective_mass), "shape",
+            list, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "omega",
+                            json_number(mode->omega), "hertz", json_number(mode->omega / (2 * PI)),
+                            "period", json_number(mode->period), "zeta", json_number(mode->zeta),
+                            "effective_mass", json_number(mode->effective_mass), "participation",
+                            json_number(mode->participation), "shape",
                             json_numbers(mode->shape, (size_t)m->node_count, 1)));
     json_object_set_new(top, "nodes", nodes);
     json_object_set_new(top, "modes", list);
+    json_object_set_new(top, "estimated_error", json_number(m->error));
     json_object_set_new(top, "coupled", json_boolean(m->coupled));
 }
 
@@ -46,9 +48,15 @@ static double tidy_entry(const msd_mode *mode, slong node, slong node_count)
     return fabs(mode->shape[node]) < 1e-14 * largest ? 0 : mode->shape[node];
 }
 
+/* False if its participation is only rounding. */
+static bool takes_part(const msd_modes *m, const msd_mode *mode)
+{
+    return mode->effective_mass > 100 * m->error * m->error * m->total_mass;
+}
+
 static void add_shapes(document *d, const msd_modes *m)
 {
-    enum { ACROSS = 5, SHOWN = 10 };
+    enum { ACROSS = 4, SHOWN = 10 };
     const slong shown = FLINT_MIN(m->count, SHOWN);
     document_heading(d, "Shapes%s, scaled to unit modal mass",
                      shown < m->count ? " of the first 10 (JSON and CSV have all)" : "");
@@ -56,7 +64,7 @@ static void add_shapes(document *d, const msd_modes *m)
         const slong end = FLINT_MIN(first + ACROSS, shown);
         document_paragraph(d, 2);
         document_table(d);
-        document_column(d, "node", -12, 0);
+        document_column(d, "node", -13, 0);
         for (slong k = first; k < end; k++)
             document_column(d, math_words(&d->pool, "mode %ld", k + 1)->text, 13, 0);
         for (slong i = 0; i < m->node_count; i++) {
@@ -64,6 +72,9 @@ static void add_shapes(document *d, const msd_modes *m)
             for (slong k = first; k < end; k++)
                 document_number(d, tidy_entry(&m->items[k], i, m->node_count));
         }
+        document_cell(d, math_words(&d->pool, "participation"));
+        for (slong k = first; k < end; k++)
+            document_number(d, takes_part(m, &m->items[k]) ? m->items[k].participation : 0);
     }
 }
 
@@ -86,12 +97,17 @@ static void describe_modes(document *d, const msd_modes *m)
         else
             document_cell(d, math_words(&d->pool, "rigid body"));
         document_number(d, mode->zeta);
-        document_number(d, mode->effective_mass > 1e-26 * m->total_mass ? mode->effective_mass : 0);
+        document_number(d, takes_part(m, mode) ? mode->effective_mass : 0);
     }
     document_paragraph(d, 0);
     if (m->coupled)
         document_say(d, "The damping couples the modes, so these damping ratios are estimates; "
                         "msd-poles gives the true ones.");
+    if (m->error > 1e-12)
+        document_say(
+            d,
+            "These are not certified; each frequency is estimated to be right to %.0e of itself.",
+            m->error);
     add_shapes(d, m);
 }
 
@@ -139,11 +155,14 @@ msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas 
     json_t *nodes = json_array();
     text list = {0};
     for (slong i = 0; i < formulas->structure.size; i++) {
-        const char *name = msd_model_unknown_name(formulas->system->model, (size_t)i);
+        const char *name =
+            msd_model_unknown_name(formulas->system->model, (size_t)formulas->structure.unknown[i]);
         json_array_append_new(nodes, json_string(name));
         text_printf(&list, "%s%s", i ? ", " : "", inline_name(&d, name));
     }
-    json_object_set_new(report->root, "nodes", nodes);
+    if (!json_object_get(report->root, "nodes"))
+        json_object_set(report->root, "nodes", nodes);
+    json_object_set_new(report->root, "coordinates", nodes);
     document_heading(&d, "The mass, damping and stiffness matrices, for %s", text_string(&list));
     text_clear(&list);
     add_matrices(report, &d, formulas);

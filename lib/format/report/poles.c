@@ -76,13 +76,14 @@ const math *conjugate_pair(math_pool *p, double re, double im, int digits)
                    : math_words(p, "%s ± %s", math_inline(p, real), imaginary);
 }
 
-static void add_root_table(document *d, const char *heading, const root_list *roots)
+static void add_root_table(document *d, const msd_report *report, const char *heading,
+                           const root_list *roots)
 {
     math_pool *p = &d->pool;
     document_paragraph(d, 2);
     document_table(d);
     document_column(d, heading, -40, 0);
-    document_column(d, "omega (rad/s)", 14, 0);
+    document_column(d, frequency_heading(report->frequencies), 14, 0);
     document_column(d, "damping ratio", 16, 0);
     FOR_EACH (const msd_root, r, roots->items, roots->count) {
         if (r->im < 0)
@@ -91,7 +92,7 @@ static void add_root_table(document *d, const char *heading, const root_list *ro
         document_cell(d, r->multiplicity > 1 ? math_words(p, "%s  (%zu times)",
                                                           math_inline(p, place), r->multiplicity)
                                              : place);
-        document_number(d, r->omega);
+        document_number(d, frequency_in(report->frequencies, r->omega));
         document_number(d, r->zeta);
     }
     d->indent = 0;
@@ -113,33 +114,33 @@ static void describe_transfer(document *d, const msd_report *report, const msd_p
     if (p->poles.count && poles_are_the_systems(p))
         document_say(d, "Its poles are those of the system.");
     else if (p->poles.count)
-        add_root_table(d, "pole", &p->poles);
+        add_root_table(d, report, "pole", &p->poles);
     if (p->zeros.count)
-        add_root_table(d, "zero", &p->zeros);
+        add_root_table(d, report, "zero", &p->zeros);
     else if (p->with_zeros)
         document_say(d, ratfn_is_zero(&p->transfer->value) ? "It is zero for every s."
                                                            : "It has no zeros.");
 }
 
-static void describe_system(document *d, const msd_poles *p, const second_order *s)
+static void describe_system(document *d, const msd_report *report, const msd_poles *p,
+                            const second_order *s)
 {
     document_say(d, "The system is %s: %s.", msd_verdict_name(p->verdict), p->reason);
     if (p->poles.count == 0)
         return;
     document_say(d, "Poles: %ld left of the imaginary axis, %ld on it, %ld right of it.",
                  p->on_side[0], p->on_side[1], p->on_side[2]);
-    add_root_table(d, "pole", &p->poles);
+    add_root_table(d, report, "pole", &p->poles);
     if (!s->regime)
         return;
     const math *rings = math_words(
-        &d->pool,
-        isnan(s->damped_omega) || s->zeta_value == 0 ? "%.0s" : ", damped frequency %s rad/s",
-        inline_number(d, s->damped_omega));
+        &d->pool, isnan(s->damped_omega) || s->zeta_value == 0 ? "%.0s" : ", damped frequency %s",
+        inline_frequency(d, report, s->damped_omega));
     document_paragraph(d, 0);
     document_say(d,
-                 "It is of second order and %s: natural frequency %s rad/s, period %s s, damping "
+                 "It is of second order and %s: natural frequency %s, period %s s, damping "
                  "ratio %s%s.",
-                 s->regime, inline_number(d, s->omega_value),
+                 s->regime, inline_frequency(d, report, s->omega_value),
                  inline_number(d, 2 * PI / s->omega_value), inline_number(d, s->zeta_value),
                  math_inline(&d->pool, rings));
 }
@@ -171,7 +172,7 @@ msd_status msd_report_poles(msd_report *report, const msd_poles *poles, msd_erro
     } else if (poles->transfer) {
         describe_transfer(&d, report, poles);
     } else {
-        describe_system(&d, poles, &s);
+        describe_system(&d, report, poles, &s);
     }
     report_add(report, &d);
     second_order_clear(&s);

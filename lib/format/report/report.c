@@ -42,6 +42,11 @@ void msd_report_free(msd_report *report)
     memory_free(report);
 }
 
+void msd_report_set_hertz(msd_report *report, bool hertz)
+{
+    report->frequencies = hertz ? IN_HERTZ : IN_RADIANS;
+}
+
 msd_status report_begin(msd_report *report, const char *what, unsigned also, bool exact,
                         msd_error *error)
 {
@@ -66,8 +71,8 @@ msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *e
         code_frame(&before, report);
     } else if (report->format != MSD_CSV) {
         if (!report->exact)
-            text_add(&after, "\nAn irrational value was rounded to 45 digits, except where it is "
-                             "written out.\n");
+            text_add(&after,
+                     "\nAn irrational value was rounded, except where it is written out.\n");
         if (report->format == MSD_LATEX)
             latex_frame(&before, &after);
     }
@@ -109,6 +114,21 @@ const char *inline_name(document *d, const char *name)
 const char *inline_number(document *d, double value)
 {
     return math_inline(&d->pool, math_decimal(&d->pool, value, 6));
+}
+
+const char *inline_frequency(document *d, const msd_report *report, double omega)
+{
+    return math_words(&d->pool, "%s %s", inline_number(d, frequency_in(report->frequencies, omega)),
+                      frequency_unit_name(report->frequencies))
+        ->text;
+}
+
+const char *inline_label(document *d, const char *name, const char *unit_text)
+{
+    char *label = label_with_unit(name, unit_text);
+    const char *kept = math_words(&d->pool, "%s", label)->text;
+    memory_free(label);
+    return kept;
 }
 
 json_t *report_list(msd_report *report, const char *key)

@@ -5,6 +5,7 @@
 #include "analysis/working.h"
 #include "base/error.h"
 #include "format/document/document.h"
+#include "format/quantity.h"
 #include "format/report/json.h"
 
 #include <msd/report.h>
@@ -19,6 +20,7 @@ struct msd_report {
     json_t *spellings; /* of names in LaTeX */
     bool worked;       /* the working has called the transform of x X(s) */
     bool about_equilibrium;
+    frequency_unit frequencies;
 };
 
 /* Sets of formats. */
@@ -51,6 +53,10 @@ const math *report_transform(math_pool *p, const msd_report *report, const msd_s
 /* A name, or a number to 6 digits, for use in words. */
 const char *inline_name(document *d, const char *name);
 const char *inline_number(document *d, double value);
+
+/* A frequency with its unit, and a heading with any unit. */
+const char *inline_frequency(document *d, const msd_report *report, double omega);
+const char *inline_label(document *d, const char *name, const char *unit_text);
 
 /* poles.c: re ± im i. */
 const math *conjugate_pair(math_pool *p, double re, double im, int digits);

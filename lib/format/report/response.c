@@ -50,10 +50,10 @@ static void add_json(json_t *item, msd_response *r, const msd_metrics *m)
     json_object_set_new(item, "metrics", metrics);
 }
 
-static void add_metric(document *d, const char *label, double value, const char *unit)
+static void add_metric(document *d, const char *label, double value, const char *suffix)
 {
     if (!isnan(value))
-        document_fact(d, label, "%s%s", inline_number(d, value), unit);
+        document_fact(d, label, "%s%s", inline_number(d, value), suffix);
 }
 
 static void add_bound(document *d, const char *label, double value, const char *origin, double time)
@@ -71,8 +71,9 @@ static void add_metrics(document *d, const msd_response *r, const msd_metrics *m
     math_pool *p = &d->pool;
     document_paragraph(d, 2);
     d->label_width = 15;
-    add_metric(d, "initial value", m->initial, "");
-    add_metric(d, "final value", m->final, "");
+    const unit_name own = output_unit_suffix(system_definition(r->system), r->output);
+    add_metric(d, "initial value", m->initial, own.text);
+    add_metric(d, "final value", m->final, own.text);
     FOR_EACH (const msd_sinusoid, s, r->steady, r->steady_count) {
         const math *angle =
             math_add(p, math_times(p, math_decimal(p, s->omega, 6), math_name(p, "t")),
@@ -85,10 +86,13 @@ static void add_metrics(document *d, const msd_response *r, const msd_metrics *m
     if (isnan(m->final))
         document_say(d, "There is no final value, so there are no other metrics.");
     if (m->initial != 0 || m->min < 0 || m->final < 0) {
-        add_bound(d, "max", m->max, "", m->max_time);
-        add_bound(d, "min", m->min, "", m->min_time);
+        add_bound(d, "max", m->max, own.text, m->max_time);
+        add_bound(d, "min", m->min, own.text, m->min_time);
     }
-    add_bound(d, "peak", m->peak, m->initial != 0 ? " from the initial value" : "", m->peak_time);
+    add_bound(
+        d, "peak", m->peak,
+        math_words(p, "%s%s", own.text, m->initial != 0 ? " from the initial value" : "")->text,
+        m->peak_time);
     add_metric(d, "rise time", m->rise_time, " s (10% to 90%)");
     add_metric(d, "settling time", m->settling_time, math_words(p, " s (%g%% band)", band)->text);
     add_metric(d, "overshoot", m->overshoot, "%");

@@ -63,18 +63,21 @@ typedef struct {
 /* What a message advises, where a program may have an option for it. */
 typedef enum {
     MSD_HINT_NONE,
-    MSD_HINT_PARAM,      /* give a value "with param" */
-    MSD_HINT_SET,        /* give "a value" from outside the model */
-    MSD_HINT_KEEP,       /* leave "fewer symbols" */
-    MSD_HINT_NESTED,     /* ask for "the unexpanded form" */
-    MSD_HINT_SMALLER,    /* either of those two */
-    MSD_HINT_CHOOSE,     /* keep to some inputs and outputs */
-    MSD_HINT_COLUMN,     /* choose a log's column */
-    MSD_HINT_SUPPLY,     /* choose a column for an input, or drive it */
-    MSD_HINT_SWEEP,      /* try several values */
-    MSD_HINT_FEEDBACK,   /* close the loop */
-    MSD_HINT_METHOD,     /* choose another way to make it discrete */
-    MSD_HINT_STATE_SPACE /* ask for the state-space form */
+    MSD_HINT_PARAM,       /* give a value "with param" */
+    MSD_HINT_SET,         /* give "a value" from outside the model */
+    MSD_HINT_KEEP,        /* leave "fewer symbols" */
+    MSD_HINT_NESTED,      /* ask for "the unexpanded form" */
+    MSD_HINT_SMALLER,     /* either of those two */
+    MSD_HINT_CHOOSE,      /* keep to some inputs and outputs */
+    MSD_HINT_COLUMN,      /* choose a log's column */
+    MSD_HINT_SUPPLY,      /* choose a column for an input, or drive it */
+    MSD_HINT_SWEEP,       /* try several values */
+    MSD_HINT_FEEDBACK,    /* close the loop */
+    MSD_HINT_METHOD,      /* choose another way to make it discrete */
+    MSD_HINT_STATE_SPACE, /* ask for the state-space form */
+    MSD_HINT_SI,          /* have logs converted */
+    MSD_HINT_NUMERIC,     /* put in the values */
+    MSD_HINT_CERTIFY      /* take the slow way that proves its results */
 } msd_hint;
 
 /* The advice in a message, and the bytes of the message that give it, for a program to replace

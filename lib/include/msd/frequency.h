@@ -24,6 +24,20 @@ typedef struct msd_frequency msd_frequency;
  * feedback. */
 MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *transfer,
                                      bool margins, msd_error *error);
+
+/* Solves the equations at each frequency, in floating point, and expands no polynomial. Nothing is
+ * certified: the peak, the bandwidth and the turns of the phase come from a search, which can miss
+ * a weak and sharp resonance. It does not judge stability, and has no margins. */
+MSD_API msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,
+                                            size_t input, size_t output, msd_error *error);
+
+/* Whether that is advised, because the certified way would be slow. */
+MSD_API bool msd_system_is_large(const msd_system *system);
+
+/* Where the search ended; beyond it the phase is within 180 degrees of zero unless the search
+ * passed every mode. NaN if the response is certified. */
+MSD_API double msd_frequency_searched_to(const msd_frequency *frequency);
+
 MSD_API void msd_frequency_free(msd_frequency *frequency);
 
 MSD_API const msd_gains *msd_frequency_gains(const msd_frequency *frequency);

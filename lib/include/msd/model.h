@@ -7,11 +7,12 @@
 
 typedef struct msd_model msd_model;
 
-/* Parses and checks a model. `name` stands for the file in messages. */
+/* Parses and checks a model. `name` stands for the file in messages. Any matrix that it names is
+ * read from the disk; for text that you do not trust, use an msd_reader. */
 MSD_API msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
                                    msd_error *error);
 
-/* The same for the file at `path`. */
+/* The same for the file at `path`, in whose folder the paths in it start. */
 MSD_API msd_status msd_model_read(msd_model **model, const char *path, msd_error *error);
 
 /* The same for the rest of `stream`, which stays open. */
@@ -20,8 +21,33 @@ MSD_API msd_status msd_model_read_stream(msd_model **model, FILE *stream, const 
 
 MSD_API void msd_model_free(msd_model *model);
 
-/* Replaces definitions of parameters by constants, given as in "k = 80, b = 2*sqrt(5)".
- * Parameters defined from them follow. Objects already made from the model do not change. */
+/* Reads models as those three do, but with a say in how. */
+typedef struct msd_reader msd_reader;
+
+MSD_API msd_reader *msd_reader_new(void);
+MSD_API void msd_reader_free(msd_reader *reader);
+
+/* Returns a stream, which the library reads and closes, or NULL with errno set. It is called once
+ * for each file, and only while the model is being read. */
+typedef FILE *msd_file_opener(const char *path, void *data);
+
+/* Replaces fopen for the files that a model names. NULL refuses them all. */
+MSD_API void msd_reader_set_opener(msd_reader *reader, msd_file_opener *opener, void *data);
+
+/* Values as for msd_model_set, which are put in before any loop runs. Names that are not parameters
+ * of the model are passed over. */
+MSD_API void msd_reader_preset(msd_reader *reader, const char *assignments);
+
+MSD_API msd_status msd_reader_parse(msd_model **model, const msd_reader *reader,
+                                    const char *contents, const char *name, msd_error *error);
+MSD_API msd_status msd_reader_read(msd_model **model, const msd_reader *reader, const char *path,
+                                   msd_error *error);
+MSD_API msd_status msd_reader_read_stream(msd_model **model, const msd_reader *reader, FILE *stream,
+                                          const char *name, msd_error *error);
+
+/* Replaces definitions of parameters by constants, given as in "k = 80 N/mm, b = 2*sqrt(5)".
+ * Parameters and loops that use them follow.
+ * Objects already made from the model do not change. */
 MSD_API msd_status msd_model_set(msd_model *model, const char *assignments, msd_error *error);
 
 /* The same for one finite value. One that 15 digits can spell means that decimal exactly. */
@@ -53,6 +79,18 @@ MSD_API double msd_model_parameter_value(const msd_model *model, size_t index);
 /* The value of a constant expression such as "2*pi/w", which may use the model's parameters. */
 MSD_API msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
                                       msd_error *error);
+
+/* The same in a unit such as "s" or "%", to which it is held if it has a unit of its own. In
+ * "rad/s", 5 Hz is 5 cycles a second. */
+MSD_API msd_status msd_model_evaluate_in(double *value, const msd_model *model,
+                                         const char *expression, const char *in_unit,
+                                         msd_error *error);
+
+/* The SI unit of a parameter or a signal, such as "N s/m"; NULL if the model does not tell it. */
+MSD_API char *msd_model_unit(const msd_model *model, const char *name);
+
+/* Has logs converted from the units in their headers, as they are anyway if the model has units. */
+MSD_API void msd_model_convert_logs(msd_model *model);
 
 /* Makes a parameter of each new name in a signal or a constant, such as w in "sin(w*t)", so that it
  * can be set or stay a symbol. */

@@ -1,4 +1,4 @@
-/* The undamped modes of a model of elements. */
+/* The undamped modes of a model. */
 #ifndef MSD_MODES_H
 #define MSD_MODES_H
 
@@ -9,11 +9,13 @@ typedef struct {
     double omega, period, zeta;
     double effective_mass; /* for equal motion of every node that has a `mass` */
     const double *shape;   /* one entry a node: unit modal mass, largest entry positive */
+    double participation;  /* in that equal motion; its square is the effective mass */
 } msd_mode;
 
 typedef struct msd_modes msd_modes;
 
-/* For a numeric system with no vars. Inputs are held at zero, and massless nodes follow the
+/* For a numeric system. With vars, its equations must be of second order, and their mass and
+ * stiffness symmetric once each is scaled. Inputs are held at zero, and massless nodes follow the
  * springs. Forces count only as far as they are symmetric stiffness or damping; any others that
  * depend on the motion are left out, with a warning. */
 MSD_API msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error *error);
@@ -30,12 +32,15 @@ MSD_API const char *msd_modes_node_name(const msd_modes *modes, size_t node);
  * `zeta` an estimate. */
 MSD_API bool msd_modes_are_coupled(const msd_modes *modes);
 
+/* An estimate, not a bound, of the error in each frequency as a share of it. */
+MSD_API double msd_modes_error(const msd_modes *modes);
+
 typedef struct msd_mode_formulas msd_mode_formulas;
 
 typedef enum { MSD_MASS, MSD_DAMPING, MSD_STIFFNESS } msd_mode_matrix;
 
-/* The same in symbols: the matrices, by the model's unknowns, and for one or two of those the
- * squares of the frequencies. */
+/* The same in symbols: the matrices, by the unknowns that follow no others, and for one or two of
+ * those the squares of the frequencies. */
 MSD_API msd_status msd_mode_formulas_new(msd_mode_formulas **formulas, const msd_system *system,
                                          msd_error *error);
 MSD_API void msd_mode_formulas_free(msd_mode_formulas *formulas);

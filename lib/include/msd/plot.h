@@ -22,6 +22,9 @@ typedef struct msd_plot msd_plot;
 MSD_API msd_plot *msd_plot_new(void);
 MSD_API void msd_plot_free(msd_plot *plot);
 
+/* Has what is drawn from now on give frequencies in Hz. The complex plane stays in rad/s. */
+MSD_API void msd_plot_set_hertz(msd_plot *plot, bool hertz);
+
 /* The script names no file: gnuplot writes the picture to its standard output. Fails if there is
  * nothing to draw, or there are more than 24 panels. */
 MSD_API msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal terminal,

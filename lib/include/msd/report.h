@@ -24,6 +24,9 @@ typedef struct msd_report msd_report;
 MSD_API msd_report *msd_report_new(msd_format format);
 MSD_API void msd_report_free(msd_report *report);
 
+/* Has text and LaTeX give frequencies in Hz from now on. Other formats stay in rad/s. */
+MSD_API void msd_report_set_hertz(msd_report *report, bool hertz);
+
 /* Writes the document and flushes the stream. */
 MSD_API msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error);
 

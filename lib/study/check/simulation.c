@@ -114,7 +114,8 @@ static msd_status check_run(msd_check *check, record *rec, simulation_run *r, ms
     double pairs = 0;
     FOR_EACH (const feed, f, r->feeds, r->feed_count)
         pairs += is_driven(f) * (double)r->outputs.count;
-    if (pairs * pow((double)r->runner.d.states, 2) > LIMIT_CHECK_WORK)
+    if (pairs * pow((double)(r->runner.d.pencil ? 2 * r->system->size : r->runner.d.states), 2) >
+        LIMIT_CHECK_WORK)
         return FAIL(error, MSD_LIMIT,
                     "outputs times driven inputs times states squared is past the limit of %d for "
                     "a check; " HINT_CHOOSE("check fewer"),

@@ -30,7 +30,7 @@ static msd_status claim_sure_columns(matcher *m, msd_error *error)
         const char *chosen = chosen_column(m->fit, name);
         slong column;
         TRY(chosen ? log_chosen_column(&column, log, chosen, error)
-                   : log_match_column(&column, log, name, error));
+                   : log_match_column(&column, log, name, m->fit->model, error));
         if (column == NO_COLUMN)
             continue;
         const char *cell = chosen ? name : sheet_cell(&log->sheet, log->header, column);
@@ -50,7 +50,7 @@ static msd_status find_column(slong *column, matcher *m, const char *name, msd_e
     for (*column = 0; *column < log->column_count; ++*column)
         if (m->owner[*column] == name)
             return MSD_OK;
-    TRY(log_match_column(column, log, name, error));
+    TRY(log_match_column(column, log, name, m->fit->model, error));
     for (; log->header < 0 && *column == NO_COLUMN && m->next_position < log->column_count;
          m->next_position++)
         if (!m->owner[m->next_position])
@@ -68,7 +68,7 @@ static msd_status add_channel(msd_fit *fit, size_t output, slong column, const c
     channel *ch = APPEND(fit->channels, fit->channel_count);
     ch->output = output;
     ch->fitted = NEW(double, fit->row_count);
-    TRY(log_values(&ch->measured, fit->log, column, fit->model, error));
+    TRY(log_values(&ch->measured, fit->log, column, name, fit->model, error));
     double mean = 0, squares = 0;
     for (slong i = 0; i < fit->row_count; i++)
         mean += (ch->measured[i] - ch->measured[0]) / (double)fit->row_count;
@@ -122,7 +122,7 @@ static msd_status load_input(matcher *m, const input_drive *drive, size_t input,
                    name);
         return MSD_OK;
     }
-    TRY(log_values(&f->values, fit->log, column, fit->model, error));
+    TRY(log_values(&f->values, fit->log, column, name, fit->model, error));
     f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
     f->count = fit->row_count;
     return MSD_OK;

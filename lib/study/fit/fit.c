@@ -23,6 +23,9 @@ msd_status msd_fit_new(msd_fit **fit, const msd_model *model, const msd_log *log
         status = FAIL(error, MSD_LIMIT, "a fit is past the limit of %d parameters",
                       LIMIT_FIT_PARAMETERS);
     for (slong k = 0; k < list->count && !status; k++)
+        if (model->definition->symbols[list->names[k]].shapes_model)
+            status = definition_fail_shape(model->definition, list->names[k], error);
+    for (slong k = 0; k < list->count && !status; k++)
         for (slong j = 0; j < k; j++)
             if (list->names[j] == list->names[k])
                 status = FAIL(error, MSD_INVALID, "'%s' is listed twice",

@@ -64,7 +64,8 @@ void fit_poles(seeds *poles, const msd_fit *fit, const double *values)
 {
     msd_system *system;
     state_space ss = {0};
-    if (!fit_system(&system, fit, values, NULL) && !state_space_init(&ss, system, false, NULL))
+    if (!fit_system(&system, fit, values, NULL) &&
+        !state_space_init(&ss, system, FOR_EIGENVALUES, NULL))
         state_space_eigenvalues(poles, &ss);
     state_space_clear(&ss);
     msd_system_free(system);

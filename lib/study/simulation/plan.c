@@ -30,6 +30,8 @@ static void find_poles(seeds *poles, const simulation_run *r)
     const bool high_order = d->states > 4 * d->system->size + 4;
     bool doubtful = false;
     dynamics_eigenvalues(poles, d);
+    if (d->pencil)
+        return;
     for (slong i = 0; i < poles->count; i++)
         doubtful |= creal(poles->points[i]) > -1e-7 * d->norm;
     if ((high_order || (doubtful && d->states <= MOST_STATES_TO_CERTIFY)) &&

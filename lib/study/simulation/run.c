@@ -83,16 +83,22 @@ msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *e
     return MSD_OK;
 }
 
+static void add_signal_column(msd_table *table, const definition *d, int name, column_role role)
+{
+    column_set_unit(table_add_column(table, name_of(d, name), role), definition_unit(d, name).text);
+}
+
 void run_name_columns(msd_table *table, const simulation_run *r, bool energy)
 {
     static const char *const energies[] = {"kinetic", "potential", "dissipated", "work"};
+    const definition *d = system_definition(r->system);
     for (slong k = 0; k < r->outputs.count; k++)
-        table_add_column(table, msd_system_output_name(r->system, r->outputs.items[k]),
-                         COLUMN_VALUE);
+        add_signal_column(table, d, d->outputs.names[r->outputs.items[k]], COLUMN_VALUE);
     for (slong k = 0; k < r->inputs.count; k++)
-        table_add_column(table, msd_system_input_name(r->system, r->inputs.items[k]), COLUMN_INPUT);
+        add_signal_column(table, d, d->inputs.names[r->inputs.items[k]], COLUMN_INPUT);
     for (slong k = 0; k < COUNT_OF(energies) && energy; k++)
-        table_add_column(table, energies[k], COLUMN_ENERGY);
+        column_set_unit(table_add_column(table, energies[k], COLUMN_ENERGY),
+                        d->has_units ? "J" : "");
 }
 
 void run_finish(const simulation_run *r)

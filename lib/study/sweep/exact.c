@@ -75,17 +75,36 @@ static msd_status measure_response(point_result *result, const msd_sweep *sweep,
     return status ? status : trouble.status;
 }
 
+/* Inputs and outputs are chosen by number, so their lists must not change with the loops. */
+static msd_status check_pair_stays(const definition *d, const msd_sweep *sweep, msd_error *error)
+{
+    const definition *old = sweep->model->definition;
+    const bool paired = sweep_wants(sweep, FROM_STEP) || sweep_wants(sweep, FROM_DC_GAIN) ||
+                        sweep_wants(sweep, FROM_FREQUENCY);
+    if (!paired || (d->inputs.count == old->inputs.count && d->outputs.count == old->outputs.count))
+        return MSD_OK;
+    return FAIL(error, MSD_INVALID,
+                "the loops give other inputs or outputs here; name one, as in: output x[n]");
+}
+
 msd_status sweep_point_exactly(point_result *result, const msd_sweep *sweep, const fmpq *values,
                                msd_error *error)
 {
     bool response = sweep_wants(sweep, FROM_STEP);
     msd_model *model = model_copy(sweep->model, true);
-    for (slong k = 0; k < sweep->axis_count; k++)
-        model_override(model, sweep->axes[k].name, OVERRIDE_PARAMETER, values + k,
-                       sweep->axes[k].rounded);
-    msd_system *system;
+    bool reshapes = false;
+    for (slong k = 0; k < sweep->axis_count; k++) {
+        const axis *a = &sweep->axes[k];
+        model_override(model, a->name, OVERRIDE_PARAMETER, values + k, a->rounded);
+        reshapes |= model->definition->symbols[a->name].shapes_model;
+    }
+    msd_system *system = NULL;
     system_request request = {.binding.mode = BIND_NUMBERS, .without_init = !response};
-    msd_status status = system_build(&system, model, &request, error);
+    msd_status status = reshapes ? model_redefine(model, model_additions(model), error) : MSD_OK;
+    if (!status && reshapes)
+        status = check_pair_stays(model->definition, sweep, error);
+    if (!status)
+        status = system_build(&system, model, &request, error);
     msd_model_free(model);
     if (!status && (sweep->trace_poles || sweep_wants(sweep, FROM_POLES)))
         status = measure_poles(result, system, error);

@@ -255,13 +255,19 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
     FOR_EACH (const axis, a, sweep->axes, sweep->axis_count) {
         table_column *c =
             table_add_column(t, name_of(sweep->model->definition, a->name), COLUMN_PARAMETER);
+        column_set_unit(c, definition_unit(sweep->model->definition, a->name).text);
         c->steps = a->count;
         c->logarithmic = a->spacing == MSD_LOGARITHMIC;
     }
     for (slong k = 0; k < sweep->measure_count; k++) {
         const measure *m = sweep->measures[k];
         const bool verdict = m->offset == offsetof(measured, verdict);
-        table_add_column(t, m->name, verdict ? COLUMN_VERDICT : COLUMN_VALUE)->unit = m->unit;
+        const definition *d = sweep->model->definition;
+        const unit_name own = definition_unit(d, d->outputs.names[sweep->output]);
+        column_set_unit(table_add_column(t, m->name, verdict ? COLUMN_VERDICT : COLUMN_VALUE),
+                        m->unit                  ? m->unit
+                        : m->source == FROM_STEP ? own.text
+                                                 : "");
     }
     r->width = (size_t)(t->column_count + 2 * t->traced_poles);
     r->rows =

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "model/assign.h"
+#include "model/constant.h"
 
 msd_sweep *msd_sweep_new(const msd_model *model)
 {
@@ -49,6 +49,20 @@ void msd_sweep_free(msd_sweep *sweep)
     memory_free(sweep);
 }
 
+/* Setting an end checks its unit against the model, which then knows it. No loop runs differently,
+ * so names keep their numbers. */
+static msd_status check_unit(msd_sweep *sweep, const axis *a, const char *end, msd_error *error)
+{
+    const definition *d = sweep->model->definition;
+    if (d->symbols[a->name].shapes_model)
+        return MSD_OK;
+    text assignment = {0};
+    text_printf(&assignment, "%s=%s", name_of(d, a->name), end);
+    const msd_status status = msd_model_set(sweep->model, assignment.data, error);
+    text_clear(&assignment);
+    return status;
+}
+
 msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *from, const char *to,
                           size_t count, msd_spacing spacing, msd_error *error)
 {
@@ -71,6 +85,8 @@ msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *f
     TRY(constant_parse(a->from, &rounded[0], from, "<vary>", error));
     TRY(constant_parse(a->to, &rounded[1], to, "<vary>", error));
     a->rounded = rounded[0] || rounded[1];
+    TRY(check_unit(sweep, a, from, error));
+    TRY(check_unit(sweep, a, to, error));
     if (spacing == MSD_LOGARITHMIC && fmpq_sgn(a->from) * fmpq_sgn(a->to) <= 0)
         return FAIL(error, MSD_INVALID, "a logarithmic range of '%s' cannot reach or cross zero",
                     parameter);

@@ -1,6 +1,6 @@
-/* A log as rows of text cells, before any meaning is given to them. */
-#ifndef LOG_SHEET_H
-#define LOG_SHEET_H
+/* A delimited file as rows of text cells, before any meaning is given to them. */
+#ifndef BASE_SHEET_H
+#define BASE_SHEET_H
 
 #include "base/error.h"
 
@@ -36,6 +36,10 @@ typedef struct {
 
 /* Whether the whole cell is a decimal number. `value` and `style` may be NULL. */
 bool cell_number(const char *cell, double *value, number_style *style);
+
+/* The mark in the first number, from that row on, that leaves no doubt of it; or else the usual one
+ * for the delimiter. */
+char sheet_decimal_mark(const sheet *t, slong first_row);
 
 /* The exact value of a cell that is a number. False past the digit limit. */
 bool cell_exact(fmpq_t value, const char *cell);

@@ -1,4 +1,4 @@
-#include "log/sheet.h"
+#include "base/sheet.h"
 
 #include "base/memory.h"
 #include "base/number.h"
@@ -64,6 +64,17 @@ slong sheet_numbers_in_row(const sheet *t, slong row)
     for (slong column = 0; column < t->rows[row].cell_count; column++)
         count += cell_number(sheet_cell(t, row, column), NULL, NULL);
     return count;
+}
+
+char sheet_decimal_mark(const sheet *t, slong first_row)
+{
+    for (slong row = first_row; row < t->row_count; row++)
+        for (slong c = 0; c < t->rows[row].cell_count && *sheet_cell(t, row, 0) != '#'; c++) {
+            number_style style;
+            if (cell_number(sheet_cell(t, row, c), NULL, &style) && style.mark && !style.may_group)
+                return style.mark;
+        }
+    return t->delimiter == ';' ? ',' : '.';
 }
 
 typedef struct {

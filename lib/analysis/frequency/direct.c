@@ -1,0 +1,188 @@
+/* The search follows the logarithm of the response up from below the slowest pole. A step is taken
+ * only if the slopes at its ends account for the change across it. */
+#include "analysis/frequency/direct.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+
+#include <math.h>
+
+/* `with_slope` costs a second solution. */
+static station solve_at(const direct_response *r, double omega, bool with_slope)
+{
+    const pencil *p = &r->pencil;
+    const double complex s = I * omega;
+    station at = {omega, NAN, NAN, NAN};
+    pencil_factors f;
+    pencil_factor(&f, p, s);
+    double complex *x = NEW(double complex, 3 * p->width), *change = x + p->width,
+                   *right = change + p->width;
+    x[pencil_driver_column(p, r->input)] = 1;
+    if (pencil_solve(x, p, &f, NULL))
+        at.value = pencil_row(p, p->size + r->output, s, x, false);
+    for (slong row = 0; row < p->size && with_slope; row++)
+        right[row] = -pencil_row(p, row, s, x, true);
+    if (with_slope && pencil_solve(change, p, &f, right))
+        at.slope = s *
+                   (pencil_row(p, p->size + r->output, s, change, false) +
+                    pencil_row(p, p->size + r->output, s, x, true)) /
+                   at.value;
+    memory_free(x);
+    pencil_factors_clear(&f);
+    return at;
+}
+
+static double nearest_branch(double complex value, double expected)
+{
+    return carg(value) + 2 * PI * round((expected - carg(value)) / (2 * PI));
+}
+
+static bool is_usable(const station *at)
+{
+    return isfinite(cabs(at->slope)) && cabs(at->value) > 1e-280;
+}
+
+static double lowest_frequency(const pencil *p)
+{
+    seeds poles = {0};
+    double low = p->fastest;
+    pencil_slowest_poles(&poles, p);
+    for (slong i = 0; i < poles.count; i++)
+        low = cabs(poles.points[i]) > 0 ? fmin(low, cabs(poles.points[i])) : low;
+    memory_free(poles.points);
+    return pow(10, floor(log10(low) - 1.7));
+}
+
+/* Down there the response is a real number times a power of s. */
+static void start_search(direct_response *r, msd_gains *gains)
+{
+    station at = solve_at(r, lowest_frequency(&r->pencil), true);
+    while (!is_usable(&at) && at.value != 0 && at.omega < r->highest)
+        at = solve_at(r, 2 * at.omega, true);
+    gains->dc_gain = creal(solve_at(r, 0, false).value);
+    if (!is_usable(&at))
+        return;
+    const double power = round(creal(at.slope));
+    const bool negative = cos(carg(at.value) - power * PI / 2) < 0;
+    at.phase = nearest_branch(at.value, power * PI / 2 - (negative ? PI : 0));
+    *APPEND(r->stations, r->count) = at;
+    if (power > 0)
+        gains->dc_gain = 0;
+    else if (isnan(gains->dc_gain))
+        gains->dc_gain =
+            power < 0 ? (negative ? -INFINITY : INFINITY)
+                      : (4 * creal(at.value) - creal(solve_at(r, 2 * at.omega, false).value)) / 3;
+}
+
+/* Returns the frequency of the first pole on the axis, or NaN. */
+static double search(direct_response *r)
+{
+    const double longest = log(10) / 25, shortest = 1e-7;
+    double step = longest, on_axis = NAN;
+    for (slong tries = 0; r->count && !r->complete && tries < LIMIT_SEARCH_POINTS; tries++) {
+        const station *last = &r->stations[r->count - 1];
+        station next = solve_at(r, last->omega * exp(step), true);
+        const double complex expected = (last->slope + next.slope) / 2 * step;
+        next.phase = nearest_branch(next.value, last->phase + cimag(expected));
+        const double complex change =
+            CMPLX(log(cabs(next.value / last->value)), next.phase - last->phase);
+        const double strain =
+            fmax(cabs(change - expected) / 0.05, cabs(next.slope - last->slope) * step / 0.7);
+        r->complete = last->omega > r->highest || cabs(last->value) < 1e-250;
+        if (is_usable(&next) && strain <= 1) {
+            step = fmin(longest, step * (strain < 0.3 ? 1.6 : 1));
+        } else if (step > shortest) {
+            step /= 2;
+            continue;
+        } else {
+            /* A root on the axis acts as the limit of light damping. */
+            const bool is_pole = creal(last->slope) > 0;
+            on_axis = is_pole ? fmin(on_axis, last->omega * exp(1 / creal(last->slope))) : on_axis;
+            next = solve_at(r, last->omega * exp(step = 100 * shortest), true);
+            next.phase = nearest_branch(next.value, last->phase + (is_pole ? -PI : PI));
+        }
+        if (!is_usable(&next))
+            break;
+        *APPEND(r->stations, r->count) = next;
+    }
+    return on_axis;
+}
+
+/* Bisects between a station and the next: for where the gain falls to `level`, or with a level of
+ * zero for where it turns. */
+static station bisect(const direct_response *r, const station *from, double level)
+{
+    double low = from->omega, high = from[1].omega;
+    station at = *from;
+    while (high - low > 1e-13 * high) {
+        at = solve_at(r, (low + high) / 2, level == 0);
+        *((level == 0 ? creal(at.slope) > 0 : cabs(at.value) > level) ? &low : &high) = at.omega;
+    }
+    return at;
+}
+
+static void find_gains(msd_gains *g, const direct_response *r, double on_axis)
+{
+    enum { MOST_PEAKS = 20 };
+    const double level = fabs(g->dc_gain) / sqrt(2);
+    double seen = 0;
+    *g = (msd_gains){g->dc_gain, fabs(g->dc_gain), 0, NAN};
+    FOR_EACH (const station, at, r->stations, r->count)
+        seen = fmax(seen, cabs(at->value));
+    for (slong k = 0, peaks = 0; k + 1 < r->count; k++) {
+        const station *at = &r->stations[k];
+        if (isnan(g->bandwidth) && isnormal(level) && cabs(at->value) > level &&
+            cabs(at[1].value) <= level)
+            g->bandwidth = bisect(r, at, level).omega;
+        if (!isnan(on_axis) || creal(at->slope) <= 0 || creal(at[1].slope) > 0 ||
+            cabs(at->value) < 0.7 * seen || peaks++ > MOST_PEAKS)
+            continue;
+        const station top = bisect(r, at, 0);
+        if (cabs(top.value) > g->peak_gain)
+            *g = (msd_gains){g->dc_gain, cabs(top.value), top.omega, g->bandwidth};
+    }
+    if (!isnan(on_axis) && isfinite(g->dc_gain)) {
+        *g = (msd_gains){g->dc_gain, INFINITY, on_axis, g->bandwidth};
+    } else if (r->count && seen > g->peak_gain * (1 + 1e-9)) {
+        const station *last = &r->stations[r->count - 1];
+        const station far = solve_at(r, 1e8 * r->highest, true);
+        const double limit = creal(far.slope) > 0.5 ? INFINITY : cabs(far.value);
+        *g = limit >= seen * (1 - 1e-9) ? (msd_gains){g->dc_gain, limit, INFINITY, g->bandwidth}
+                                        : (msd_gains){g->dc_gain, seen, last->omega, g->bandwidth};
+        FOR_EACH (const station, at, r->stations, r->count)
+            g->peak_omega = cabs(at->value) == g->peak_gain ? at->omega : g->peak_omega;
+    }
+}
+
+void direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
+                 slong output)
+{
+    *r = (direct_response){.input = input, .output = output};
+    pencil_init(&r->pencil, system);
+    r->highest = pow(10, ceil(log10(r->pencil.fastest)));
+    memory_check_room_for_blas();
+    start_search(r, gains);
+    find_gains(gains, r, search(r));
+}
+
+void direct_clear(direct_response *r)
+{
+    pencil_clear(&r->pencil);
+    memory_free(r->stations);
+}
+
+double complex direct_at(double *phase, const direct_response *r, double omega)
+{
+    const double complex value = solve_at(r, omega, false).value;
+    const station *below = r->stations;
+    FOR_EACH (const station, at, r->stations, r->count)
+        below = at->omega <= omega ? at : below;
+    double expected = below ? below->phase : 0;
+    if (below && below < r->stations + r->count - 1 && omega > below->omega)
+        expected += (below[1].phase - below->phase) * (omega - below->omega) /
+                    (below[1].omega - below->omega);
+    else if (below && omega > below->omega && (!r->complete || below->omega < r->highest))
+        expected = 0;
+    *phase = value == 0 ? NAN : nearest_branch(value, expected);
+    return value;
+}

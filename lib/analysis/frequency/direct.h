@@ -1,0 +1,33 @@
+/* A frequency response that is solved for at each frequency, with no polynomial. Its phase, peak
+ * and bandwidth come from a search, so they are not certified. */
+#ifndef ANALYSIS_FREQUENCY_DIRECT_H
+#define ANALYSIS_FREQUENCY_DIRECT_H
+
+#include "system/pencil.h"
+
+#include <msd/frequency.h>
+
+typedef struct {
+    double omega;
+    double complex value;
+    double complex slope; /* of its logarithm, by that of omega */
+    double phase;         /* in radians, and continuous along the search */
+} station;
+
+typedef struct {
+    pencil pencil;
+    slong input, output;
+    station *stations; /* by rising frequency */
+    slong count;
+    bool complete; /* the search passed every mode, or the gain has underflowed */
+    double highest;
+} direct_response;
+
+void direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
+                 slong output);
+void direct_clear(direct_response *r);
+
+/* Not finite at a pole. Beyond the search the phase is taken within half a turn of zero. */
+double complex direct_at(double *phase, const direct_response *r, double omega);
+
+#endif

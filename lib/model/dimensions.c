@@ -1,0 +1,205 @@
+/* Follows units from the parameters to the elements, and from those to the signals. Every value
+ * times its position, or the square of that, is an energy; that tells translation from rotation. */
+#include "model/inference.h"
+
+/* A plain value that is set keeps the unit of the one that it replaces. */
+static msd_status infer_parameter(inference *in, const settings *set, int name)
+{
+    const symbol *s = &in->d->symbols[name];
+    const override *o = settings_find(set, name_of(in->d, name));
+    o = o && o->has_dimension ? o : NULL;
+    measure_of m = in->names[name];
+    if (s->expression)
+        TRY(infer(&m, in, s->expression));
+    if (o && m.how == STATED && !dimension_equal(m.of, o->dimension))
+        return FAIL_AT(in->src, s->offset, in->error, "'%s' must be %s, but the value set is %s",
+                       name_of(in->d, name), dimension_phrase(m.of).text,
+                       dimension_phrase(o->dimension).text);
+    if (o || m.how == STATED)
+        in->names[name] = stated(o ? o->dimension : m.of);
+    return MSD_OK;
+}
+
+static dimension value_for(dimension position, int power, int order)
+{
+    return dimension_times(dimension_times(DIMENSION_ENERGY, position, -power), DIMENSION_TIME,
+                           order);
+}
+
+/* A value that acts on a position whose dimension is open decides it. */
+static msd_status choose_motion(inference *in, const expr *e, const char *what, measure_of position,
+                                int power, int order)
+{
+    const dimension along = value_for(DIMENSION_LENGTH, power, order);
+    const dimension about = value_for(DIMENSION_ANGLE, power > 1 && order < 2, order);
+    measure_of m;
+    TRY(infer(&m, in, e));
+    if (m.how != STATED || m.base != NO_BASE)
+        return MSD_OK;
+    inference_note_checked(in, e);
+    const bool turns = dimension_equal(m.of, about);
+    if (!turns && !dimension_equal(m.of, along)) {
+        text other = {0};
+        text_printf(&other, ", or %s for rotation", dimension_name(about).text);
+        const msd_status status = inference_refuse(in, e, what, along, other.data, m.of);
+        text_clear(&other);
+        return status;
+    }
+    if (position.how != FITS_ANYTHING)
+        inference_unify(in, position, stated(turns ? DIMENSION_ANGLE : DIMENSION_LENGTH));
+    return MSD_OK;
+}
+
+static msd_status check_action(inference *in, const statement *s, int power, int order)
+{
+    measure_of position;
+    TRY(infer_stretch(&position, in, s->from, s->to));
+    const bool known = position.how != FITS_ANYTHING && position.base == NO_BASE;
+    const bool turns = known && dimension_is_pure(position.of);
+    const dimension wanted = turns ? value_for(DIMENSION_ANGLE, power > 1 && order < 2, order)
+                                   : value_for(position.of, power, order);
+    text what = {0};
+    text_printf(&what, "%sthis %s", turns ? "on an angle, " : "",
+                s->element ? s->element->keyword : "force");
+    const msd_status status = known
+                                  ? inference_require(in, s->value, what.data, stated(wanted))
+                                  : choose_motion(in, s->value, what.data, position, power, order);
+    text_clear(&what);
+    if (!status && known && s->value->kind == EXPR_NAME && expr_has_signal(s->value))
+        inference_unify(in, in->names[s->value->value], stated(wanted));
+    return status;
+}
+
+/* A mass moves along a line, and an inertia turns. */
+static msd_status check_body(inference *in, const statement *s)
+{
+    const bool turns = !s->element->has_weight;
+    const dimension moves = turns ? DIMENSION_ANGLE : DIMENSION_LENGTH;
+    TRY(inference_require(in, s->value, turns ? "an inertia" : "a mass",
+                          stated(DIMENSION(1, turns ? 2 : 0))));
+    measure_of position;
+    TRY(infer_stretch(&position, in, s->from, NULL));
+    if (position.how != FITS_ANYTHING)
+        inference_unify(in, position, stated(moves));
+    return check_action(in, s, 2, 2);
+}
+
+static measure_of derivative_of(inference *in, int name, int order)
+{
+    measure_of m = inference_resolve(in, in->names[name]);
+    m.of = dimension_times(m.of, DIMENSION_TIME, -order);
+    return m;
+}
+
+/* What fixes the signals' dimensions most surely goes first. */
+enum { BODIES, CONNECTIONS, OUTPUTS, THE_REST };
+
+static int stage_of(const statement *s)
+{
+    if (s->element)
+        return s->element->two_ended ? CONNECTIONS : BODIES;
+    return s->kind == STATEMENT_LINK ? CONNECTIONS : THE_REST;
+}
+
+static msd_status check_statement(inference *in, const statement *s)
+{
+    measure_of m;
+    switch (s->kind) {
+    case STATEMENT_ELEMENT:
+        if (s->matrix)
+            return MSD_OK;
+        return s->element->two_ended ? check_action(in, s, 2, s->element->order)
+                                     : check_body(in, s);
+    case STATEMENT_FORCE:
+        return check_action(in, s, 1, 0);
+    case STATEMENT_LINK:
+        return infer_stretch(&m, in, s->from, s->to);
+    case STATEMENT_GRAVITY:
+        return inference_require(in, s->value, "gravity", stated(DIMENSION(0, 1, -2)));
+    case STATEMENT_INIT:
+        return inference_require(in, s->value, "this init",
+                                 derivative_of(in, s->from->value, s->order));
+    case STATEMENT_RAYLEIGH:
+        return inference_require(in, s->value, "this factor",
+                                 stated(DIMENSION(0, 0, 1 - s->order)));
+    case STATEMENT_MODAL:
+        return inference_require(in, s->value, "a damping ratio", stated(DIMENSION(0)));
+    default:
+        return infer(&m, in, s->value);
+    }
+}
+
+static msd_status infer_output(inference *in, int name)
+{
+    measure_of m;
+    TRY(infer_stretch(&m, in, in->d->symbols[name].expression, NULL));
+    if (m.how != FITS_ANYTHING)
+        inference_unify(in, in->names[name], m);
+    return MSD_OK;
+}
+
+static msd_status check_set_init(inference *in, const override *o, const char *typed)
+{
+    const int name = source_find(in->src, typed);
+    if (name < 0 || o->order == OVERRIDE_PARAMETER || !o->has_dimension)
+        return MSD_OK;
+    const measure_of wanted = derivative_of(in, name, o->order);
+    if (inference_unify(in, wanted, stated(o->dimension)))
+        return MSD_OK;
+    return FAIL(in->error, MSD_INVALID, "this init of '%s' must be %s, but the value set is %s",
+                typed, dimension_phrase(wanted.of).text, dimension_phrase(o->dimension).text);
+}
+
+static msd_status check_all(inference *in, const settings *set)
+{
+    const definition *d = in->d;
+    FOR_EACH (const int, name, d->parameters.names, d->parameters.count)
+        if (!d->symbols[*name].expression)
+            TRY(infer_parameter(in, set, *name));
+    FOR_EACH (const int, name, d->defined.names, d->defined.count)
+        if (d->symbols[*name].kind == NAME_PARAMETER)
+            TRY(infer_parameter(in, set, *name));
+    for (int stage = BODIES; stage <= THE_REST; stage++) {
+        FOR_EACH (const statement, s, d->statements, d->statement_count)
+            if (stage_of(s) == stage)
+                TRY(check_statement(in, s));
+        FOR_EACH (const int, name, d->defined.names, d->defined.count)
+            if (stage == OUTPUTS && d->symbols[*name].kind == NAME_OUTPUT)
+                TRY(infer_output(in, *name));
+    }
+    FOR_EACH (const override, o, set->items, set->count)
+        TRY(check_set_init(in, o, set->src->names[o->name]));
+    return MSD_OK;
+}
+
+static void record(definition *d, inference *in)
+{
+    for (slong i = d->defined.count - 1; i >= 0; i--)
+        if (in->followed[d->defined.names[i]])
+            inference_note_checked(in, d->symbols[d->defined.names[i]].expression);
+    for (int name = 0; name < d->symbol_count; name++) {
+        const measure_of m = inference_resolve(in, in->names[name]);
+        d->symbols[name].has_dimension = m.how != FITS_ANYTHING && m.base == NO_BASE;
+        d->symbols[name].dimension = m.of;
+        d->symbols[name].unit_checked = in->followed[name];
+    }
+    for (int u = 0; u < d->src.unit_count; u++)
+        if (inference_doubts(in, u))
+            *APPEND(d->doubtful_units.names, d->doubtful_units.count) = u;
+}
+
+msd_status definition_dimensions(definition *d, const settings *set, msd_error *error)
+{
+    d->has_units = d->src.unit_count > 0;
+    FOR_EACH (const override, o, set->items, set->count)
+        d->has_units |= o->has_unit;
+    if (!d->has_units)
+        return MSD_OK;
+    inference in;
+    inference_init(&in, d, &d->src, error);
+    const msd_status status = check_all(&in, set);
+    if (!status)
+        record(d, &in);
+    inference_clear(&in);
+    return status;
+}

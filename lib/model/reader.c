@@ -1,0 +1,120 @@
+/* Makes a model from its text, with the files that it names and the values that shape it. */
+#include "base/file.h"
+#include "base/limits.h"
+#include "model/assign.h"
+
+struct msd_reader {
+    msd_file_opener *open;
+    void *open_data;
+    text presets;
+};
+
+static FILE *open_plainly(const char *path, void *data)
+{
+    (void)data;
+    return fopen(path, "rb");
+}
+
+static const msd_reader PLAIN_READER = {.open = open_plainly};
+
+msd_reader *msd_reader_new(void)
+{
+    return memory_copy(&PLAIN_READER, 1, sizeof PLAIN_READER);
+}
+
+void msd_reader_free(msd_reader *reader)
+{
+    if (reader)
+        text_clear(&reader->presets);
+    memory_free(reader);
+}
+
+void msd_reader_set_opener(msd_reader *reader, msd_file_opener *opener, void *data)
+{
+    reader->open = opener;
+    reader->open_data = data;
+}
+
+void msd_reader_preset(msd_reader *reader, const char *assignments)
+{
+    text_printf(&reader->presets, "%s%s", reader->presets.length ? ", " : "", assignments);
+}
+
+/* `path` is that of the model's file, or "". */
+static msd_status read_bytes(msd_model **model, const msd_reader *reader, const char *bytes,
+                             size_t length, const char *name, const char *path, msd_error *error)
+{
+    matrix_store *matrices = matrix_store_new(path, reader->open, reader->open_data);
+    msd_model *made = NEW(msd_model, 1);
+    assignment_list presets = {0};
+    msd_status status = reader->presets.length
+                            ? assignments_parse(&presets, reader->presets.data, false, error)
+                            : MSD_OK;
+    if (!status)
+        status = definition_new(
+            &made->definition, bytes, length, name ? name : "<model>", (additions){0},
+            &(settings){&presets.src, presets.items, presets.count}, matrices, error);
+    if (!status)
+        assignments_adopt(made, &presets);
+    /* The reader may not last, and every file is in the store by now. */
+    matrices->open = NULL;
+    matrix_store_release(matrices);
+    assignments_clear(&presets);
+    if (status)
+        msd_model_free(made);
+    *model = status ? NULL : made;
+    return status;
+}
+
+static msd_status read_stream(msd_model **model, const msd_reader *reader, FILE *stream,
+                              const char *name, const char *path, msd_error *error)
+{
+    *model = NULL;
+    text contents = {0};
+    msd_status status = stream_read(&contents, stream, name, LIMIT_MODEL_BYTES, error);
+    if (!status)
+        status = read_bytes(model, reader, contents.data, contents.length, name, path, error);
+    text_clear(&contents);
+    return status;
+}
+
+msd_status msd_reader_parse(msd_model **model, const msd_reader *reader, const char *contents,
+                            const char *name, msd_error *error)
+{
+    return read_bytes(model, reader, contents, strlen(contents), name, "", error);
+}
+
+msd_status msd_reader_read_stream(msd_model **model, const msd_reader *reader, FILE *stream,
+                                  const char *name, msd_error *error)
+{
+    return read_stream(model, reader, stream, name, "", error);
+}
+
+msd_status msd_reader_read(msd_model **model, const msd_reader *reader, const char *path,
+                           msd_error *error)
+{
+    *model = NULL;
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return fail_io(error, "open", path);
+    msd_status status = read_stream(model, reader, stream, path, path, error);
+    (void)fclose(stream);
+    return status;
+}
+
+msd_status msd_model_parse(msd_model **model, const char *contents, const char *name,
+                           msd_error *error)
+{
+    return msd_reader_parse(model, &PLAIN_READER, contents, name, error);
+}
+
+msd_status msd_model_read_stream(msd_model **model, FILE *stream, const char *name,
+                                 msd_error *error)
+{
+    return msd_reader_read_stream(model, &PLAIN_READER, stream, name, error);
+}
+
+msd_status msd_model_read(msd_model **model, const char *path, msd_error *error)
+{
+    return msd_reader_read(model, &PLAIN_READER, path, error);
+}

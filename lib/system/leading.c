@@ -1,0 +1,111 @@
+#include "system/leading.h"
+
+#include "algebra/modular.h"
+#include "base/memory.h"
+
+enum { PRECISION = 256 };
+
+slong *rows_top_orders(const form *rows, slong size)
+{
+    slong *orders = NEW(slong, size);
+    FOR_EACH (const form, row, rows, size)
+        FOR_EACH (const term, t, row->terms, row->count)
+            if (t->signal >= 0)
+                orders[t->signal] = FLINT_MAX(orders[t->signal], t->order);
+    return orders;
+}
+
+static bool leads(const term *t, const slong *orders)
+{
+    return t->signal >= 0 && t->order == orders[t->signal];
+}
+
+bool rows_are_coupled(const form *rows, slong size)
+{
+    enum { FEW = 24 };
+    slong *orders = rows_top_orders(rows, size), coupled = 0;
+    FOR_EACH (const form, row, rows, size) {
+        slong count = 0;
+        FOR_EACH (const term, t, row->terms, row->count)
+            count += leads(t, orders) && t->order > 0;
+        coupled += count > 1;
+    }
+    memory_free(orders);
+    return coupled > FEW;
+}
+
+bool rows_are_solvable(const form *rows, slong size)
+{
+    slong *orders = rows_top_orders(rows, size);
+    sparse m;
+    bool whole = true;
+    sparse_init(&m, size, rows->terms->coefficient.ring);
+    for (slong i = 0; i < size; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count)
+            if (leads(t, orders)) {
+                sparse_add(&m, i, t->signal, t->coefficient.num);
+                whole &= fmpz_mpoly_is_one(t->coefficient.den, m.ring->ctx);
+            }
+    sparse_arrange(&m);
+    const bool solvable = whole && modular_dependent_column(&m) < 0;
+    sparse_clear(&m);
+    memory_free(orders);
+    return solvable;
+}
+
+/* One term for each derivative that does not lead, sorted. */
+static form lower_terms(const form *rows, slong size, const slong *orders)
+{
+    form all = {0};
+    FOR_EACH (const form, row, rows, size)
+        FOR_EACH (const term, t, row->terms, row->count)
+            if (!leads(t, orders))
+                form_push_si(&all, t->signal, t->order, 1, t->coefficient.ring);
+    form_tidy(&all);
+    return all;
+}
+
+static slong column_of(const form *lower, const term *t)
+{
+    const char *found = (const char *)form_find(lower, t->signal, t->order);
+    return (found - (const char *)&lower->terms->coefficient) / (slong)sizeof(term);
+}
+
+static void take_row(form *row, slong own, slong order, arb_srcptr solved, const form *lower)
+{
+    const ring *r = lower->terms->coefficient.ring;
+    fmpq_t value;
+    fmpq_init(value);
+    form_clear(row);
+    form_push_si(row, own, order, 1, r);
+    for (slong k = 0; k < lower->count; k++) {
+        arf_get_fmpq(value, arb_midref(solved + k));
+        form_push_si(row, lower->terms[k].signal, lower->terms[k].order, 0, r);
+        ratfn_set_fmpq(&row->terms[row->count - 1].coefficient, value);
+    }
+    form_tidy(row);
+    fmpq_clear(value);
+}
+
+void rows_solve_roundly(form *rows, slong size)
+{
+    slong *orders = rows_top_orders(rows, size);
+    form lower = lower_terms(rows, size, orders);
+    arb_mat_t leading, rest, solved;
+    arb_mat_init(leading, size, size);
+    arb_mat_init(rest, size, lower.count);
+    arb_mat_init(solved, size, lower.count);
+    for (slong i = 0; i < size; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count)
+            arb_set_fmpz(leads(t, orders) ? arb_mat_entry(leading, i, t->signal)
+                                          : arb_mat_entry(rest, i, column_of(&lower, t)),
+                         t->coefficient.num->coeffs);
+    if (lower.count && arb_mat_approx_solve(solved, leading, rest, PRECISION))
+        for (slong i = 0; i < size; i++)
+            take_row(&rows[i], i, orders[i], arb_mat_entry(solved, i, 0), &lower);
+    arb_mat_clear(leading);
+    arb_mat_clear(rest);
+    arb_mat_clear(solved);
+    form_clear(&lower);
+    memory_free(orders);
+}

@@ -1,0 +1,19 @@
+/* Equations whose highest derivatives can be solved for as they stand, such as those of a model
+ * with no massless motion. Their states are the lower derivatives. */
+#ifndef SYSTEM_LEADING_H
+#define SYSTEM_LEADING_H
+
+#include "system/form.h"
+
+/* A new array with the highest derivative of each unknown. */
+slong *rows_top_orders(const form *rows, slong size);
+
+/* Whether there are many, and some row holds several of those. Exact elimination is then slow. */
+bool rows_are_coupled(const form *rows, slong size);
+
+bool rows_are_solvable(const form *rows, slong size);
+
+/* For numeric rows that are solvable: does that to 256 bits, so that each holds only its own. */
+void rows_solve_roundly(form *rows, slong size);
+
+#endif

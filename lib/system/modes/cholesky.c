@@ -1,0 +1,231 @@
+/* With M = F F^T and K + shift M = G G^T, the singular values of G^-1 F are 1/sqrt(omega^2 +
+ * shift). Both factors are taken along the band in 256 bits, and only then rounded. So the error
+ * grows as the ratio of the fastest mode to the slowest, and not as its square. The shift is zero
+ * unless there are rigid-body modes. */
+#include "algebra/bandwidth.h"
+#include "base/number.h"
+#include "system/modes/normal.h"
+
+#include <cblas.h>
+#include <float.h>
+#include <lapacke.h>
+#include <math.h>
+
+enum { PRECISION = 256, ZERO_PIVOT_BITS = 160, INDEFINITE = -1 };
+
+/* The lower triangle, each row from its first entry. */
+typedef struct {
+    slong size;
+    slong *first;
+    arb_ptr *rows;
+} skyline;
+
+static void skyline_add(skyline *a, const form *rows, double weight, const slong *places)
+{
+    arb_t entry, factor;
+    arb_init(entry);
+    arb_init(factor);
+    arb_set_d(factor, weight);
+    for (slong i = 0; i < a->size && weight != 0; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
+            const slong row = places[i], column = places[t->signal];
+            if (column > row)
+                continue;
+            arb_fmpz_div_fmpz(entry, t->coefficient.num->coeffs, t->coefficient.den->coeffs,
+                              PRECISION);
+            arb_addmul(a->rows[row] + column - a->first[row], entry, factor, PRECISION);
+        }
+    arb_clear(entry);
+    arb_clear(factor);
+}
+
+static void skyline_init(skyline *a, const structure *s, double stiffness, double mass,
+                         const slong *places)
+{
+    *a = (skyline){s->size, NEW(slong, s->size), NEW(arb_ptr, s->size)};
+    for (slong i = 0; i < s->size; i++) {
+        slong first = places[i];
+        for (slong order = 0; order <= 2; order += 2) {
+            const form *row = &structure_matrix(s, order)[i];
+            FOR_EACH (const term, t, row->terms, row->count)
+                first = FLINT_MIN(first, places[t->signal]);
+        }
+        a->first[places[i]] = first;
+        a->rows[places[i]] = _arb_vec_init(places[i] - first + 1);
+    }
+    skyline_add(a, s->stiffness, stiffness, places);
+    skyline_add(a, s->mass, mass, places);
+}
+
+static void skyline_clear(skyline *a)
+{
+    for (slong i = 0; i < a->size; i++)
+        _arb_vec_clear(a->rows[i], i - a->first[i] + 1);
+    memory_free(a->rows);
+    memory_free(a->first);
+}
+
+static arb_ptr entry_at(const skyline *a, slong row, slong column)
+{
+    return a->rows[row] + column - a->first[row];
+}
+
+/* Returns the rank, or INDEFINITE. A pivot that has lost nearly all its bits is zero. */
+static slong factor_in_place(skyline *a, double *sizes)
+{
+    slong rank = 0;
+    for (slong i = 0; i < a->size; i++) {
+        sizes[i] = sqrt(fabs(ball_to_double(entry_at(a, i, i))));
+        for (slong j = a->first[i]; j <= i; j++) {
+            const slong from = FLINT_MAX(a->first[i], a->first[j]);
+            arb_ptr entry = entry_at(a, i, j), pivot = entry_at(a, j, j);
+            arb_approx_dot(entry, entry, 1, entry_at(a, i, from), 1, entry_at(a, j, from), 1,
+                           j - from, PRECISION);
+            const double left = ball_to_double(entry);
+            if (j < i && !arf_is_zero(arb_midref(pivot)))
+                arf_div(arb_midref(entry), arb_midref(entry), arb_midref(pivot), PRECISION,
+                        ARF_RND_DOWN);
+            else if (fabs(left) <= ldexp(sizes[i] * sizes[j], -ZERO_PIVOT_BITS))
+                arb_zero(entry);
+            else if (j < i || left < 0)
+                return INDEFINITE;
+            else
+                arf_sqrt(arb_midref(entry), arb_midref(entry), PRECISION, ARF_RND_DOWN);
+        }
+        rank += !arf_is_zero(arb_midref(entry_at(a, i, i)));
+    }
+    return rank;
+}
+
+/* Writes by columns those of the factor that are not zero, and returns how many there are. */
+static slong factor(double *out, const structure *s, double stiffness, double mass,
+                    const slong *places)
+{
+    const slong n = s->size;
+    skyline a;
+    skyline_init(&a, s, stiffness, mass, places);
+    double *sizes = NEW(double, n);
+    const slong rank = factor_in_place(&a, sizes);
+    memset(out, 0, (size_t)(n * n) * sizeof *out);
+    for (slong j = 0, column = 0; j < n && rank != INDEFINITE; j++) {
+        if (arf_is_zero(arb_midref(entry_at(&a, j, j))))
+            continue;
+        for (slong i = j; i < n; i++)
+            out[column * n + i] = a.first[i] <= j ? ball_to_double(entry_at(&a, i, j)) : 0;
+        column++;
+    }
+    memory_free(sizes);
+    skyline_clear(&a);
+    return rank;
+}
+
+/* Near the square of the fastest frequency. */
+static double stiffest_ratio(const structure *s)
+{
+    double most = 0;
+    for (slong i = 0; i < s->size; i++) {
+        const ratfn *k = form_find(&s->stiffness[i], i, 0), *m = form_find(&s->mass[i], i, 0);
+        most = k && m ? fmax(most, ratfn_get_double(k) / ratfn_get_double(m)) : most;
+    }
+    return most > 0 ? most : 1;
+}
+
+static bool dampers_pull_massless(const normal_modes *m, const structure *s)
+{
+    for (slong i = 0; i < s->size; i++)
+        for (slong k = 0; k < m->count && s->mass[i].count == 0; k++) {
+            const double *shape = m->shapes + k * s->size;
+            const double largest = fabs(shape[cblas_idamax((int)s->size, shape, 1)]);
+            double pull = 0, size = 0;
+            FOR_EACH (const term, t, s->damping[i].terms, s->damping[i].count) {
+                const double weight = ratfn_get_double(&t->coefficient);
+                pull += weight * shape[t->signal];
+                size += fabs(weight) * largest;
+            }
+            if (m->omega[k] > 0 && fabs(pull) > (1e-12 + 10 * m->error) * size)
+                return true;
+        }
+    return false;
+}
+
+typedef struct {
+    const slong *places;
+    double *f, *g; /* by columns */
+    slong massive, rigid;
+    double shift;
+} factors;
+
+static void collect(normal_modes *m, const structure *s, const factors *x, const double *values)
+{
+    const slong n = s->size;
+    *m = (normal_modes){x->massive, NEW(double, x->massive), NEW(double, x->massive *n), 0, false};
+    for (slong k = 0; k < m->count; k++) {
+        m->omega[k] = k < x->rigid ? 0 : sqrt(fmax(1 / values[k] / values[k] - x->shift, DBL_MIN));
+        for (slong i = 0; i < n; i++)
+            m->shapes[k * n + i] = x->f[k * n + x->places[i]] / values[k];
+    }
+    if (x->rigid < m->count) {
+        const double slowest = m->omega[x->rigid], fastest = m->omega[m->count - 1];
+        m->error =
+            DBL_EPSILON * fastest * fmax(1 / values[x->rigid] / slowest / slowest, values[0]);
+    }
+    m->pulls_massless = dampers_pull_massless(m, s);
+}
+
+/* Leaves G^-T times the left singular vectors in `f`. */
+static bool decompose(double *values, const factors *x, int n)
+{
+    const int count = (int)x->massive;
+    for (slong i = 0; i < (slong)n * n; i++)
+        if (!(fabs(x->f[i]) + fabs(x->g[i]) < 1e70))
+            return false;
+    memory_check_room_for_blas();
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, count, 1, x->g,
+                n, x->f, n);
+    double *right = NEW(double, x->massive * x->massive);
+    const lapack_int info =
+        LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'O', n, count, x->f, n, values, NULL, n, right, count);
+    memory_free(right);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, n, count, 1, x->g,
+                n, x->f, n);
+    return info == 0 && values[count - 1] > 1e-14 * values[0];
+}
+
+static msd_status solve(normal_modes *m, const structure *s, factors *x, msd_error *error)
+{
+    const slong n = s->size;
+    slong with_mass = 0;
+    for (slong i = 0; i < n; i++)
+        with_mass += s->mass[i].count > 0;
+    x->massive = factor(x->f, s, 0, 1, x->places);
+    slong rank = factor(x->g, s, 1, 0, x->places);
+    if (x->massive == INDEFINITE || rank == INDEFINITE)
+        return fail_indefinite(x->massive == INDEFINITE, error);
+    x->rigid = n - rank;
+    x->shift = x->rigid ? 1e-11 * stiffest_ratio(s) : 0;
+    if (x->rigid)
+        rank = factor(x->g, s, 1, x->shift, x->places);
+    double *values = NEW(double, n);
+    if (rank == n && x->massive == with_mass && with_mass && decompose(values, x, (int)n))
+        collect(m, s, x, values);
+    memory_free(values);
+    return MSD_OK;
+}
+
+msd_status modes_by_cholesky(normal_modes *modes, const structure *s, msd_error *error)
+{
+    pattern p = {.size = s->size};
+    for (slong order = 0; order <= 2; order += 2)
+        for (slong i = 0; i < s->size; i++) {
+            const form *row = &structure_matrix(s, order)[i];
+            FOR_EACH (const term, t, row->terms, row->count)
+                pattern_join(&p, i, t->signal);
+        }
+    slong *places = pattern_places(&p);
+    factors x = {places, NEW(double, s->size * s->size), .g = NEW(double, s->size * s->size)};
+    const msd_status status = solve(modes, s, &x, error);
+    memory_free(x.f);
+    memory_free(x.g);
+    memory_free(places);
+    return status;
+}

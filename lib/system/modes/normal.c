@@ -1,0 +1,65 @@
+#include "system/modes/normal.h"
+
+#include "base/number.h"
+
+/* Exact elimination stays cheap while it makes few new entries. */
+static bool suits_congruence(const structure *s)
+{
+    enum { ALWAYS = 24, IF_LUMPED = 300, SPARSE_ROW = 4 };
+    slong entries = 0;
+    bool lumped = true;
+    for (slong i = 0; i < s->size; i++) {
+        lumped &= s->mass[i].count <= 1;
+        entries += s->stiffness[i].count;
+    }
+    return s->size <= ALWAYS || (lumped && s->size <= IF_LUMPED && entries <= SPARSE_ROW * s->size);
+}
+
+msd_status normal_modes_find(normal_modes *modes, const structure *s, msd_error *error)
+{
+    enum { WORTH_WAITING = 200 };
+    *modes = (normal_modes){0};
+    if (!suits_congruence(s))
+        TRY(modes_by_cholesky(modes, s, error));
+    if (modes->count && (modes->error < 1e-9 || s->size > WORTH_WAITING))
+        return MSD_OK;
+    normal_modes_clear(modes);
+    return modes_by_congruence(modes, s, error);
+}
+
+msd_status fail_indefinite(bool mass, msd_error *error)
+{
+    if (mass)
+        return FAIL(error, MSD_INVALID,
+                    "the mass is negative in some direction, so there are no modes");
+    return FAIL(error, MSD_INVALID,
+                "the stiffness is negative in some direction, so the model buckles instead of "
+                "vibrating; see msd-poles (rounding in a matrix file can do that to a free body; "
+                "hold it with a soft spring)");
+}
+
+void normal_modes_clear(normal_modes *modes)
+{
+    memory_free(modes->omega);
+    memory_free(modes->shapes);
+    *modes = (normal_modes){0};
+}
+
+/* A stiff matrix times a smooth shape cancels, so the sums are long. */
+void rows_multiply(double *out, const form *rows, const double *vectors, slong size, slong count)
+{
+    long double *entries = NEW(long double, size);
+    for (slong i = 0; i < size; i++) {
+        for (slong j = 0; j < rows[i].count; j++) {
+            const ratfn *entry = &rows[i].terms[j].coefficient;
+            entries[j] = ratio_to_long_double(entry->num->coeffs, entry->den->coeffs);
+        }
+        for (slong k = 0; k < count; k++) {
+            long double sum = 0;
+            for (slong j = 0; j < rows[i].count; j++)
+                sum += entries[j] * vectors[k * size + rows[i].terms[j].signal];
+            out[k * size + i] += (double)sum;
+        }
+    }
+    memory_free(entries);
+}
