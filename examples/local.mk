@@ -1,11 +1,16 @@
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
 	examples/absorber.msd \
+	examples/beam-K.mtx \
+	examples/beam-M.mtx \
+	examples/beam.msd \
 	examples/building.msd \
 	examples/first-order.msd \
+	examples/gear-train.msd \
 	examples/geared-drive.msd \
 	examples/half-car.msd \
 	examples/hanging-mass.msd \
+	examples/isolated-machine.msd \
 	examples/massless-point.msd \
 	examples/one-mass.msd \
 	examples/position-input.msd \
@@ -13,6 +18,7 @@ dist_examples_DATA = \
 	examples/ring-down.csv \
 	examples/ring-down.msd \
 	examples/tour.c \
+	examples/tower.msd \
 	examples/tune-plant.c \
 	examples/two-masses.msd
 

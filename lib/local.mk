@@ -214,6 +214,8 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/frequency/frequency.c \
 	lib/analysis/frequency/frequency.h \
 	lib/analysis/frequency/range.c \
+	lib/analysis/frequency/screen.c \
+	lib/analysis/frequency/screen.h \
 	lib/analysis/modes/modes.c \
 	lib/analysis/modes/modes.h \
 	lib/analysis/modes/symbolic.c \

@@ -9,6 +9,8 @@ AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 UNIT_TESTS = \
 	tests/unit/algebra \
 	tests/unit/model \
+	tests/unit/language \
+	tests/unit/large \
 	tests/unit/system \
 	tests/unit/signal \
 	tests/unit/stability \
@@ -24,6 +26,7 @@ CLI_TESTS = \
 	tests/cli/exports.bats \
 	tests/cli/files.bats \
 	tests/cli/limits.bats \
+	tests/cli/machines.bats \
 	tests/cli/manual.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
@@ -50,6 +53,10 @@ tests_unit_algebra_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_algebra_LDADD = $(UNIT_LDADD)
 tests_unit_model_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_model_LDADD = $(UNIT_LDADD)
+tests_unit_language_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_language_LDADD = $(UNIT_LDADD)
+tests_unit_large_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_large_LDADD = $(UNIT_LDADD)
 tests_unit_system_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_system_LDADD = $(UNIT_LDADD)
 tests_unit_signal_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -95,49 +95,83 @@ static void images_free(nmod_poly_struct *images, slong count)
     memory_free(images);
 }
 
-static void dense_coefficient(nmod_mat_t out, slong first_column, const sparse *m,
-                              const nmod_poly_struct *entries, slong power)
+/* The characteristic polynomial of the matrix that has `top` over an identity, from the powers of
+ * that matrix on one vector. False if those do not span, as with repeated modes. */
+static bool krylov_polynomial(nmod_poly_t p, const nmod_mat_t top)
 {
-    for (slong e = 0; e < m->count; e++)
-        nmod_mat_entry(out, m->entries[e].row, first_column + m->entries[e].column) =
-            nmod_poly_get_coeff_ui(entries + e, power);
+    const slong n = top->r, size = top->c;
+    nmod_mat_t vector, next, powers, weights;
+    nmod_mat_init(vector, size, 1, p->mod.n);
+    nmod_mat_init(next, n, 1, p->mod.n);
+    nmod_mat_init(powers, size, size, p->mod.n);
+    nmod_mat_init(weights, size, 1, p->mod.n);
+    uint64_t seed = 1;
+    for (slong i = 0; i < size; i++)
+        nmod_mat_entry(vector, i, 0) = random_next(&seed) % p->mod.n;
+    for (slong k = 0; k < size; k++) {
+        nmod_mat_mul(next, top, vector);
+        for (slong i = size - 1; i >= 0; i--) {
+            nmod_mat_entry(powers, i, k) = nmod_mat_entry(vector, i, 0);
+            nmod_mat_entry(vector, i, 0) =
+                i < n ? nmod_mat_entry(next, i, 0) : nmod_mat_entry(vector, i - n, 0);
+        }
+    }
+    const bool spans = nmod_mat_solve(weights, powers, vector);
+    for (slong k = 0; k <= size && spans; k++)
+        nmod_poly_set_coeff_ui(p, k,
+                               k < size ? nmod_neg(nmod_mat_entry(weights, k, 0), p->mod) : 1);
+    nmod_mat_clear(vector);
+    nmod_mat_clear(next);
+    nmod_mat_clear(powers);
+    nmod_mat_clear(weights);
+    return spans;
+}
+
+static void companion_polynomial(nmod_poly_t p, const nmod_mat_t top)
+{
+    if (krylov_polynomial(p, top))
+        return;
+    nmod_mat_t whole;
+    nmod_mat_init(whole, top->c, top->c, p->mod.n);
+    for (slong i = 0; i < top->r; i++) {
+        _nmod_vec_set(&nmod_mat_entry(whole, i, 0), &nmod_mat_entry(top, i, 0), top->c);
+        nmod_mat_entry(whole, top->r + i, i) = 1;
+    }
+    nmod_mat_charpoly(p, whole);
+    nmod_mat_clear(whole);
 }
 
 /* For entries of degree 2 or less in z = s - shift, det(A + B z + C z^2) is det A times the
- * reversed characteristic polynomial of a companion matrix. That costs about as much as 25
- * eliminations. False if A is singular. */
-static bool quadratic_image(nmod_poly_t image, const sparse *m, nmod_poly_struct *entries)
+ * reversed characteristic polynomial of a companion matrix. That costs O(n^3), where interpolation
+ * costs O(n^4). False if A is singular. */
+static bool quadratic_image(nmod_poly_t image, const sparse *m, const nmod_poly_struct *entries)
 {
     const slong n = m->size;
-    const ulong prime = image->mod.n, shift = prime / 3;
-    nmod_mat_t constant, rest, solved, companion;
-    nmod_mat_init(constant, n, n, prime);
-    nmod_mat_init(rest, n, 2 * n, prime);
-    nmod_mat_init(solved, n, 2 * n, prime);
-    nmod_mat_init(companion, 2 * n, 2 * n, prime);
-    for (slong e = 0; e < m->count; e++)
-        nmod_poly_taylor_shift(entries + e, entries + e, shift);
-    dense_coefficient(constant, 0, m, entries, 0);
-    dense_coefficient(rest, 0, m, entries, 1);
-    dense_coefficient(rest, n, m, entries, 2);
-    for (slong e = 0; e < m->count; e++)
-        nmod_poly_taylor_shift(entries + e, entries + e, prime - shift);
-    const bool regular = nmod_mat_solve(solved, constant, rest);
-    for (slong i = 0; i < n && regular; i++) {
-        _nmod_vec_neg(&nmod_mat_entry(companion, i, 0), &nmod_mat_entry(solved, i, 0), 2 * n,
-                      image->mod);
-        nmod_mat_entry(companion, n + i, i) = 1;
+    const nmod_t mod = image->mod;
+    const ulong shift = mod.n / 3;
+    nmod_mat_t constant, rest, solved;
+    nmod_mat_init(constant, n, n, mod.n);
+    nmod_mat_init(rest, n, 2 * n, mod.n);
+    nmod_mat_init(solved, n, 2 * n, mod.n);
+    for (slong e = 0; e < m->count; e++) {
+        const slong row = m->entries[e].row, column = m->entries[e].column;
+        const ulong square = nmod_poly_get_coeff_ui(entries + e, 2);
+        nmod_mat_entry(constant, row, column) = nmod_poly_evaluate_nmod(entries + e, shift);
+        nmod_mat_entry(rest, row, column) =
+            nmod_add(nmod_poly_get_coeff_ui(entries + e, 1), nmod_mul(square, 2 * shift, mod), mod);
+        nmod_mat_entry(rest, row, n + column) = square;
     }
+    const bool regular = nmod_mat_solve(solved, constant, rest);
     if (regular) {
-        nmod_mat_charpoly(image, companion);
+        nmod_mat_neg(solved, solved);
+        companion_polynomial(image, solved);
         nmod_poly_reverse(image, image, 2 * n + 1);
         nmod_poly_scalar_mul_nmod(image, image, nmod_mat_det(constant));
-        nmod_poly_taylor_shift(image, image, prime - shift);
+        nmod_poly_taylor_shift(image, image, mod.n - shift);
     }
     nmod_mat_clear(constant);
     nmod_mat_clear(rest);
     nmod_mat_clear(solved);
-    nmod_mat_clear(companion);
     return regular;
 }
 

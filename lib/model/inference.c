@@ -94,7 +94,7 @@ static void offer_product(text *out, const inference *in, const expr *e)
     if (!expr_is_quantity(e) || e->first->kind != EXPR_NUMBER)
         return;
     const written_unit *u = &in->src->units[e->first->next->value];
-    if (u->bare && token_at(in->src, u->offset).length == u->length)
+    if (u->bare && u->length == 1)
         text_printf(out, "; for a product, write %.*s*%.*s", FLINT_MIN(e->first->value, 60),
                     in->src->text + e->first->offset, u->length, in->src->text + u->offset);
 }

@@ -22,6 +22,8 @@ struct banded {
     double complex nodes[NODES], weights[NODES]; /* f(1) is the real part of sum weight F(node) */
     step_factors cache[MOST_CACHED];
     slong cache_size, clock;
+    double trusted_length; /* the last check found steps of this length far better than needed */
+    int trusted_steps;
     double sizes[BANDED_ORDERS], *output_sizes; /* the largest so far */
     double *forces, *trials;
     double complex *x, *right;
@@ -231,12 +233,19 @@ static double compare(banded *b, const double *coarse, const double *fine, doubl
 /* Takes one step if it is accurate, and returns its error as a share of what is allowed. */
 static double try_step(double *z, banded *b, double h)
 {
+    enum { UNCHECKED_IN_A_ROW = 7 };
+    if (h == b->trusted_length && b->trusted_steps-- > 0) {
+        b->step_count = take_step(z, b, h, -1, 0) ? b->step_count + 1 : INFINITY;
+        return 0;
+    }
     const size_t bytes = (size_t)b->d->size * sizeof *z;
     double *coarse = memcpy(b->trials, z, bytes), *fine = memcpy(b->trials + b->d->size, z, bytes);
     const bool solved = take_step(coarse, b, h, -1, 0) && take_step(fine, b, h / 2, -1, 0) &&
                         take_step(fine, b, h / 2, -1, 0);
     const double share = solved ? compare(b, coarse, fine, h) : INFINITY;
     b->step_count++;
+    b->trusted_length = share < 1e-3 ? h : 0;
+    b->trusted_steps = UNCHECKED_IN_A_ROW;
     if (!(share > 1))
         memcpy(z, fine, bytes);
     return share;
@@ -275,13 +284,15 @@ static bool may_jump(const banded *b, double impulse)
     return jumps;
 }
 
-/* One step too short for anything to move takes in the jumps, and a second then finds the highest
- * derivatives. The steps after a jump start short, so that no fast mode is passed over. */
+/* A short step forward takes in the jumps and any impulses that they cause, and one back gives the
+ * state just after them. One too short for anything to move then finds the highest derivatives. The
+ * steps after a jump start short, so that no fast mode is passed over. */
 void banded_settle(double *z, banded *b, slong input, double impulse)
 {
     const pencil *p = b->p;
     const dynamics *d = b->d;
-    const double instant = ldexp(1, ilogb(1e-20 / p->fastest));
+    const double instant = ldexp(1, ilogb(1e-20 / p->stiffest)),
+                 brief = ldexp(1, ilogb(0.1 / p->stiffest));
     double *wanted = &z[d->states - 1], *ahead = b->trials;
     bool jolted = impulse != 0 || *wanted == 0;
     for (slong i = 0; i < d->inputs; i++) {
@@ -291,8 +302,14 @@ void banded_settle(double *z, banded *b, slong input, double impulse)
                           fabs(z[p->width + pencil_driver_column(p, i)]) * *wanted);
     }
     *wanted = fmax(jolted ? 0 : *wanted / 4, 1 / p->fastest);
-    if (may_jump(b, impulse))
-        take_step(z, b, instant, input, impulse);
+    b->trusted_length = 0;
+    if (may_jump(b, impulse)) {
+        memcpy(ahead, z, (size_t)d->size * sizeof *z);
+        take_step(ahead, b, brief, input, impulse);
+        take_step(ahead, b, -brief, -1, 0);
+        memcpy(z, ahead, (size_t)d->states * sizeof *z);
+    }
+    advance_inputs(z, b, 0);
     memcpy(ahead, z, (size_t)d->size * sizeof *z);
     take_step(ahead, b, instant, -1, 0);
     for (slong i = 0; i < p->size; i++)

@@ -2,7 +2,7 @@
  *
  * Over a step, the motion less its Taylor polynomial has a known transform. A Pade approximant of
  * order 14 to the exponential inverts that from four complex values of s. It is stable at any step,
- * and each step is checked against two of half its length. */
+ * and steps are checked against two of half their length. */
 #ifndef SIM_BANDED_H
 #define SIM_BANDED_H
 

@@ -108,10 +108,15 @@ msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *deg
 }
 
 /* No output may need a derivative that the equations do not hold, and no block a start of its own.
- */
-static bool suits_banded(const pencil *p, const msd_system *system)
+ * A step can pass over an impulse in the motion, but not over the derivative of one. */
+static bool suits_banded(const pencil *p, const msd_system *system, bool impulses)
 {
-    bool suits = p->degree == 2;
+    slong driven_order = 0, least_order = 1;
+    for (slong i = 0; i < p->size; i++)
+        least_order = FLINT_MIN(least_order, p->orders[i]);
+    for (slong i = p->size; i < p->width; i++)
+        driven_order = FLINT_MAX(driven_order, p->orders[i]);
+    bool suits = p->degree == 2 && driven_order + impulses <= least_order + 1;
     for (slong k = 0; k < p->output_count * (p->degree + 1); k++) {
         const slong row = p->size + k / (p->degree + 1), order = k % (p->degree + 1);
         for (const pencil_entry *e = pencil_entries(p, row, order);
@@ -160,7 +165,7 @@ static msd_status fill_banded(dynamics *d, const slong *degrees, msd_error *erro
 }
 
 msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, const slong *degrees,
-                                     msd_error *error)
+                                     bool impulses, msd_error *error)
 {
     enum { MOST_DENSE = 400, MOST_COUPLED = 250 };
     if (system_require_numbers(system, NULL) || system->init_pending ||
@@ -170,7 +175,7 @@ msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, cons
                     .system = system_share(system),
                     .pencil = NEW(pencil, 1)};
     pencil_init(d->pencil, system);
-    if (suits_banded(d->pencil, system))
+    if (suits_banded(d->pencil, system, impulses))
         return fill_banded(d, degrees, error);
     dynamics_clear(d);
     return dynamics_init(d, system, degrees, error);

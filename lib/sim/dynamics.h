@@ -46,9 +46,10 @@ typedef struct {
  * failure. */
 msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *degrees,
                          msd_error *error);
-/* The same, but with a pencil if the system is large, and plainly of second order. */
+/* The same, but with a pencil if the system is large, and plainly of second order. `impulses`
+ * says whether an input has any. */
 msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, const slong *degrees,
-                                     msd_error *error);
+                                     bool impulses, msd_error *error);
 void dynamics_clear(dynamics *d);
 
 static inline double weighted(const weighted_sum *sum, const double *z)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "sim/dense.h"
 
+#include <cblas.h>
 #include <math.h>
 
 void flow_init(flow *f, const dynamics *d)
@@ -147,8 +148,12 @@ static void climb(flow_state *s, flow *f, slong rung)
         return;
     }
     const slong n = f->d->size;
+    enum { WORTH_BLAS = 64 };
     const double *e = f->rungs[rung];
-    for (slong i = 0; i < n; i++) {
+    if (n >= WORTH_BLAS)
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)n, (int)n, 1, e, (int)n, s->z, 1, 0,
+                    f->scratch, 1);
+    for (slong i = 0; i < n && n < WORTH_BLAS; i++) {
         /* Below the states, M and so each rung is upper triangular. */
         double sum = 0;
         for (slong j = i < f->d->states ? 0 : i + 1; j < n; j++)

@@ -29,10 +29,14 @@ msd_status runner_init(runner *r, const stepping_method *method, const msd_syste
     *r = (runner){method, .feeds = feeds, .tolerance = 1e-9, .jolted = true};
     const slong inputs = system_driver_count(system);
     slong *degrees = NEW(slong, inputs);
-    for (slong i = 0; i < inputs; i++)
+    bool impulses = false;
+    for (slong i = 0; i < inputs; i++) {
         degrees[i] = method->growth ? 0 : feed_degree(&feeds[i]);
-    msd_status status =
-        (method->growth ? dynamics_init : dynamics_init_at_any_size)(&r->d, system, degrees, error);
+        impulses |= feeds[i].impulse_count > 0;
+    }
+    msd_status status = method->growth
+                            ? dynamics_init(&r->d, system, degrees, error)
+                            : dynamics_init_at_any_size(&r->d, system, degrees, impulses, error);
     memory_free(degrees);
     if (!status)
         flow_init(&r->flow, &r->d);

@@ -371,13 +371,15 @@ static void refuse_implied_product(parser *p, token first)
         (t.kind != TOKEN_NAME || token_is_preposition(p->src, t)))
         return;
     first.length = token_end(p->before) - first.offset;
+    const bool bare = p->units == UNITS_AFTER_SPACE;
     exact_unit meant;
     unit_init(&meant);
     name_normalise(&p->name, p->src->text + t.offset, (size_t)t.length);
     if (p->before.kind == TOKEN_NUMBER && unit_times_text(&meant, p->name.data))
         parser_fail(p, MSD_INVALID, t.offset,
-                    "there are no implied products: write %.*s*%.*s, or %.*s [%.*s] for a unit",
-                    SPELLING(p, first), SPELLING(p, t), SPELLING(p, first), SPELLING(p, t));
+                    "there are no implied products: write %.*s*%.*s, or %.*s %s%.*s%s for a unit",
+                    SPELLING(p, first), SPELLING(p, t), SPELLING(p, first), bare ? "" : "[",
+                    SPELLING(p, t), bare ? "" : "]");
     unit_clear(&meant);
     parser_fail(p, MSD_INVALID, t.offset,
                 "there are no implied products: write %.*s*%.*s%s, or put %s between them",

@@ -81,6 +81,8 @@ static void warn_of_rounding(const msd_system *system)
     for (slong i = 0; i < poles->count && system->rounded && !system->settled; i++) {
         const double complex p = root_to_complex(&poles->roots[i]);
         const double reach = 1e-10 * cabs(p);
+        if (p == 0 && system->approximate)
+            continue;
         doubtful |= fabs(creal(p)) <=
                         1e-36 * fmax(1, cabs(root_to_complex(&poles->roots[poles->count - 1]))) ||
                     (cimag(p) > 0 && cimag(p) < reach) ||
@@ -101,11 +103,9 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     fmpz_poly_init(p);
     poly_to_dense(p, characteristic->num, 0, system_ring(system));
     seeds guesses = {0};
-    state_space ss = {0};
-    if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8) &&
-        state_space_init(&ss, system, FOR_EIGENVALUES, NULL) == MSD_OK)
-        state_space_eigenvalues(&guesses, &ss);
-    state_space_clear(&ss);
+
+    if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))
+        system_add_eigenvalues(&guesses, system);
     msd_status status = roots_find(&system->poles, p, NULL, &guesses, error);
     system->has_poles = !status;
     warn_of_rounding(system);

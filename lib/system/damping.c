@@ -157,9 +157,9 @@ static msd_status add_modal(assembler *a, const statement *s, const ratfn *ratio
     FOR_EACH (const element, el, system->elements, system->element_count)
         if (el->kind->order != 1 &&
             !(ratfn_is_constant(&el->value) && is_numeric(&el->stretch) && is_numeric(&el->row)))
-            return FAIL_AT(&a->d->src, s->offset, error,
-                           "modal damping needs numbers for every mass and spring; " HINT_NUMERIC(
-                               "put in their values"));
+            return FAIL_AT(
+                &a->d->src, s->offset, error,
+                "modal damping needs numbers for every mass and spring, so none can be a symbol");
     structure st;
     normal_modes modes = {0};
     structure_init_elements(&st, system);

@@ -48,6 +48,7 @@ form *system_rows(const msd_system *system, bool driven)
         for (; !driven && part.count && part.terms->signal < 0; part.count--)
             part.terms++;
         form_append_in_time(APPEND(rows, count), &part);
+        form_tidy(&rows[i]);
     }
     return rows;
 }

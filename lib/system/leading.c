@@ -1,7 +1,11 @@
 #include "system/leading.h"
 
+#include "algebra/eigen.h"
 #include "algebra/modular.h"
 #include "base/memory.h"
+#include "base/number.h"
+
+#include <lapacke.h>
 
 enum { PRECISION = 256 };
 
@@ -107,5 +111,35 @@ void rows_solve_roundly(form *rows, slong size)
     arb_mat_clear(rest);
     arb_mat_clear(solved);
     form_clear(&lower);
+    memory_free(orders);
+}
+
+void rows_add_eigenvalues(seeds *s, const form *rows, slong size)
+{
+    slong *orders = rows_top_orders(rows, size), *first = NEW(slong, size + 1);
+    for (slong j = 0; j < size; j++)
+        first[j + 1] = first[j] + orders[j];
+    const slong n = first[size];
+    double *leading = NEW(double, size *size), *rest = NEW(double, size *n), *a = NEW(double, n *n);
+    for (slong i = 0; i < size; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count)
+            *(leads(t, orders) ? &leading[i * size + t->signal]
+                               : &rest[i * n + first[t->signal] + t->order]) =
+                ratio_to_double(t->coefficient.num->coeffs, rows[i].terms->coefficient.num->coeffs);
+    lapack_int *pivots = NEW(lapack_int, size);
+    memory_check_room_for_blas();
+    if (LAPACKE_dgesv(LAPACK_ROW_MAJOR, (lapack_int)size, (lapack_int)n, leading, (lapack_int)size,
+                      pivots, rest, (lapack_int)n) == 0) {
+        for (slong j = 0; j < size; j++)
+            for (slong state = first[j]; state < first[j + 1]; state++)
+                for (slong k = 0; k < n; k++)
+                    a[state * n + k] = state + 1 < first[j + 1] ? k == state + 1 : -rest[j * n + k];
+        seeds_add_eigenvalues(s, a, n);
+    }
+    memory_free(pivots);
+    memory_free(leading);
+    memory_free(rest);
+    memory_free(a);
+    memory_free(first);
     memory_free(orders);
 }

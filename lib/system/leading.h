@@ -3,6 +3,7 @@
 #ifndef SYSTEM_LEADING_H
 #define SYSTEM_LEADING_H
 
+#include "algebra/isolate.h"
 #include "system/form.h"
 
 /* A new array with the highest derivative of each unknown. */
@@ -15,5 +16,8 @@ bool rows_are_solvable(const form *rows, slong size);
 
 /* For numeric rows that are solvable: does that to 256 bits, so that each holds only its own. */
 void rows_solve_roundly(form *rows, slong size);
+
+/* For the same, with nothing that drives them: appends their poles, in floating point. */
+void rows_add_eigenvalues(seeds *s, const form *rows, slong size);
 
 #endif

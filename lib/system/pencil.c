@@ -73,7 +73,7 @@ static double row_size(const pencil *p, slong row, slong order)
     return sum;
 }
 
-static double find_fastest(const pencil *p)
+static double find_fastest(const pencil *p, bool damped)
 {
     double most = 0;
     for (slong row = 0; row < p->size; row++) {
@@ -82,9 +82,9 @@ static double find_fastest(const pencil *p)
             top--;
         while (low < top && row_size(p, row, low) == 0)
             low++;
-        if (low < top)
-            most = fmax(
-                most, pow(row_size(p, row, low) / row_size(p, row, top), 1 / (double)(top - low)));
+        for (slong k = low; k < top && (damped || k == low); k++)
+            most =
+                fmax(most, pow(row_size(p, row, k) / row_size(p, row, top), 1 / (double)(top - k)));
     }
     return most > 0 ? 3 * most : 1;
 }
@@ -118,7 +118,8 @@ void pencil_init(pencil *p, const msd_system *system)
     }
     for (slong k = 0; k < p->output_count; k++)
         add_row(p, size + k, &outputs[k], NULL, &count);
-    p->fastest = find_fastest(p);
+    p->fastest = find_fastest(p, false);
+    p->stiffest = find_fastest(p, true);
     memory_free(unknown_at);
     form_vec_free(rows, size);
     form_vec_free(outputs, p->output_count);
@@ -186,6 +187,11 @@ void pencil_factor(pencil_factors *f, const pencil *p, double complex s)
     const lapack_int n = (lapack_int)p->size, band = (lapack_int)p->band;
     f->singular = LAPACKE_zgbtrf_work(LAPACK_COL_MAJOR, n, n, band, band, f->band,
                                       (lapack_int)height, f->pivots) != 0;
+    for (slong j = 0; j < p->size; j++) {
+        double complex *diagonal = f->band + j * height + 2 * p->band;
+        *diagonal = 1 / *diagonal;
+        f->reach = FLINT_MAX(f->reach, p->band + f->pivots[j] - 1 - j);
+    }
 }
 
 void pencil_factors_clear(pencil_factors *f)
@@ -200,13 +206,39 @@ static double rough_size(double complex z)
     return fabs(creal(z)) + fabs(cimag(z));
 }
 
+/* y -= a x. It is written out, as is the substitution, because C's complex product and LAPACK's
+ * call for each column both cost more than a narrow band's arithmetic. */
+static void subtract_multiple(double complex *y, double complex a, const double complex *x,
+                              slong count)
+{
+    for (slong i = 0; i < count; i++)
+        y[i] -= CMPLX(creal(a) * creal(x[i]) - cimag(a) * cimag(x[i]),
+                      creal(a) * cimag(x[i]) + cimag(a) * creal(x[i]));
+}
+
+static void substitute(double complex *b, const pencil *p, const pencil_factors *f)
+{
+    const slong height = 3 * p->band + 1;
+    const double complex *diagonal = f->band + 2 * p->band;
+    for (slong j = 0; j < p->size; j++) {
+        const double complex pivot = b[f->pivots[j] - 1];
+        b[f->pivots[j] - 1] = b[j];
+        b[j] = pivot;
+        subtract_multiple(b + j + 1, pivot, diagonal + j * height + 1,
+                          FLINT_MIN(p->band, p->size - 1 - j));
+    }
+    for (slong j = p->size - 1; j >= 0; j--) {
+        const slong above = FLINT_MIN(f->reach, j);
+        b[j] *= diagonal[j * height];
+        subtract_multiple(b + j - above, b[j], diagonal + j * height - above, above);
+    }
+}
+
 /* Adds the solution for `residual`, and returns its size as a share of the sum's. */
 static double correct(double complex *x, double complex *residual, const pencil *p,
                       const pencil_factors *f)
 {
-    const lapack_int n = (lapack_int)p->size, band = (lapack_int)p->band;
-    LAPACKE_zgbtrs_work(LAPACK_COL_MAJOR, 'N', n, band, band, 1, f->band, 3 * band + 1, f->pivots,
-                        residual, n);
+    substitute(residual, p, f);
     double change = 0, size = 0;
     for (slong i = 0; i < p->size; i++) {
         x[i] += residual[i];

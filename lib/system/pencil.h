@@ -22,7 +22,7 @@ typedef struct {
     slong *orders; /* each column's highest derivative in an equation */
     slong *first;  /* where the entries of each row and power of s start */
     pencil_entry *entries;
-    double fastest; /* near the fastest undamped frequency */
+    double fastest, stiffest; /* near the fastest undamped frequency, and the largest pole */
 } pencil;
 
 /* Whether it is large enough to gain by this. */
@@ -50,7 +50,8 @@ double complex pencil_row(const pencil *p, slong row, double complex s, const do
 
 typedef struct {
     double complex s;
-    double complex *band;
+    double complex *band; /* as LAPACK leaves it, but with the diagonal inverted */
+    slong reach;          /* of the upper factor above its diagonal */
     lapack_int *pivots;
     bool singular;
     bool accurate; /* a solution was seen to need no refinement */

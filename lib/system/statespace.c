@@ -25,6 +25,7 @@ form *output_forms(const msd_system *system, form **rows, slong *size)
         form_append(&own, &output->laplace, NULL, 0);
         form_push_si(&outputs[i], *size, 0, 1, r);
         form_append_in_time(APPEND(*rows, *size), &own);
+        form_tidy(&(*rows)[*size - 1]);
         form_clear(&own);
     }
     ratfn_clear(&inverse);
@@ -94,7 +95,7 @@ msd_status state_space_init(state_space *ss, const msd_system *system, state_spa
         ss->outputs = output_forms(system, &rows, &size);
         ss->output_count = system->output_count;
     }
-    if (use != FOR_SHOWING && rows_are_coupled(rows, size) && rows_are_solvable(rows, size))
+    if (use == FOR_STEPPING && rows_are_coupled(rows, size) && rows_are_solvable(rows, size))
         rows_solve_roundly(rows, size);
     reduction red;
     reduction_init(&red, rows, size);
@@ -127,7 +128,7 @@ void state_space_clear(state_space *ss)
     *ss = (state_space){0};
 }
 
-void state_space_eigenvalues(seeds *s, const state_space *ss)
+static void state_space_eigenvalues(seeds *s, const state_space *ss)
 {
     const slong n = ss->state_count;
     double *a = NEW(double, n *n);
@@ -139,4 +140,16 @@ void state_space_eigenvalues(seeds *s, const state_space *ss)
         }
     seeds_add_eigenvalues(s, a, n);
     memory_free(a);
+}
+
+void system_add_eigenvalues(seeds *s, const msd_system *system)
+{
+    form *rows = system_rows(system, false);
+    state_space ss = {0};
+    if (rows_are_coupled(rows, system->size) && rows_are_solvable(rows, system->size))
+        rows_add_eigenvalues(s, rows, system->size);
+    else if (state_space_init(&ss, system, FOR_EIGENVALUES, NULL) == MSD_OK)
+        state_space_eigenvalues(s, &ss);
+    state_space_clear(&ss);
+    form_vec_free(rows, system->size);
 }

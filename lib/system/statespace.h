@@ -16,16 +16,16 @@ typedef struct {
     slong state_count, output_count;
 } state_space;
 
-/* The first two are for numeric systems, and may round coefficients to 256 bits. */
-typedef enum { FOR_EIGENVALUES, FOR_STEPPING, FOR_SHOWING } state_space_use;
+/* The last two are for numeric systems. For stepping, coefficients may be rounded to 256 bits. */
+typedef enum { FOR_SHOWING, FOR_STEPPING, FOR_EIGENVALUES } state_space_use;
 
 /* For eigenvalues it holds A alone. Clear it even after a failure. */
 msd_status state_space_init(state_space *ss, const msd_system *system, state_space_use use,
                             msd_error *error);
 void state_space_clear(state_space *ss);
 
-/* Appends the eigenvalues of A. */
-void state_space_eigenvalues(seeds *s, const state_space *ss);
+/* Appends the eigenvalues of A, unless it is past the limit. */
+void system_add_eigenvalues(seeds *s, const msd_system *system);
 
 /* Returns each output as a form. One with s in a denominator needs states, so it is given an
  * unknown and a row of its own, after `rows`, which come from system_rows. */

@@ -106,6 +106,9 @@ msd_status msd_system_new_symbolic(msd_system **system, const msd_model *model, 
                                    msd_error *error)
 {
     *system = NULL;
+    /* Modal damping has no form in symbols, so it takes every value that there is. */
+    FOR_EACH (const statement, s, model->definition->statements, model->definition->statement_count)
+        keep = !keep && s->kind == STATEMENT_MODAL ? "" : keep;
     system_request request = {.binding.mode = keep ? BIND_KEPT : BIND_SYMBOLS};
     msd_status status = keep ? model_find_parameters(&request.binding.kept, model, keep, error) : 0;
     if (!status)

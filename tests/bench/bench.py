@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-from models import network
+from models import network, text
 
 PEER_PYTHON = os.environ.get("PEER_PYTHON", "/usr/bin/python3")
 CONTROL_PYTHON = os.environ.get("CONTROL_PYTHON", PEER_PYTHON)
@@ -79,7 +79,7 @@ def python_peer(python: str, module: str, *job: object) -> Run:
 
 def model(kind: str, size: int) -> Path:
     path = Path(f"{kind}-{size}.msd")
-    path.write_text(network(kind, size).text())
+    path.write_text(text(kind, size))
     return path
 
 
@@ -130,6 +130,21 @@ def against_mpsolve(kind: str) -> Outcome:
     theirs = measure("mpsolve", "-Ga", "-o16", "-Ob", "p.pol")
     poles = [complex(*map(float, line.split())) for line in theirs.output.read_text().splitlines() if line.strip()]
     return Outcome(measure("msd-poles", path), theirs, same_poles(path, poles, 1e-13))
+
+
+def against_eigh() -> Outcome:
+    path = model("beam", 2000)
+    theirs, ours = python_peer(PEER_PYTHON, "scipy", "scipy_modes", 2000), measure("msd-modes", path)
+    slowest = float(ours.output.read_text().splitlines()[1].split()[1])
+    return Outcome(ours, theirs, abs(slowest / theirs.json()["answer"] - 1) < 1e-3)
+
+
+def against_splu() -> Outcome:
+    path = model("beam", 2000)
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_frequency", 2000)
+    ours = measure("msd-freq", path, "--from=1", "--to=1000", "--samples=1000", "--format=json")
+    gain = ours.json()["responses"][0]["samples"]["gain"][0]
+    return Outcome(ours, theirs, abs(gain / theirs.json()["answer"] - 1) < 1e-3)
 
 
 def sample_command(car: Path, count: int) -> list[object]:
@@ -201,6 +216,8 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("msd-poles, chain 500 / NumPy", 1 / 3, against_numpy),
         ("msd-poles, chain 100 / MPSolve", 4, partial(against_mpsolve, "chain")),
         ("msd-poles, mirror 100 / MPSolve", 1.5, partial(against_mpsolve, "mirror")),
+        ("msd-modes, beam 2000 / SciPy", 0.1, against_eigh),
+        ("msd-freq, beam 2000 / SciPy", 0.1, against_splu),
         ("1e6 samples to CSV / SciPy", 20, partial(samples_to_csv, car)),
         ("1e6 samples to an array / SciPy", 1000, partial(samples_to_array, car, program)),
         ("msd-sweep, 1e5 points / python-control", 1000, partial(against_control, car)),
@@ -211,6 +228,10 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
     for kind, size in ("chain", 200), ("mirror", 100), ("undamped", 100), ("grid", 10):
         for tool in "msd-step --check", "msd-freq", "msd-modes":
             singles.append((f"{tool}, {kind} {size}", [*tool.split(), model(kind, size)]))
+    singles += [(f"{tool}, beam 100", [tool, model("beam", 100)]) for tool in ("msd-poles", "msd-freq")]
+    singles.append(("msd-sim, beam 2000", ["msd-sim", model("beam", 2000), "--until=10", "--dt=0.01"]))
+    for tool in "msd-modes", "msd-freq --samples=1000", "msd-sim --until=1000 --dt=1":
+        singles.append((f"{tool.split()[0]}, chain 2000", [*tool.split(), model("chain", 2000)]))
     singles += [(f"growth: msd-poles, chain {n}", ["msd-poles", model("chain", n)]) for n in (50, 100, 200, 500)]
     singles += [(f"growth: 1e{k} samples to CSV", sample_command(car, 10**k)) for k in (5, 6, 7)]
 

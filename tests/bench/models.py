@@ -1,11 +1,14 @@
 """Networks of masses for benchmarks and tests.
 
-usage: models.py symbolic|chain|mirror|undamped|grid SIZE
+usage: models.py symbolic|chain|mirror|undamped|grid|beam SIZE
+
+A beam also writes its two matrices to the present folder.
 """
 
 import random
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 WALL = -1
 
@@ -74,7 +77,33 @@ def network(kind: str, size: int) -> Network:
     return Network(masses, [Link(*pair, k, b) for pair, k, b in zip(pairs, springs, dampers)])
 
 
+def write_beam_matrices(stem: str, size: int, rigidity: float = 1, density: float = 1) -> None:
+    """A cantilever of unit length in cubic elements, with `size` deflections and slopes."""
+    h = 2 / size
+    stiffness = [[12, 6, -12, 6], [6, 4, -6, 2], [-12, -6, 12, -6], [6, 2, -6, 4]]
+    mass = [[156, 22, 54, -13], [22, 4, 13, -3], [54, 13, 156, -22], [-13, -3, -22, 4]]
+    for letter, block, scale in ("K", stiffness, rigidity / h**3), ("M", mass, density * h / 420):
+        entries: dict[tuple[int, int], int] = {}
+        for first in range(-2, size - 2, 2):
+            for i in range(4):
+                for j in range(max(0, -first), i + 1):
+                    place = (first + i, first + j)
+                    entries[place] = entries.get(place, 0) + block[i][j]
+        lines = [f"{i + 1} {j + 1} {whole * scale * h ** (i % 2 + j % 2):.12g}"
+                 for (i, j), whole in sorted(entries.items()) if whole]
+        head = ["%%MatrixMarket matrix coordinate real symmetric", f"{size} {size} {len(lines)}"]
+        Path(f"{stem}-{letter}.mtx").write_text("\n".join(head + lines) + "\n")
+
+
+def text(kind: str, size: int) -> str:
+    if kind != "beam":
+        return network(kind, size).text()
+    write_beam_matrices(f"beam-{size}", size)
+    return (f"input f; output q{size - 1}; force f on q{size - 1}; damping rayleigh 0.1, 0.001\n"
+            f"mass @beam-{size}-M.mtx at q; spring @beam-{size}-K.mtx at q\n")
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    print(network(sys.argv[1], int(sys.argv[2])).text(), end="")
+    print(text(sys.argv[1], int(sys.argv[2])), end="")

@@ -48,6 +48,34 @@ def numpy_poles(size: str) -> Result:
     return [[p.real, p.imag] for p in poles], time.perf_counter() - start
 
 
+def beam_matrices(size: str) -> list[Any]:
+    import scipy.io
+
+    return [scipy.io.mmread(f"beam-{size}-{letter}.mtx").tocsc() for letter in "MK"]
+
+
+def scipy_modes(size: str) -> Result:
+    """The problem is inverted, as otherwise rounding takes the slowest mode."""
+    import scipy.linalg
+
+    mass, stiffness = (matrix.toarray() for matrix in beam_matrices(size))
+    start = time.perf_counter()
+    values, _ = scipy.linalg.eigh(mass, stiffness)
+    return values[-1] ** -0.5, time.perf_counter() - start
+
+
+def scipy_frequency(size: str) -> Result:
+    import numpy
+    import scipy.sparse.linalg
+
+    mass, stiffness = beam_matrices(size)
+    push = numpy.eye(int(size), dtype=complex)[-2]
+    start = time.perf_counter()
+    gains = [abs(scipy.sparse.linalg.spsolve((s + 0.1) * s * mass + (1 + s / 1000) * stiffness, push)[-2])
+             for s in 1j * numpy.logspace(0, 3, 1000)]
+    return gains[0], time.perf_counter() - start
+
+
 def scipy_step(count: str, path: str = "") -> Result:
     import numpy
     import scipy.signal
@@ -73,7 +101,8 @@ def control_sweep(points: str) -> Result:
 
 if __name__ == "__main__":
     jobs: dict[str, Any] = {
-        job.__name__: job for job in (sympy_transfer, numpy_poles, scipy_step, control_sweep)
+        job.__name__: job
+        for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

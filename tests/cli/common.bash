@@ -7,7 +7,7 @@ export PYTHONDONTWRITEBYTECODE=1
 
 setup() {
     set -o pipefail
-    cp "$SOURCE"/examples/*.msd "$SOURCE"/examples/*.csv "$BATS_TEST_TMPDIR"
+    cp "$SOURCE"/examples/*.{msd,csv,mtx} "$BATS_TEST_TMPDIR"
     cd "$BATS_TEST_TMPDIR" || return
     chmod u+w ./*
 }
@@ -51,4 +51,9 @@ sanitized() {
 # needs COMMAND...: skips the test if that fails. CI sets WITH_PEERS, so that there it cannot be.
 needs() {
     [ -n "${WITH_PEERS:-}" ] || "$@" >/dev/null || skip "it needs: $*"
+}
+
+# The other two have too many unknowns to work by hand, and numbers longer than a line.
+small_examples() {
+    printf '%s\n' *.msd | grep -vxE 'beam.msd|tower.msd'
 }

@@ -58,7 +58,7 @@ LONG_CHAIN="input f; force f on x21; output x21; mass 1 at x1; spring 1 from x1 
     needs latex --version
     echo "$AWKWARD" >awkward.msd
     msd-tf awkward.msd --full --format latex | grep -F '\omega'
-    for model in *.msd; do
+    for model in $(small_examples); do
         [ "$model" != ring-down.msd ] || continue
         msd-tf "$model" --full --explain --format latex >"$model-tf.tex"
         msd-poles "$model" --routh --zeros --format latex >"$model-poles.tex"

@@ -124,7 +124,7 @@ load common
 }
 
 @test "text output fits 80 columns" {
-    for model in *.msd; do
+    for model in $(small_examples); do
         [ "$model" != ring-down.msd ] || continue
         msd-tf "$model" --full --explain
         msd-poles "$model" --zeros --routh

@@ -39,7 +39,7 @@ static const char *const HINTS[] = {
     [MSD_HINT_METHOD] = "use --method tustin or euler",
     [MSD_HINT_STATE_SPACE] = "use --state-space",
     [MSD_HINT_SI] = "give --si",
-    [MSD_HINT_NUMERIC] = "put in the values with --numeric or --keep",
+
     [MSD_HINT_CERTIFY] = "give --certify",
 };
 

@@ -3,6 +3,7 @@
 #include "algebra/axis.h"
 #include "algebra/horner.h"
 #include "analysis/frequency/frequency.h"
+#include "analysis/frequency/screen.h"
 #include "base/number.h"
 #include "system/settle.h"
 
@@ -65,6 +66,75 @@ static double complex complex_at_root(root_set *set, slong index, const msd_freq
     return z;
 }
 
+/* The polynomial a b - c d, which is cheaper to evaluate than to expand. */
+typedef struct {
+    const fmpz_poly_struct *factors[4];
+} cross_product;
+
+static int sign_at(const cross_product *p, const arf_t x, slong *precision)
+{
+    acb_ptr values = _acb_vec_init(5), z = values + 4;
+    arf_set(arb_midref(acb_realref(z)), x);
+    for (;; *precision *= 2) {
+        for (int k = 0; k < 4; k++)
+            horner(values + k, p->factors[k], z, *precision);
+        acb_mul(values, values, values + 1, *precision);
+        acb_submul(values, values + 2, values + 3, *precision);
+        if (!acb_contains_zero(values) || acb_is_zero(values))
+            break;
+    }
+    const int sign = arf_sgn(arb_midref(acb_realref(values)));
+    _acb_vec_clear(values, 5);
+    return sign;
+}
+
+static void cross_expand(fmpz_poly_t expanded, const cross_product *p)
+{
+    fmpz_poly_t other;
+    fmpz_poly_init(other);
+    fmpz_poly_mul(other, p->factors[2], p->factors[3]);
+    fmpz_poly_mul(expanded, p->factors[0], p->factors[1]);
+    fmpz_poly_sub(expanded, expanded, other);
+    fmpz_poly_clear(other);
+}
+
+/* The frequency of the one root that a bracket may hold; NaN if it holds none. */
+static double bisect(const cross_product *p, bracket b)
+{
+    arb_ptr work = _arb_vec_init(3);
+    arf_struct *low = arb_midref(work), *high = arb_midref(work + 1),
+               *middle = arb_midref(work + 2);
+    slong precision = 128;
+    arf_set_d(low, b.low);
+    arf_set_d(high, b.high);
+    const int at_high = sign_at(p, high, &precision);
+    const bool holds_root = sign_at(p, low, &precision) != at_high;
+    for (double width = b.high - b.low;
+         holds_root && width > 0x1p-66 * fmax(arf_get_d(high, ARF_RND_NEAR), 1e-200); width /= 2) {
+        arf_add(middle, low, high, ARF_PREC_EXACT, ARF_RND_DOWN);
+        arf_mul_2exp_si(middle, middle, -1);
+        arf_swap(middle, sign_at(p, middle, &precision) == at_high ? high : low);
+    }
+    const double omega = holds_root ? (double)sqrtl(float_to_long_double(high)) : NAN;
+    _arb_vec_clear(work, 3);
+    return omega;
+}
+
+static bool screen_peak(msd_frequency *f, const cross_product *slope)
+{
+    bracket_list found;
+    const bool decided = frequency_screen(&found, f, SEEK_PEAK);
+    FOR_EACH (const bracket, b, found.items, decided ? found.count : 0) {
+        const double omega = bisect(slope, *b);
+        double gain;
+        msd_frequency_at(f, omega, NULL, NULL, &gain, NULL);
+        if (gain > f->gains.peak_gain)
+            f->gains = (msd_gains){f->gains.dc_gain, gain, omega, NAN};
+    }
+    memory_free(found.items);
+    return decided;
+}
+
 /* `above` and `below` are the squared gains of the numerator and the denominator. */
 static msd_status solve_peak(msd_frequency *f, const fmpz_poly_t above, const fmpz_poly_t below,
                              msd_error *error)
@@ -84,16 +154,18 @@ static msd_status solve_peak(msd_frequency *f, const fmpz_poly_t above, const fm
     fmpz_poly_init(slope);
     fmpz_poly_init(other);
     fmpz_poly_derivative(slope, above);
-    fmpz_poly_mul(slope, slope, below);
     fmpz_poly_derivative(other, below);
-    fmpz_poly_mul(other, other, above);
-    fmpz_poly_sub(slope, slope, other);
-    remove_shared_roots(slope, above);
-    remove_shared_roots(slope, below);
-    root_set turns = {0};
-    msd_status status = find_roots_in_x(&turns, slope, f, error);
+    const cross_product turning = {{slope, below, other, above}};
     g->peak_gain = fabs(g->dc_gain);
     g->peak_omega = 0;
+    root_set turns = {0};
+    msd_status status = MSD_OK;
+    if (!screen_peak(f, &turning)) {
+        cross_expand(slope, &turning);
+        remove_shared_roots(slope, above);
+        remove_shared_roots(slope, below);
+        status = find_roots_in_x(&turns, slope, f, error);
+    }
     for (slong i = 0; i < turns.count; i++) {
         double gain = is_frequency(&turns.roots[i]) ? cabs(complex_at_root(&turns, i, f)) : 0;
         if (gain > g->peak_gain)
@@ -116,18 +188,27 @@ static msd_status solve_bandwidth(msd_frequency *f, const fmpz_poly_t above,
     f->gains.bandwidth = NAN;
     if (fmpz_poly_is_zero(above) || fmpz_is_zero(above->coeffs) || fmpz_is_zero(below->coeffs))
         return MSD_OK;
-    fmpz_poly_t half_power;
+    fmpz_poly_t half_power, at_zero;
     fmpz_poly_init(half_power);
-    fmpz_poly_scalar_mul_fmpz(half_power, above, below->coeffs);
+    fmpz_poly_init(at_zero);
+    fmpz_poly_set_fmpz(half_power, below->coeffs);
     fmpz_poly_scalar_mul_ui(half_power, half_power, 2);
-    fmpz_poly_scalar_submul_fmpz(half_power, below, above->coeffs);
+    fmpz_poly_set_fmpz(at_zero, above->coeffs);
+    const cross_product falling = {{above, half_power, below, at_zero}};
     root_set set = {0};
-    msd_status status = find_roots_in_x(&set, half_power, f, error);
+    bracket_list found;
+    if (frequency_screen(&found, f, SEEK_BANDWIDTH))
+        f->gains.bandwidth = bisect(&falling, *found.items);
+    memory_free(found.items);
+    cross_expand(half_power, &falling);
+    msd_status status =
+        isnan(f->gains.bandwidth) ? find_roots_in_x(&set, half_power, f, error) : MSD_OK;
     for (slong i = set.count - 1; i >= 0; i--)
         if (is_frequency(&set.roots[i]))
             f->gains.bandwidth = omega_of(&set.roots[i]);
     roots_clear(&set);
     fmpz_poly_clear(half_power);
+    fmpz_poly_clear(at_zero);
     return status;
 }
 

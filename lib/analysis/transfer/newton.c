@@ -11,6 +11,10 @@ static const math *resistance_on(math_pool *p, const signal_style *style, const 
     form_append(&motion, element_motion(el), sign, el->kind->order);
     ratfn_mul(size, weight, sign);
     ratfn_mul(size, size, &el->value);
+    if (motion.count == 1) {
+        ratfn_mul(size, size, &motion.terms->coefficient);
+        ratfn_set_si(&motion.terms->coefficient, 1);
+    }
     const math *m = math_scaled(p, size, form_formula(p, style, &motion, ALL_TERMS, node));
     form_clear(&motion);
     ratfn_vec_free(sign, 2);

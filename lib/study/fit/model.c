@@ -63,11 +63,8 @@ bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong 
 void fit_poles(seeds *poles, const msd_fit *fit, const double *values)
 {
     msd_system *system;
-    state_space ss = {0};
-    if (!fit_system(&system, fit, values, NULL) &&
-        !state_space_init(&ss, system, FOR_EIGENVALUES, NULL))
-        state_space_eigenvalues(poles, &ss);
-    state_space_clear(&ss);
+    if (!fit_system(&system, fit, values, NULL))
+        system_add_eigenvalues(poles, system);
     msd_system_free(system);
 }
 

@@ -20,6 +20,21 @@ static void add_poles_of_outputs(seeds *poles, const msd_system *system)
     fmpz_poly_clear(p);
 }
 
+/* Each step of a large model is dear, so its run is planned by the slowest mode alone, which is
+ * made to decay within about twenty cycles. */
+static void keep_slowest(seeds *poles)
+{
+    double complex slowest = 0;
+    for (slong i = 0; i < poles->count; i++)
+        if (slowest == 0 || (poles->points[i] != 0 && cabs(poles->points[i]) < cabs(slowest)))
+            slowest = poles->points[i];
+    poles->count = FLINT_MIN(poles->count, 1);
+    if (poles->count)
+        poles->points[0] = creal(slowest) > 0
+                               ? slowest
+                               : CMPLX(fmin(creal(slowest), -cabs(slowest) / 20), cimag(slowest));
+}
+
 /* Eigenvalues in doubles do for a time scale unless they come from equations of high order, or one
  * is near the axis beside the largest. Only certified poles tell a slow mode from one at rest. */
 static void find_poles(seeds *poles, const simulation_run *r)
@@ -30,8 +45,10 @@ static void find_poles(seeds *poles, const simulation_run *r)
     const bool high_order = d->states > 4 * d->system->size + 4;
     bool doubtful = false;
     dynamics_eigenvalues(poles, d);
-    if (d->pencil)
+    if (d->pencil) {
+        keep_slowest(poles);
         return;
+    }
     for (slong i = 0; i < poles->count; i++)
         doubtful |= creal(poles->points[i]) > -1e-7 * d->norm;
     if ((high_order || (doubtful && d->states <= MOST_STATES_TO_CERTIFY)) &&
