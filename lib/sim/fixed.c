@@ -254,7 +254,9 @@ static void check_stability(const stepping_method *method, const seeds *poles, d
 msd_status method_check_step(const stepping_method *method, const seeds *poles, double dt,
                              const msd_model *model, msd_error *error)
 {
-    for (slong i = 0; i < poles->count && method->growth && !method->is_explicit; i++) {
+    if (!method->growth)
+        return MSD_OK;
+    for (slong i = 0; i < poles->count && !method->is_explicit; i++) {
         const double complex z = poles->points[i] * dt;
         if (!(cabs(method->growth(z)) < 1e4))
             return fail_on_pole(dt, error);

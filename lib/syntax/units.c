@@ -8,16 +8,16 @@
 typedef struct {
     const char *name;
     dimension of;
-    bool takes_prefix;
     const char *above, *below; /* the factor, as a ratio of decimals; NULL is 1 */
     int pi_power;
+    bool takes_prefix;
 } unit_row;
 
 #define POUND_FORCE "4.4482216152605"
 
 static const unit_row UNITS[] = {
     {"m", {{0, 1}}, .takes_prefix = true},
-    {"g", {{1}}, .takes_prefix = true, "0.001"},
+    {"g", {{1}}, .takes_prefix = true, .above = "0.001"},
     {"s", {{0, 0, 1}}, .takes_prefix = true},
     {"A", {{[AMPERE] = 1}}, .takes_prefix = true},
     {"K", {{[KELVIN] = 1}}, .takes_prefix = true},
@@ -38,8 +38,8 @@ static const unit_row UNITS[] = {
     {"H", {{1, 2, -2, -2}}, .takes_prefix = true},
     {"Wb", {{1, 2, -2, -1}}, .takes_prefix = true},
     {"T", {{1, 0, -2, -1}}, .takes_prefix = true},
-    {"L", {{0, 3}}, .takes_prefix = true, "0.001"},
-    {"bar", {{1, -1, -2}}, .takes_prefix = true, "100000"},
+    {"L", {{0, 3}}, .takes_prefix = true, .above = "0.001"},
+    {"bar", {{1, -1, -2}}, .takes_prefix = true, .above = "100000"},
     {"t", {{1}}, .above = "1000"},
     {"min", {{0, 0, 1}}, .above = "60"},
     {"h", {{0, 0, 1}}, .above = "3600"},

@@ -117,7 +117,7 @@ static msd_status add_matrix(assembler *a, const statement *s)
     msd_status status = MSD_OK;
     for (const expr *q = s->from->first; q && !status; q = q->next)
         status = evaluate_linear(&coordinates, a, q);
-    if (!status && s->matrix->count)
+    if (!status && coordinates.count && s->matrix->count)
         status = add_rows(a, s, &coordinates);
     form_clear(&coordinates);
     return status;

@@ -51,7 +51,7 @@ def main(names: list[str], arguments: list[str]) -> None:
             continue
         given = ",".join(f"{name}={v}" for name, v in values.items())
         rows = answer("msd-sim", *arguments, "--set", given, "--dt", "0.77", "--until", "6")["columns"]
-        size = max(map(abs, rows[output]))
+        size = max(abs(y) for y in rows[output])
         for t, y in zip(rows["t"], rows[output]):
             if abs(response(cases[which], values, t) - y) > 1e-8 * size:
                 sys.exit(f"case {which} is wrong at t = {t} for {given}")

@@ -61,10 +61,10 @@ static void compare_roads(const char *model, const char *signal, double until)
     const double *coarse = run(simulation_of(system, signal, until / COARSE, until));
     const double *fine = run(simulation_of(system, signal, until / COARSE / RATIO, until));
     double size = 0;
-    for (slong i = 0; i <= COARSE * RATIO; i++)
+    for (slong i = 0; i <= (slong)COARSE * RATIO; i++)
         size = fmax(size, fabs(fine[3 * i + 1]));
     ck_assert(size > 0);
-    for (slong i = 0; i <= COARSE * RATIO; i++)
+    for (slong i = 0; i <= (slong)COARSE * RATIO; i++)
         WITHIN(fine[3 * i + 1], msd_response_at(response, fine[3 * i]), 1e-9 * size);
     for (slong i = 0; i <= COARSE; i++)
         WITHIN(coarse[3 * i + 1], fine[3 * i * RATIO + 1], 1e-9 * size);

@@ -109,8 +109,9 @@ static double bisect(const cross_product *p, bracket b)
     arf_set_d(high, b.high);
     const int at_high = sign_at(p, high, &precision);
     const bool holds_root = sign_at(p, low, &precision) != at_high;
-    for (double width = b.high - b.low;
-         holds_root && width > 0x1p-66 * fmax(arf_get_d(high, ARF_RND_NEAR), 1e-200); width /= 2) {
+    double width = b.high - b.low;
+    while (holds_root && width > 0x1p-66 * fmax(arf_get_d(high, ARF_RND_NEAR), 1e-200)) {
+        width /= 2;
         arf_add(middle, low, high, ARF_PREC_EXACT, ARF_RND_DOWN);
         arf_mul_2exp_si(middle, middle, -1);
         arf_swap(middle, sign_at(p, middle, &precision) == at_high ? high : low);

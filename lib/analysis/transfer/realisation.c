@@ -222,7 +222,7 @@ static msd_status apply_rule(ratfn *block, const msd_state_space *ss, const samp
     }
     msd_status status = tustin ? exchange_states(block, ss, error) : MSD_OK;
     for (slong i = 0; i < block_size(ss) && tustin; i++) {
-        ratfn_mul_si(&block[i], &block[i], (i % width < ss->size ? -1 : 1) * (i < upper ? 2 : 1));
+        ratfn_mul_si(&block[i], &block[i], (i % width < ss->size ? -1L : 1) * (i < upper ? 2 : 1));
         if (i < upper && i / width == i % width)
             ratfn_add(&block[i], &block[i], &unit);
     }

@@ -29,7 +29,7 @@ static void add_json(json_t *item, msd_response *r, const msd_metrics *m)
                              json_number(t->pole_im), "power", (json_int_t)t->power, "residue",
                              json_number(t->residue_re), json_number(t->residue_im), "delay",
                              json_number(t->delay)));
-    FOR_EACH (const response_part, part, r->parts + 1, r->part_count - 1)
+    for (const response_part *part = r->parts + 1; part < r->parts + r->part_count; part++)
         if (part->own.quotient->length)
             json_array_append_new(late, json_pack("{s:o, s:o}", "delay", json_number(part->delay),
                                                   "weights", json_impulses(part->own.quotient)));
@@ -135,6 +135,8 @@ msd_status msd_report_exact_response(msd_report *report, const msd_exact_form *e
                                      msd_response *response, double band, msd_error *error)
 {
     const msd_metrics *metrics = NULL;
+    if (!exact && !response)
+        return FAIL(error, MSD_INVALID, "a report needs a response or an exact form");
     TRY(report_begin(report, "a closed form", ALSO_LATEX, !response || response->exact, error));
     TRY(response ? msd_response_metrics(&metrics, response, band, error) : MSD_OK);
     const subject s =

@@ -41,7 +41,7 @@ static void describe(document *d, const msd_summary *s)
         document_column(d, "", -12, 0);
         for (size_t k = first; k < end; k++)
             document_column(d, inline_label(d, msd_summary_name(s, k), s->names->columns[k].unit),
-                            17, 0);
+                            16, 0);
         for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));) {
             document_cell(d, math_words(&d->pool, "%s", m->name));
             for (size_t k = first; k < end; k++)
