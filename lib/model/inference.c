@@ -179,6 +179,9 @@ static measure_of agree_loosely(inference *in, const summand *terms, slong count
 static msd_status add_up(measure_of *m, inference *in, summand *terms, slong count)
 {
     const summand *leader = NULL;
+    *m = ANYTHING;
+    if (count == 0)
+        return MSD_OK;
     for (summand *t = terms; t < terms + count; t++) {
         TRY(infer(&t->m, in, t->e));
         if (t->m.how == STATED ? !leader || leader->m.how != STATED
@@ -194,9 +197,7 @@ static msd_status add_up(measure_of *m, inference *in, summand *terms, slong cou
         }
         TRY(match_term(in, t->e, leader->m, t->m));
     }
-    *m = inference_resolve(in, leader  ? leader->m
-                               : count ? agree_loosely(in, terms, count)
-                                       : ANYTHING);
+    *m = inference_resolve(in, leader ? leader->m : agree_loosely(in, terms, count));
     return MSD_OK;
 }
 

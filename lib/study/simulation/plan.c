@@ -21,7 +21,7 @@ static void add_poles_of_outputs(seeds *poles, const msd_system *system)
 }
 
 /* Each step of a large model is dear, so its run is planned by the slowest mode alone, which is
- * made to decay within about twenty cycles. */
+ * made to decay within about six cycles. */
 static void keep_slowest(seeds *poles)
 {
     double complex slowest = 0;
@@ -32,7 +32,7 @@ static void keep_slowest(seeds *poles)
     if (poles->count)
         poles->points[0] = creal(slowest) > 0
                                ? slowest
-                               : CMPLX(fmin(creal(slowest), -cabs(slowest) / 20), cimag(slowest));
+                               : CMPLX(fmin(creal(slowest), -cabs(slowest) / 6), cimag(slowest));
 }
 
 /* Eigenvalues in doubles do for a time scale unless they come from equations of high order, or one
