@@ -106,6 +106,7 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/sparse.h \
 	lib/algebra/surd.c \
 	lib/algebra/surd.h \
+	lib/syntax/cursor.c \
 	lib/syntax/dimension.c \
 	lib/syntax/dimension.h \
 	lib/syntax/functions.c \
@@ -130,6 +131,7 @@ lib_libinternal_la_SOURCES = \
 	lib/model/constant.h \
 	lib/model/counting.c \
 	lib/model/counting.h \
+	lib/model/define.c \
 	lib/model/definition.c \
 	lib/model/definition.h \
 	lib/model/dimensions.c \

@@ -51,9 +51,10 @@ size_t header_stem(const char *name, size_t length)
     memcpy(written, name + start, length - start);
     exact_unit u;
     unit_init(&u);
-    /* x_1 is a subscript, and so is x_in. */
-    const bool known =
-        strcmp(written, "1") != 0 && strcmp(written, "in") != 0 && read_unit(&u, written, false);
+    /* x_L and x_in more likely have subscripts. */
+    const bool likely =
+        written[0] && written[1] ? strcmp(written, "in") != 0 : strchr("smgNV", *written) != NULL;
+    const bool known = likely && read_unit(&u, written, false);
     unit_clear(&u);
     return known ? start - 1 : length;
 }

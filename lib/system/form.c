@@ -132,3 +132,14 @@ void form_substitute(form *f, signal_id signal, const form *value)
     form_tidy(f);
     form_clear(&added);
 }
+
+bool matrix_is_symmetric(const form *rows, slong size)
+{
+    for (slong i = 0; i < size; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
+            const ratfn *mirror = form_find(&rows[t->signal], i, 0);
+            if (!mirror || !ratfn_equal(mirror, &t->coefficient))
+                return false;
+        }
+    return true;
+}

@@ -65,4 +65,7 @@ void form_append_in_time(form *f, const form *g);
 /* Puts `value` and its derivatives in place of a signal and its derivatives, and tidies. */
 void form_substitute(form *f, signal_id signal, const form *value);
 
+/* Of a square matrix whose rows are tidy forms of order 0. */
+bool matrix_is_symmetric(const form *rows, slong size);
+
 #endif

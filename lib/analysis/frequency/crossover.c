@@ -121,14 +121,27 @@ static double bisect(const cross_product *p, bracket b)
     return omega;
 }
 
+static double gain_at(const msd_frequency *f, double omega)
+{
+    acb_ptr s = _acb_vec_init(3), above = s + 1, below = s + 2;
+    slong precision = 128;
+    arb_set_d(acb_imagref(s), omega);
+    horner_accurately(above, f->num, s, 90, &precision);
+    horner_accurately(below, f->den, s, 90, &precision);
+    acb_div(above, above, below, 128);
+    acb_abs(acb_realref(s), above, 128);
+    const double gain = ball_to_double(acb_realref(s));
+    _acb_vec_clear(s, 3);
+    return gain;
+}
+
 static bool screen_peak(msd_frequency *f, const cross_product *slope)
 {
     bracket_list found;
     const bool decided = frequency_screen(&found, f, SEEK_PEAK);
     FOR_EACH (const bracket, b, found.items, decided ? found.count : 0) {
         const double omega = bisect(slope, *b);
-        double gain;
-        msd_frequency_at(f, omega, NULL, NULL, &gain, NULL);
+        const double gain = isnan(omega) ? 0 : gain_at(f, omega);
         if (gain > f->gains.peak_gain)
             f->gains = (msd_gains){f->gains.dc_gain, gain, omega, NAN};
     }

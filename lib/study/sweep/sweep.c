@@ -49,15 +49,16 @@ void msd_sweep_free(msd_sweep *sweep)
     memory_free(sweep);
 }
 
-/* Setting an end checks its unit against the model, which then knows it. No loop runs differently,
- * so names keep their numbers. */
-static msd_status check_unit(msd_sweep *sweep, const axis *a, const char *end, msd_error *error)
+/* Setting the ends checks their units against the model, which then knows them. No loop runs
+ * differently, so names keep their numbers. */
+static msd_status check_units(msd_sweep *sweep, const axis *a, const char *from, const char *to,
+                              msd_error *error)
 {
     const definition *d = sweep->model->definition;
     if (d->symbols[a->name].shapes_model)
         return MSD_OK;
     text assignment = {0};
-    text_printf(&assignment, "%s=%s", name_of(d, a->name), end);
+    text_printf(&assignment, "%s=%s, %s=%s", name_of(d, a->name), from, name_of(d, a->name), to);
     const msd_status status = msd_model_set(sweep->model, assignment.data, error);
     text_clear(&assignment);
     return status;
@@ -85,11 +86,11 @@ msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *f
     TRY(constant_parse(a->from, &rounded[0], from, "<vary>", error));
     TRY(constant_parse(a->to, &rounded[1], to, "<vary>", error));
     a->rounded = rounded[0] || rounded[1];
-    TRY(check_unit(sweep, a, from, error));
-    TRY(check_unit(sweep, a, to, error));
+
     if (spacing == MSD_LOGARITHMIC && fmpq_sgn(a->from) * fmpq_sgn(a->to) <= 0)
         return FAIL(error, MSD_INVALID, "a logarithmic range of '%s' cannot reach or cross zero",
                     parameter);
+    TRY(check_units(sweep, a, from, to, error));
     a->count = count;
     a->spacing = spacing;
     sweep->axis_count++;

@@ -27,17 +27,6 @@ msd_status normal_modes_find(normal_modes *modes, const structure *s, msd_error 
     return modes_by_congruence(modes, s, error);
 }
 
-msd_status fail_indefinite(bool mass, msd_error *error)
-{
-    if (mass)
-        return FAIL(error, MSD_INVALID,
-                    "the mass is negative in some direction, so there are no modes");
-    return FAIL(error, MSD_INVALID,
-                "the stiffness is negative in some direction, so the model buckles instead of "
-                "vibrating; see msd-poles (rounding in a matrix file can do that to a free body; "
-                "hold it with a soft spring)");
-}
-
 void normal_modes_clear(normal_modes *modes)
 {
     memory_free(modes->omega);

@@ -28,6 +28,15 @@ msd_status modes_by_congruence(normal_modes *modes, const structure *s, msd_erro
 msd_status modes_by_cholesky(normal_modes *modes, const structure *s, msd_error *error);
 
 /* For a mass or a stiffness that is negative in some direction. */
-msd_status fail_indefinite(bool mass, msd_error *error);
+static inline msd_status fail_indefinite(bool mass, msd_error *error)
+{
+    if (mass)
+        return FAIL(error, MSD_INVALID,
+                    "the mass is negative in some direction, so there are no modes");
+    return FAIL(error, MSD_INVALID,
+                "the stiffness is negative in some direction, so the model buckles instead of "
+                "vibrating; see msd-poles (rounding in a matrix file can do that to a free body; "
+                "hold it with a soft spring)");
+}
 
 #endif

@@ -17,7 +17,7 @@ static void add_outer(structure *s, const form *position, const form *value, con
     ratfn_clear(&entry);
 }
 
-void structure_blank(structure *s, const msd_system *system)
+static void structure_blank(structure *s, const msd_system *system)
 {
     const slong n = system_definition(system)->unknowns.count;
     *s = (structure){n,    n, NEW(form, n), NEW(form, n), NEW(form, n), NEW(slong, n), NEW(form, n),
@@ -27,17 +27,6 @@ void structure_blank(structure *s, const msd_system *system)
             form_append(&s->follows[i], &system->equations[i].tie, NULL, 0);
         else
             form_push_si(&s->follows[i], i, 0, 1, system_ring(system));
-}
-
-bool matrix_is_symmetric(const form *rows, slong size)
-{
-    for (slong i = 0; i < size; i++)
-        FOR_EACH (const term, t, rows[i].terms, rows[i].count) {
-            const ratfn *mirror = form_find(&rows[t->signal], i, 0);
-            if (!mirror || !ratfn_equal(mirror, &t->coefficient))
-                return false;
-        }
-    return true;
 }
 
 static bool tidy_symmetric(structure *s)

@@ -27,9 +27,7 @@ static inline form *structure_matrix(const structure *s, slong order)
     return order == 0 ? s->stiffness : order == 1 ? s->damping : s->mass;
 }
 
-/* For equations.c, which fills a blank structure by unknown. Each follows itself to start with. */
-void structure_blank(structure *s, const msd_system *system);
-bool matrix_is_symmetric(const form *rows, slong size);
+/* equations.c: fills an empty structure by unknown, in which each follows itself or its link. */
 msd_status structure_fill_from_equations(structure *s, const msd_system *system, msd_error *error);
 
 #endif
