@@ -11,6 +11,8 @@ load common
     grep -Eq '^ +5 ' shown.txt
     grep -q '2.08333e-06 m/N' shown.txt
     grep -q 'frequency (Hz)' bode.gp
+    msd-poles isolated-machine.msd | grep -q 'natural frequency 43.8178 rad/s'
+    msd-poles isolated-machine.msd --hz | grep -q 'natural frequency 6.97382 Hz'
     msd-sim isolated-machine.msd --dt 1ms --until 10ms --drive 2kN --plot run.gp | grep -q '^0.01,.*,2000$'
     grep -q 'floor (N)' run.gp
     fails 2 'must be in N,' msd-sim isolated-machine.msd --drive 2mm

@@ -118,9 +118,9 @@ const char *inline_number(document *d, double value)
 
 const char *inline_frequency(document *d, const msd_report *report, double omega)
 {
-    return math_words(&d->pool, "%s %s", inline_number(d, frequency_in(report->frequencies, omega)),
-                      frequency_unit_name(report->frequencies))
-        ->text;
+    const char *number = inline_number(d, frequency_in(report->frequencies, omega));
+    return math_inline(
+        &d->pool, math_words(&d->pool, "%s %s", number, frequency_unit_name(report->frequencies)));
 }
 
 const char *inline_label(document *d, const char *name, const char *unit_text)
