@@ -99,6 +99,7 @@ static void work(run *r)
 
 static void *helper(void *state)
 {
+    memory_watch_thread();
     work(state);
     return NULL;
 }
