@@ -150,9 +150,9 @@ static msd_status fill_banded(dynamics *d, const slong *degrees, msd_error *erro
                       .state_count = BANDED_ORDERS * p->width + 1,
                       .output_count = p->output_count};
     form_vec_free(rows, size);
-    FOR_EACH (form, f, ss.outputs, ss.output_count) {
-        form_tidy(f);
-        place_in_pencil(f, p);
+    for (slong k = 0; k < ss.output_count; k++) {
+        form_tidy(&ss.outputs[k]);
+        place_in_pencil(&ss.outputs[k], p);
     }
     form_append(&d->exact_start, &d->system->start, NULL, 0);
     place_in_pencil(&d->exact_start, p);
