@@ -147,7 +147,7 @@ void minors_expand_dense(fmpz_poly_t det, const minor_graph *g, const fmpz_poly_
         slong length = FLINT_MAX(to->length, from->length + entry->length - 1);
         /* In place and term by term: entries are short, and minors have huge coefficients. */
         fmpz_poly_fit_length(to, length);
-        for (slong k = 0; k < entry->length; k++)
+        for (slong k = 0; k < entry->length && from->length; k++)
             (step->sign > 0 ? _fmpz_vec_scalar_addmul_fmpz : _fmpz_vec_scalar_submul_fmpz)(
                 to->coeffs + k, from->coeffs, from->length, entry->coeffs + k);
         _fmpz_poly_set_length(to, length);

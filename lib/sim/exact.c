@@ -16,7 +16,7 @@ static void set_inputs(double *z, const runner *r, double offset)
 static void enter_pieces(runner *r, double by)
 {
     bool abrupt = by == 0;
-    for (feed *f = r->feeds; f < r->feeds + r->d.inputs; f++)
+    FOR_EACH (feed, f, r->feeds, r->d.inputs)
         while (f->piece.to <= by) {
             feed_next_piece(f);
             abrupt |= f->piece.abrupt;

@@ -13,7 +13,8 @@ load common
 }
 
 @test "the library exports the committed list, which is what its headers declare" {
-    nm -D --defined-only "$BUILD/lib/.libs/libmsd.so" | awk '{ print $3 }' | LC_ALL=C sort |
+    # Clang also exports the resolver of each function that has an AVX2 form.
+    nm -D --defined-only "$BUILD/lib/.libs/libmsd.so" | awk '!/[.]resolver$/ { print $3 }' | LC_ALL=C sort |
         diff "$SOURCE/lib/msd.symbols" -
     cat "$SOURCE"/lib/include/msd/*.h | grep -oP '^MSD_API.*?\Kmsd_\w+(?=\()' | LC_ALL=C sort |
         diff "$SOURCE/lib/msd.symbols" -

@@ -323,7 +323,7 @@ static msd_status add_case(splitter *sp, const ratfn *transforms)
     if (x->case_count == LIMIT_CASES)
         return fail_cases(sp->error);
     exact_case *c = APPEND(x->cases, x->case_count);
-    for (const assumption *a = sp->assumptions; a < sp->assumptions + sp->count; a++) {
+    FOR_EACH (const assumption, a, sp->assumptions, sp->count) {
         /* That something is not zero goes without saying once it has a sign. */
         bool refined = false;
         for (const assumption *later = a + 1; later < sp->assumptions + sp->count; later++)
