@@ -26,6 +26,7 @@ pkginclude_HEADERS = \
 	lib/include/msd/model.h \
 	lib/include/msd/modes.h \
 	lib/include/msd/msd.h \
+	lib/include/msd/orbit.h \
 	lib/include/msd/plant.h \
 	lib/include/msd/plot.h \
 	lib/include/msd/poles.h \
@@ -106,9 +107,12 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/sparse.h \
 	lib/algebra/surd.c \
 	lib/algebra/surd.h \
+	lib/syntax/calls.c \
 	lib/syntax/cursor.c \
 	lib/syntax/dimension.c \
 	lib/syntax/dimension.h \
+	lib/syntax/files.c \
+	lib/syntax/files.h \
 	lib/syntax/functions.c \
 	lib/syntax/functions.h \
 	lib/syntax/lexer.c \
@@ -151,6 +155,12 @@ lib_libinternal_la_SOURCES = \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
 	lib/model/unroll.c \
+	lib/log/column.c \
+	lib/log/log.c \
+	lib/log/log.h \
+	lib/log/lookup.c \
+	lib/log/lookup.h \
+	lib/log/units.c \
 	lib/system/assemble.c \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
@@ -174,6 +184,16 @@ lib_libinternal_la_SOURCES = \
 	lib/system/modes/normal.h \
 	lib/system/modes/structure.c \
 	lib/system/modes/structure.h \
+	lib/system/nonlinear/build.c \
+	lib/system/nonlinear/build.h \
+	lib/system/nonlinear/contacts.c \
+	lib/system/nonlinear/equilibrium.c \
+	lib/system/nonlinear/highest.c \
+	lib/system/nonlinear/law.c \
+	lib/system/nonlinear/law.h \
+	lib/system/nonlinear/linearise.c \
+	lib/system/nonlinear/point.c \
+	lib/system/nonlinear/point.h \
 	lib/system/pencil.c \
 	lib/system/pencil.h \
 	lib/system/reduction.c \
@@ -185,10 +205,6 @@ lib_libinternal_la_SOURCES = \
 	lib/system/statespace.h \
 	lib/system/system.c \
 	lib/system/system.h \
-	lib/log/column.c \
-	lib/log/log.c \
-	lib/log/log.h \
-	lib/log/units.c \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
 	lib/signal/excitation.c \
@@ -259,10 +275,12 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/transfer/newton.c \
 	lib/analysis/transfer/realisation.c \
 	lib/analysis/transfer/realisation.h \
+	lib/analysis/transfer/tangent.c \
 	lib/analysis/transfer/transfer.c \
 	lib/analysis/transfer/transfer.h \
 	lib/analysis/working.c \
 	lib/analysis/working.h \
+	lib/sim/adaptive.c \
 	lib/sim/autonomous.c \
 	lib/sim/autonomous.h \
 	lib/sim/banded.c \
@@ -277,6 +295,32 @@ lib_libinternal_la_SOURCES = \
 	lib/sim/fixed.c \
 	lib/sim/flow.c \
 	lib/sim/flow.h \
+	lib/sim/hybrid/build.c \
+	lib/sim/hybrid/builder.h \
+	lib/sim/hybrid/engine.h \
+	lib/sim/hybrid/evaluate.c \
+	lib/sim/hybrid/graph.c \
+	lib/sim/hybrid/graph.h \
+	lib/sim/hybrid/guards.c \
+	lib/sim/hybrid/hybrid.c \
+	lib/sim/hybrid/hybrid.h \
+	lib/sim/hybrid/impulse.c \
+	lib/sim/hybrid/instant.c \
+	lib/sim/hybrid/machine.c \
+	lib/sim/hybrid/machine.h \
+	lib/sim/hybrid/mode.c \
+	lib/sim/hybrid/mode.h \
+	lib/sim/hybrid/program.c \
+	lib/sim/hybrid/program.h \
+	lib/sim/hybrid/radau.c \
+	lib/sim/hybrid/rewrite.c \
+	lib/sim/hybrid/series.c \
+	lib/sim/hybrid/settle.c \
+	lib/sim/hybrid/solve.c \
+	lib/sim/hybrid/sources.c \
+	lib/sim/hybrid/sources.h \
+	lib/sim/hybrid/step.c \
+	lib/sim/hybrid/taylor.c \
 	lib/sim/ledger.c \
 	lib/sim/motion.c \
 	lib/sim/motion.h \
@@ -299,6 +343,7 @@ lib_libinternal_la_SOURCES = \
 	lib/study/check/convolution.c \
 	lib/study/check/convolution.h \
 	lib/study/check/simulation.c \
+	lib/study/check/twice.c \
 	lib/study/fit/data.c \
 	lib/study/fit/descent.c \
 	lib/study/fit/fit.c \
@@ -310,6 +355,12 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/measure.c \
 	lib/study/measure/measure.h \
 	lib/study/measure/statistics.c \
+	lib/study/orbit/orbit.c \
+	lib/study/orbit/orbit.h \
+	lib/study/orbit/shooting.c \
+	lib/study/orbit/shooting.h \
+	lib/study/simulation/events.c \
+	lib/study/simulation/events.h \
 	lib/study/simulation/plan.c \
 	lib/study/simulation/rows.c \
 	lib/study/simulation/run.c \
@@ -336,6 +387,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/export/code.h \
 	lib/format/plot/frequency.c \
 	lib/format/plot/locus.c \
+	lib/format/plot/orbit.c \
 	lib/format/plot/panel.c \
 	lib/format/plot/plot.h \
 	lib/format/plot/script.c \
@@ -352,6 +404,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/json.h \
 	lib/format/report/locus.c \
 	lib/format/report/modes.c \
+	lib/format/report/nonlinear.c \
 	lib/format/report/poles.c \
 	lib/format/report/report.c \
 	lib/format/report/report.h \

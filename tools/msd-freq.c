@@ -3,14 +3,14 @@
 #include <math.h>
 
 static bool margins, nyquist, certify;
-static const char *from_text, *to_text, *samples_text;
+static const char *from_text, *to_text, *samples_text, *amplitude_text;
 static word_list at;
 
 static const tool TOOL = {
     "msd-freq",
     "Give a model's frequency response, with its true peak, bandwidth and margins.",
     .formats = "text|json|csv",
-    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"at", "W[,...]", "sample here, in rad/s or as 5Hz or 1450rpm", .list = &at},
@@ -19,6 +19,8 @@ static const tool TOOL = {
             {"samples", "N", "take this many, evenly on a log scale", .word = &samples_text},
             {"margins", NULL, "take it as a loop gain, and give its margins", .flag = &margins},
             {"nyquist", NULL, "plot a Nyquist diagram, not a Bode diagram", .flag = &nyquist},
+            {"amplitude", "A", "follow a nonlinear model under A sin(omega t)",
+             .word = &amplitude_text},
             {"certify", NULL, "certify a large model too, however slowly", .flag = &certify},
             {0}},
     .examples = "  msd-freq absorber.msd --plot bode.png\n"
@@ -63,6 +65,28 @@ static const msd_frequency *respond(const msd_system *system, size_t input, size
     return own_frequency(frequency);
 }
 
+static void report_orbits(const request *r, msd_report *report, const msd_system *system,
+                          size_t input, index_list outputs)
+{
+    if (margins || nyquist || samples_text || certify)
+        fail_usage("--amplitude cannot go with --margins, --nyquist, --samples or --certify");
+    const double amplitude =
+        parse_number("amplitude", amplitude_text, unit_of(msd_system_input_name(system, input)));
+    size_t count;
+    const double *omega = parse_numbers(&count, "at", &at, "rad/s");
+    msd_orbits *orbits;
+    check(count ? msd_orbits_new_at(&orbits, system, input, amplitude, omega, count, &failure)
+                : msd_orbits_new(&orbits, system, input, amplitude,
+                                 from_text ? parse_number("from", from_text, "rad/s") : NAN,
+                                 to_text ? parse_number("to", to_text, "rad/s") : NAN, &failure));
+    own_orbits(orbits);
+    for (size_t k = 0; k < outputs.count; k++) {
+        check(msd_report_orbits(report, orbits, outputs.items[k], &failure));
+        if (r->plot)
+            check(msd_plot_orbits(r->plot, orbits, outputs.items[k], &failure));
+    }
+}
+
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
@@ -76,8 +100,11 @@ int main(int argc, char **argv)
         fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
     msd_report *report = new_report(&r, r.format);
     for (size_t i = 0; i < inputs.count; i++)
-        for (size_t k = 0; k < outputs.count; k++)
-            report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]));
+        if (amplitude_text)
+            report_orbits(&r, report, system, inputs.items[i], outputs);
+        else
+            for (size_t k = 0; k < outputs.count; k++)
+                report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]));
     cli_finish(&r, report);
     leave(0);
 }

@@ -1,16 +1,19 @@
 #include "common/cli.h"
 #include "matfile.h"
 
-static bool hold, energy, summary, cross_check;
-static const char *from, *tolerance_text;
+#include <math.h>
+
+static bool hold, energy, summary, events, cross_check;
+static const char *from, *tolerance_text, *phase;
 static const char *dt, *until, *method_name = "exact", *save_path, *variable;
-static word_list signals, limits;
+static word_list signals, limits, axes;
+static bool linear;
 
 static const tool TOOL = {
     "msd-sim",
     "Step a model through time, and write a row for each step.",
     .formats = "csv|json|text",
-    .takes = TAKES_SI | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_LINEARIZE | TAKES_SI | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"dt", "T", "the time between rows", .word = &dt},
@@ -23,6 +26,8 @@ static const tool TOOL = {
             {"energy", NULL, "add kinetic, potential, dissipated and work", .flag = &energy},
             {"summary", NULL, "give extremes and averages in place of rows", .flag = &summary},
             {"from", "T", "start the summary at this time", .word = &from},
+            {"events", NULL, "list what frictions and stops do", .flag = &events},
+            {"phase", "X[,Y]", "plot output Y, or the rate of X, against X", .word = &phase},
             {"check", NULL, "compare with an independent method", .flag = &cross_check},
             {"tolerance", "R", "the error allowed (default 1e-9)", .word = &tolerance_text},
             {"save", "FILE.mat", "also save the rows as a matrix", .word = &save_path},
@@ -37,6 +42,7 @@ static const tool TOOL = {
 static msd_simulation *set_up(const request *r, double tolerance)
 {
     const msd_system *system = numeric_system(r);
+    linear = msd_system_is_linear(system);
     index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     const msd_drive *drive =
         parse_drive(&signals, &limits, hold, r->inputs.count ? r->inputs.items[0] : NULL);
@@ -57,12 +63,14 @@ static msd_simulation *set_up(const request *r, double tolerance)
     for (size_t i = 0; i < outputs.count; i++)
         check(msd_simulation_show_output(simulation, outputs.items[i], &failure));
 
+    msd_simulation_on_progress(simulation, on_progress, NULL);
     check(msd_simulation_set_tolerance(simulation, tolerance, &failure));
     return simulation;
 }
 
-/* With a summary, the rows are only for a plot or a saved file. */
-static void give_rows(const request *r, const msd_simulation *simulation, const msd_report *report)
+/* Rows that are not `shown` are only for a plot or a saved file. */
+static void give_rows(const request *r, const msd_simulation *simulation, msd_report *report,
+                      bool shown)
 {
     msd_table *table;
     check(msd_simulation_run(&table, simulation, &failure));
@@ -70,13 +78,50 @@ static void give_rows(const request *r, const msd_simulation *simulation, const 
     matfile *saved =
         save_path ? matfile_follow(table, save_path, variable ? variable : "outputdata") : NULL;
     if (r->plot)
-        check(msd_plot_table(r->plot, table, &failure));
-    if (summary)
-        cli_read_table(table);
-    else
+        check(phase ? msd_plot_phase(r->plot, table, axes.items[0], axes.items[1], &failure)
+                    : msd_plot_table(r->plot, table, &failure));
+    if (shown)
         cli_write_table(r, table, report);
+    else
+        cli_read_table(table);
     if (saved)
         matfile_write(saved);
+}
+
+/* The columns of a phase portrait are shown, whatever else is. */
+static void choose_axes(request *r)
+{
+    axes = split_commas(&(word_list){&phase, 1});
+    if (!r->plot || axes.count > 2)
+        fail_usage("--phase takes one output or two, and goes with --plot");
+    if (axes.count == 2)
+        return;
+    check(msd_model_add_rate(r->model, axes.items[0], &failure));
+    const char *both[] = {axes.items[0],
+                          join_words(&(word_list){(const char *[]){axes.items[0], "'"}, 2}, "")};
+    axes = split_commas(&(word_list){both, 2});
+    if (r->outputs.count)
+        r->outputs = split_commas(
+            &(word_list){(const char *[]){join_words(&r->outputs, ","), both[0], both[1]}, 3});
+}
+
+static bool cross_checked(const msd_simulation *simulation, msd_report *report, double tolerance,
+                          bool says_so)
+{
+    msd_check *compared;
+    check(msd_check_new_simulation(&compared, simulation, &failure));
+    check(msd_report_check(report, own_check(compared), tolerance, &failure));
+    const double error = msd_check_max_error(compared),
+                 parting = msd_check_parting_time(compared, tolerance);
+    if (!isnan(parting))
+        notify("the cross-check failed: another method agrees until t = %.3g, and then differs by "
+               "up to %.0e of an output's size",
+               parting, error);
+    else if (error > tolerance || says_so)
+        notify("the cross-check %s: %s differs by %.0e of an output's size",
+               error > tolerance ? "failed" : "passed", linear ? "convolution" : "another method",
+               error);
+    return error <= tolerance;
 }
 
 int main(int argc, char **argv)
@@ -86,9 +131,12 @@ int main(int argc, char **argv)
         fail_usage("--variable goes with --save");
     if (from && !summary)
         fail_usage("--from goes with --summary");
+    if (phase)
+        choose_axes(&r);
     const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-9;
     const msd_simulation *simulation = set_up(&r, tolerance);
-    const msd_format format = summary && !r.format_given ? MSD_TEXT : r.format;
+    const msd_format format = (summary || events) && !r.format_given ? MSD_TEXT : r.format;
+    const bool rows = !summary && (!events || format == MSD_JSON);
     msd_report *report = new_report(&r, format);
     if (summary) {
         msd_summary *found;
@@ -96,18 +144,15 @@ int main(int argc, char **argv)
                               &failure));
         check(msd_report_summary(report, own_summary(found), &failure));
     }
-    double error = 0;
-    if (cross_check) {
-        msd_check *compared;
-        check(msd_check_new_simulation(&compared, simulation, &failure));
-        check(msd_report_check(report, own_check(compared), tolerance, &failure));
-        error = msd_check_max_error(compared);
+    if (events) {
+        msd_events *found;
+        check(msd_events_new(&found, simulation, &failure));
+        check(msd_report_events(report, own_events(found), &failure));
     }
-    if (!summary || r.plot || save_path)
-        give_rows(&r, simulation, report);
-    cli_finish(&r, summary ? report : NULL);
-    if (error > tolerance || (cross_check && format == MSD_CSV))
-        notify("the cross-check %s: convolution differs by %.0e of an output's size",
-               error > tolerance ? "failed" : "passed", error);
-    leave(error > tolerance ? EXIT_CHECK_FAILED : 0);
+    const bool passed =
+        !cross_check || cross_checked(simulation, report, tolerance, format == MSD_CSV);
+    if (rows || r.plot || save_path)
+        give_rows(&r, simulation, report, rows);
+    cli_finish(&r, rows ? NULL : report);
+    leave(passed ? 0 : EXIT_CHECK_FAILED);
 }

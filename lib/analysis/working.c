@@ -77,11 +77,43 @@ static const math *expression_formula(math_pool *p, const source *src, const exp
     }
 }
 
+const math *value_formula(math_pool *p, const ratfn *value)
+{
+    const bool long_number = ratfn_is_constant(value) && fmpz_bits(value->den->coeffs) > 20;
+    return math_or_zero(p, long_number ? math_decimal(p, ratfn_get_double(value), 6)
+                                       : math_ratio(p, value));
+}
+
+static const math *law_formula(math_pool *p, const signal_style *style, const law *l)
+{
+    const math *a = math_or_zero(p, form_formula(p, style, &l->a, ALL_TERMS, 0));
+    const math *b = math_or_zero(p, form_formula(p, style, &l->b, ALL_TERMS, 0));
+    switch (l->kind) {
+    case LAW_PRODUCT:
+        return math_times(p, a, b);
+    case LAW_QUOTIENT:
+        return math_over(p, a, b);
+    case LAW_POWER:
+        return math_raise(p, a, b);
+    case LAW_CALL:
+        return math_call(p, function_get((int)l->index)->name, a);
+    case LAW_SIGN:
+    case LAW_CORNER:
+        return math_apply(p, math_name(p, "sign"), a);
+    case LAW_COPY:
+        return a;
+    default:
+        return math_apply(p, math_name(p, "%s", law_name(l)), a);
+    }
+}
+
 const math *signal_formula(math_pool *p, const signal_style *style, signal_id signal, slong order)
 {
     const msd_system *system = style->system;
     if (signal == SIGNAL_LOAD)
         return NULL;
+    if (signal_law(signal) >= 0)
+        return law_formula(p, style, &system->laws.laws[signal_law(signal)]);
     const hidden_driver *h = signal < 0 ? system_hidden_driver(system, signal_input(signal)) : NULL;
     if (h && h->load) {
         const math *load = expression_formula(p, &system_definition(system)->src, h->load);
@@ -111,6 +143,8 @@ const math *form_formula(math_pool *p, const signal_style *style, const form *f,
     for (slong i = 2 * f->count - 1; i >= 0; i--) {
         const term *t = &f->terms[i % f->count];
         if ((t->signal == leading) != (i >= f->count) || t->signal == SIGNAL_INITIAL ||
+            (signal_law(t->signal) >= 0 &&
+             style->system->laws.laws[signal_law(t->signal)].kind == LAW_LEVEL) ||
             (which == UNKNOWN_TERMS && t->signal < 0) ||
             (which == NEGATED_DRIVERS && t->signal >= 0))
             continue;

@@ -33,6 +33,9 @@ msd_status fail_io(msd_error *error, const char *action, const char *path);
 #define HINT_STATE_SPACE(words) "\1L" words "\2"
 #define HINT_SI(words) "\1M" words "\2"
 #define HINT_CERTIFY(words) "\1N" words "\2"
+#define HINT_LINEARIZE(words) "\1O" words "\2"
+#define HINT_PADE(words) "\1P" words "\2"
+#define HINT_ABOUT(words) "\1Q" words "\2"
 
 /* Returns a failure to the caller. Only for places with nothing to release. */
 #define TRY(call)                  \

@@ -24,6 +24,15 @@ enum {
     LIMIT_PRECISE_WORK = 1000000000, /* see sim/precise.h */
     LIMIT_PIECES = 100000000,        /* of a drive, or of the motion, in one run */
     LIMIT_BANDED_STEPS = 1000000,
+    LIMIT_LAWS = 100000,     /* nonlinear operations in a model */
+    LIMIT_CIRCUIT = 1000000, /* operations once its equations are solved */
+    LIMIT_STEPS = 100000000, /* of a nonlinear run */
+    LIMIT_EVENTS = 10000000,
+    LIMIT_LISTED_EVENTS = 1000000,
+    LIMIT_HISTORY = 1000000, /* steps within a delay */
+    LIMIT_PADE_ORDER = 40,
+    LIMIT_ORBIT_STATES = 40,
+    LIMIT_ORBITS = 5000,
     LIMIT_SEARCH_POINTS = 3000, /* of a frequency response that is not certified */
     LIMIT_CHECK_WORK = 10000000,
     LIMIT_SETTLED_DEGREE = 120,

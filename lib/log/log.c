@@ -118,8 +118,8 @@ static msd_status find_rows(msd_log *log, msd_error *error)
     return MSD_OK;
 }
 
-static msd_status log_from_bytes(msd_log **log, const char *bytes, size_t length, const char *name,
-                                 msd_error *error)
+msd_status log_from_bytes(msd_log **log, const char *bytes, size_t length, const char *name,
+                          msd_error *error)
 {
     *log = NULL;
     if (length > LIMIT_LOG_BYTES)

@@ -17,7 +17,15 @@ struct msd_log {
     slong skipped_count, first_skipped_line; /* titles and comments */
 };
 
+msd_status log_from_bytes(msd_log **log, const char *bytes, size_t length, const char *name,
+                          msd_error *error);
 msd_log *log_share(const msd_log *log);
+
+/* The line of the file that a row of data is on. */
+static inline slong log_line(const msd_log *log, slong row)
+{
+    return log->sheet.rows[log->rows[row]].line;
+}
 
 enum { NO_COLUMN = -1 };
 

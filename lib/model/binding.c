@@ -41,6 +41,8 @@ static role *find_roles(const msd_model *model, const name_list *kept, bool with
             mark_needed(roles, s->value);
         mark_needed(roles, s->from);
         mark_needed(roles, s->to);
+        mark_needed(roles, s->gap);
+        mark_needed(roles, s->clause);
     }
     for (slong i = d->defined.count - 1; i >= 0; i--) {
         int name = d->defined.names[i];

@@ -52,7 +52,7 @@ static msd_status check_force_call(const checker *c, expr *e)
         return MSD_OK;
     suggestion near = {.word = label->kind == EXPR_NAME ? name_of(c->d, label->value) : ""};
     definition_offer(c->d, &near, 1 << NAME_LABEL);
-    return REFUSE(c, label, "force() takes the label of a spring, damper or inerter%s",
+    return REFUSE(c, label, "force() takes the label of a spring, damper, inerter or contact%s",
                   suggestion_phrase(&near));
 }
 
@@ -69,33 +69,31 @@ static msd_status check_allowed(const checker *c, const expr *e)
     return MSD_OK;
 }
 
-static void note_nonlinear(const checker *c, expr *e, const expr *place, const char *reason)
-{
-    e->class = CLASS_NONLINEAR;
-    if (!c->d->nonlinear) {
-        c->d->nonlinear = place;
-        c->d->nonlinear_reason = reason;
-    }
-}
-
-/* Why `operand` makes `e` nonlinear, given the operands before it; NULL if it does not. */
-static const char *find_nonlinearity(const expr *e, const expr *operand)
+/* Whether `operand` makes `e` nonlinear, given the operands before it. */
+static bool makes_nonlinear(const expr *e, const expr *operand)
 {
     const bool signal = operand->class == CLASS_LINEAR;
-    if (signal && e->kind == EXPR_CALL)
-        return "a function of a signal is not linear";
-    if (signal && e->kind == EXPR_POWER)
-        return "a signal in a power is not linear";
-    if (e->kind != EXPR_PRODUCT)
-        return NULL;
-    if (signal && operand->inverted)
-        return "dividing by a signal is not linear";
-    if (signal && e->class == CLASS_LINEAR)
-        return "a product of two signals is not linear";
-    if ((signal && e->class == CLASS_TIMED) ||
-        (operand->class == CLASS_TIMED && e->class == CLASS_LINEAR))
-        return "a factor that varies with t is not linear and time-invariant";
-    return NULL;
+    if (operand->class == CLASS_NONLINEAR || (e->kind == EXPR_CALL && e->value == CALL_SAMPLE))
+        return true;
+    if (e->kind == EXPR_CALL && e->value == CALL_TABLE && operand == e->first)
+        return signal || !expr_is_straight_in_t(operand);
+    if (e->kind == EXPR_PRODUCT)
+        return (signal && (operand->inverted || e->class != CLASS_CONSTANT)) ||
+               (operand->class == CLASS_TIMED && e->class == CLASS_LINEAR);
+    return signal && (e->kind == EXPR_POWER || (e->kind == EXPR_CALL && e->value != CALL_DELAY));
+}
+
+/* A table, a delay or a sample, whose operands are checked. */
+static msd_status check_timed_call(const checker *c, expr *e)
+{
+    if (c->where != IN_EQUATION && (e->value != CALL_DELAY || c->where == IN_VALUE))
+        return REFUSE(c, e, "%s() can stand only in an equation, a force or an output",
+                      function_get(e->value)->name);
+    if (e->first->next->class != CLASS_CONSTANT || expr_find(e->first->next, EXPR_S))
+        return REFUSE(c, e->first->next, "this length of time must be a constant");
+    if (!expr_has_signal(e) && e->value == CALL_DELAY)
+        e->class = CLASS_LINEAR;
+    return MSD_OK;
 }
 
 static msd_status check_expression(const checker *c, expr *e)
@@ -110,13 +108,18 @@ static msd_status check_expression(const checker *c, expr *e)
                                       : CLASS_CONSTANT;
     for (expr *operand = e->first; operand; operand = operand->next) {
         TRY(check_expression(c, operand));
-        const char *reason = find_nonlinearity(e, operand);
-        if (reason || operand->class == CLASS_NONLINEAR)
-            note_nonlinear(c, e, e->kind == EXPR_CALL ? e : operand, reason);
+        if (makes_nonlinear(e, operand))
+            e->class = CLASS_NONLINEAR;
         else if (!expr_has_signal(e) && operand->class != CLASS_CONSTANT)
             e->class = operand->class;
         e->has_delay |= operand->has_delay;
     }
+    if (e->kind == EXPR_CALL && e->first->next)
+        TRY(check_timed_call(c, e));
+    if (e->class == CLASS_NONLINEAR && c->where == IN_POSITION)
+        return REFUSE(c, e,
+                      "a position must be linear in the signals; write this as a force, or as an "
+                      "equation of motion");
     e->has_delay |= e->kind == EXPR_CALL && e->value == CALL_EXP && expr_find(e, EXPR_S);
     e->has_delay &= e->class == CLASS_CONSTANT;
     if (e->kind == EXPR_PRIME && !expr_has_signal(e))
@@ -130,7 +133,8 @@ static const expr *find_constant_term(const expr *e)
 {
     const expr *found = expr_has_signal(e) ? NULL : e;
     for (const expr *operand = e->first; operand && !found; operand = operand->next)
-        if (e->kind != EXPR_PRODUCT || expr_has_signal(operand))
+        if (e->kind == EXPR_CALL ? operand == e->first
+                                 : e->kind != EXPR_PRODUCT || expr_has_signal(operand))
             found = find_constant_term(operand);
     return found;
 }
@@ -143,6 +147,8 @@ static void mark_coefficients(definition *d, const expr *e, bool in_coefficient)
         mark_coefficients(
             d, operand,
             in_coefficient || e->class == CLASS_TIMED ||
+                (e->kind == EXPR_CALL && expr_has_signal(e)) ||
+                (e->class == CLASS_NONLINEAR && e->kind != EXPR_SUM) ||
                 (e->kind == EXPR_PRODUCT && expr_has_signal(e) && !expr_has_signal(operand)));
 }
 
@@ -183,6 +189,10 @@ static msd_status check_statement(definition *d, const statement *s, msd_error *
     bool linear = s->kind == STATEMENT_FORCE || s->kind == STATEMENT_EQUATION;
     if (s->value)
         TRY(check_in(d, s->value, linear ? IN_EQUATION : IN_VALUE, error));
+    if (s->gap)
+        TRY(check_in(d, s->gap, IN_VALUE, error));
+    if (s->clause)
+        TRY(check_in(d, s->clause, IN_VALUE, error));
     if (s->kind == STATEMENT_INIT)
         return check_is_unknown(d, s->from->value, s->offset, "init", error);
     if (s->from)

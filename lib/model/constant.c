@@ -18,12 +18,13 @@ msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const 
 typedef enum { AS_CONSTANT, AS_FREQUENCY, AS_SIGNAL } reading;
 
 /* Clear `src` even after a failure. */
-static msd_status parse_whole(const expr **e, source *src, const char *typed, const char *what,
-                              reading how, msd_error *error)
+static msd_status parse_whole(const expr **e, source *src, file_store *files, const char *typed,
+                              const char *what, reading how, msd_error *error)
 {
     TRY(source_init(src, typed, strlen(typed), what, error));
     parser p;
     parser_init(&p, src, error);
+    p.files = files;
     p.units = UNITS_ANYHOW;
     p.cycles = how == AS_FREQUENCY;
     p.for_signal = how == AS_SIGNAL;
@@ -33,9 +34,10 @@ static msd_status parse_whole(const expr **e, source *src, const char *typed, co
     return parser_clear(&p);
 }
 
-msd_status signal_parse(const expr **e, source *src, const char *typed, msd_error *error)
+msd_status signal_parse(const expr **e, source *src, file_store *files, const char *typed,
+                        msd_error *error)
 {
-    return parse_whole(e, src, typed, "<signal>", AS_SIGNAL, error);
+    return parse_whole(e, src, files, typed, "<signal>", AS_SIGNAL, error);
 }
 
 msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const char *what,
@@ -43,7 +45,7 @@ msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const 
 {
     source src;
     const expr *e;
-    msd_status status = parse_whole(&e, &src, typed, what, AS_CONSTANT, error);
+    msd_status status = parse_whole(&e, &src, NULL, typed, what, AS_CONSTANT, error);
     if (!status)
         status = constant_value(value, rounded, &src, e, error);
     source_clear(&src);
@@ -102,7 +104,7 @@ msd_status constant_evaluate(ratfn *value, const evaluator *like, const char *ty
     evaluator ev = *like;
     ev.src = &src;
     const reading how = in_unit && !strcmp(in_unit, "rad/s") ? AS_FREQUENCY : AS_CONSTANT;
-    msd_status status = parse_whole(&e, &src, typed, what, how, ev.error);
+    msd_status status = parse_whole(&e, &src, NULL, typed, what, how, ev.error);
     if (!status)
         status = evaluate_scalar(value, &ev, e);
     if (!status && in_unit)
@@ -123,7 +125,7 @@ msd_status msd_model_add_parameters(msd_model *model, const char *expression, ms
 {
     source src;
     const expr *e;
-    msd_status status = signal_parse(&e, &src, expression, error);
+    msd_status status = signal_parse(&e, &src, NULL, expression, error);
     if (!status && expr_find(e, EXPR_NAME)) {
         additions added = model_additions(model);
         add_names(&added, &src, e);

@@ -17,8 +17,9 @@ msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const 
 msd_status constant_evaluate(ratfn *value, const evaluator *like, const char *typed,
                              const char *what, const char *in_unit);
 
-/* An expression in t. Clear `src` even after a failure. */
-msd_status signal_parse(const expr **e, source *src, const char *typed, msd_error *error);
+/* An expression in t. `files` may be NULL. Clear `src` even after a failure. */
+msd_status signal_parse(const expr **e, source *src, file_store *files, const char *typed,
+                        msd_error *error);
 
 /* Checks its units, and holds them to those of an input, given by the index of its name. */
 msd_status signal_check_units(const msd_model *model, const source *src, const expr *e, int input,

@@ -118,6 +118,7 @@ void definition_release(definition *d)
     for (slong i = 0; i < d->added.parameter_count; i++)
         memory_free(d->added.parameters[i]);
     memory_free(d->added.parameters);
+    memory_free(d->added.rate_of);
     memory_free(d->added.loop_input);
     memory_free(d->added.loop_output);
     memory_free(d->symbols);

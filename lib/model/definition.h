@@ -55,6 +55,7 @@ typedef struct {
     statement_kind kind;
     int offset, order;
     expr *value, *from, *to;
+    expr *gap, *clause; /* of a contact; either may be NULL */
     const element_row *element;
     const file_matrix *matrix;
     expr *label;
@@ -71,6 +72,7 @@ typedef struct {
 typedef struct {
     char **parameters; /* names that drives use */
     slong parameter_count;
+    char *rate_of;                  /* if not NULL, its derivative is one more output */
     char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
 } additions;
 
@@ -110,8 +112,6 @@ typedef struct {
     name_list inputs, unknowns, outputs, parameters;
     name_list defined; /* names with an expression, each after those that it uses */
     additions added;
-    const expr *nonlinear; /* the first part that is, if any */
-    const char *nonlinear_reason;
     const expr *bare;    /* a bare transfer function */
     bool characteristic; /* it was written as a characteristic equation */
 } definition;

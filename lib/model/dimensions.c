@@ -50,7 +50,8 @@ static msd_status choose_motion(inference *in, const expr *e, const char *what, 
     return MSD_OK;
 }
 
-static msd_status check_action(inference *in, const statement *s, int power, int order)
+static msd_status check_action(inference *in, const statement *s, const expr *value, int power,
+                               int order)
 {
     measure_of position;
     TRY(infer_stretch(&position, in, s->from, s->to));
@@ -61,12 +62,11 @@ static msd_status check_action(inference *in, const statement *s, int power, int
     text what = {0};
     text_printf(&what, "%sthis %s", turns ? "on an angle, " : "",
                 s->element ? s->element->keyword : "force");
-    const msd_status status = known
-                                  ? inference_require(in, s->value, what.data, stated(wanted))
-                                  : choose_motion(in, s->value, what.data, position, power, order);
+    const msd_status status = known ? inference_require(in, value, what.data, stated(wanted))
+                                    : choose_motion(in, value, what.data, position, power, order);
     text_clear(&what);
-    if (!status && known && s->value->kind == EXPR_NAME && expr_has_signal(s->value))
-        inference_unify(in, in->names[s->value->value], stated(wanted));
+    if (!status && known && value->kind == EXPR_NAME && expr_has_signal(value))
+        inference_unify(in, in->names[value->value], stated(wanted));
     return status;
 }
 
@@ -81,7 +81,24 @@ static msd_status check_body(inference *in, const statement *s)
     TRY(infer_stretch(&position, in, s->from, NULL));
     if (position.how != FITS_ANYTHING)
         inference_unify(in, position, stated(moves));
-    return check_action(in, s, 2, 2);
+    return check_action(in, s, s->value, 2, 2);
+}
+
+static msd_status check_contact(inference *in, const statement *s)
+{
+    const contact_kind kind = s->element->contact;
+    const bool rubs = kind == CONTACT_FRICTION;
+    if (kind == CONTACT_RIGID)
+        TRY(inference_require(in, s->clause, "a restitution", stated(DIMENSION(0))));
+    else
+        TRY(check_action(in, s, s->value, rubs ? 1 : 2, 0));
+    if (kind != CONTACT_RIGID && s->clause)
+        TRY(check_action(in, s, s->clause, rubs ? 1 : 2, !rubs));
+    measure_of position;
+    TRY(infer_stretch(&position, in, s->from, s->to));
+    return s->gap && position.how != FITS_ANYTHING
+               ? inference_require(in, s->gap, "this gap", position)
+               : MSD_OK;
 }
 
 static measure_of derivative_of(inference *in, int name, int order)
@@ -108,10 +125,12 @@ static msd_status check_statement(inference *in, const statement *s)
     case STATEMENT_ELEMENT:
         if (s->matrix)
             return MSD_OK;
-        return s->element->two_ended ? check_action(in, s, 2, s->element->order)
+        if (s->element->contact)
+            return check_contact(in, s);
+        return s->element->two_ended ? check_action(in, s, s->value, 2, s->element->order)
                                      : check_body(in, s);
     case STATEMENT_FORCE:
-        return check_action(in, s, 1, 0);
+        return check_action(in, s, s->value, 1, 0);
     case STATEMENT_LINK:
         return infer_stretch(&m, in, s->from, s->to);
     case STATEMENT_GRAVITY:

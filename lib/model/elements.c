@@ -8,6 +8,10 @@ static const element_row ELEMENTS[] = {
     {"spring", .two_ended = true, .order = 0, .energy = ENERGY_POTENTIAL},
     {"damper", .two_ended = true, .order = 1, .energy = ENERGY_DISSIPATED},
     {"inerter", .two_ended = true, .order = 2, .energy = ENERGY_KINETIC},
+    {"friction", .two_ended = true, .contact = CONTACT_FRICTION, .clause = "static"},
+    {"stop", .two_ended = true, .contact = CONTACT_STOP, .clause = "damping"},
+    {"backlash", .two_ended = true, .contact = CONTACT_BACKLASH, .clause = "damping"},
+    {"stop rigid", .two_ended = true, .contact = CONTACT_RIGID, .clause = "restitution"},
 };
 
 const element_row *element_get(int index)
@@ -19,6 +23,14 @@ const element_row *element_of_order(int order)
 {
     const element_row *e = ELEMENTS;
     while (!e->two_ended || e->order != order)
+        e++;
+    return e;
+}
+
+const element_row *element_of_contact(contact_kind contact)
+{
+    const element_row *e = ELEMENTS;
+    while (e->contact != contact)
         e++;
     return e;
 }

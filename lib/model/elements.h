@@ -1,5 +1,5 @@
 /* The one table of elements. Each resists a change of its stretch, with a force of its value times
- * a derivative of that stretch. */
+ * a derivative of that stretch, unless it is a contact. */
 #ifndef MODEL_ELEMENTS_H
 #define MODEL_ELEMENTS_H
 
@@ -8,16 +8,28 @@
 
 typedef enum { ENERGY_KINETIC, ENERGY_POTENTIAL, ENERGY_DISSIPATED, ENERGY_WORK } energy_kind;
 
+typedef enum {
+    NO_CONTACT,
+    CONTACT_FRICTION,
+    CONTACT_STOP,
+    CONTACT_BACKLASH,
+    CONTACT_RIGID
+} contact_kind;
+
 typedef struct {
     const char *keyword;
     bool two_ended; /* `from` and `to`, and it may have a label; otherwise it is `at` a position */
     int order;      /* of that derivative */
     energy_kind energy;
     bool has_weight; /* gravity acts on it */
+    contact_kind contact;
+    const char *clause; /* of a contact: the word before its last value */
 } element_row;
 
 /* The two-ended one of that order. */
 const element_row *element_of_order(int order);
+
+const element_row *element_of_contact(contact_kind contact);
 
 /* NULL past the end. */
 const element_row *element_get(int index);

@@ -284,6 +284,14 @@ static msd_status infer_call(measure_of *m, inference *in, const expr *e)
         *m = times(stated(DIMENSION_ENERGY), *m, -1);
         return MSD_OK;
     }
+    if (e->first->next) {
+        TRY(infer(m, in, e->first));
+        if (e->value != CALL_TABLE)
+            return inference_require(in, e->first->next, "this length of time",
+                                     stated(DIMENSION_TIME));
+        *m = ANYTHING;
+        return MSD_OK;
+    }
     if (e->value != CALL_SQRT && e->value != CALL_STEP && e->value != CALL_IMPULSE) {
         *m = PURE;
         return inference_require(in, e->first, "this function's argument", PURE);

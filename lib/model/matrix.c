@@ -1,6 +1,5 @@
 #include "model/matrix.h"
 
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/number.h"
 
@@ -10,11 +9,7 @@
 matrix_store *matrix_store_new(const char *model_path, msd_file_opener *open, void *data)
 {
     matrix_store *store = NEW(matrix_store, 1);
-    store->folder = string_copy(model_path);
-    char *slash = strrchr(store->folder, '/');
-    *(slash ? slash + 1 : store->folder) = '\0';
-    store->open = open;
-    store->open_data = data;
+    file_store_init(&store->files, model_path, open, data);
     return store;
 }
 
@@ -31,7 +26,7 @@ void matrix_store_release(matrix_store *store)
         memory_free(m);
     }
     memory_free(store->items);
-    memory_free(store->folder);
+    file_store_clear(&store->files);
     memory_free(store);
 }
 
@@ -120,16 +115,9 @@ static msd_status make_symmetric(file_matrix *m, bool mirrored, msd_error *error
 
 static msd_status load(file_matrix *m, const matrix_store *store, msd_error *error)
 {
-    if (!store->open)
-        return FAIL(error, MSD_INVALID, "this program lets no model read a file, such as '%s'",
-                    m->path);
-    FILE *stream = store->open(m->path, store->open_data);
-    if (!stream)
-        return fail_io(error, "open", m->path);
     text contents = {0};
     bool mirrored = false;
-    msd_status status = stream_read(&contents, stream, m->path, LIMIT_LOG_BYTES, error);
-    (void)fclose(stream);
+    msd_status status = file_store_read(&contents, &store->files, m->path, error);
     if (!status)
         status = matrix_parse(m, &mirrored, &contents, error);
     text_clear(&contents);
@@ -139,20 +127,18 @@ static msd_status load(file_matrix *m, const matrix_store *store, msd_error *err
 msd_status matrix_store_find(const file_matrix **found, matrix_store *store, const char *path,
                              size_t length, msd_error *error)
 {
-    text whole = {0};
-    text_add(&whole, *path == '/' ? "" : store->folder);
-    text_add_bytes(&whole, path, length);
+    char *whole = file_store_path(&store->files, path, length);
     slong entries = 0;
     for (slong i = 0; i < store->count; i++) {
         *found = store->items[i];
         entries += (*found)->size + (*found)->count;
-        if (!strcmp((*found)->path, whole.data)) {
-            text_clear(&whole);
+        if (!strcmp((*found)->path, whole)) {
+            memory_free(whole);
             return MSD_OK;
         }
     }
     file_matrix *m = *APPEND(store->items, store->count) = NEW(file_matrix, 1);
-    m->path = text_release(&whole);
+    m->path = whole;
     *found = m;
     return entries > LIMIT_MODEL_ENTRIES ? matrix_fail_total(error) : load(m, store, error);
 }

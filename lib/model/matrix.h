@@ -2,10 +2,7 @@
 #ifndef MODEL_MATRIX_H
 #define MODEL_MATRIX_H
 
-#include "base/error.h"
-#include "base/memory.h"
-
-#include <msd/model.h>
+#include "syntax/files.h"
 
 typedef struct {
     int row, column, line;
@@ -24,9 +21,7 @@ typedef struct {
     owner_count owners;
     file_matrix **items;
     slong count;
-    char *folder; /* of the model's file, with its slash */
-    msd_file_opener *open;
-    void *open_data;
+    file_store files;
 } matrix_store;
 
 matrix_store *matrix_store_new(const char *model_path, msd_file_opener *open, void *data);

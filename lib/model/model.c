@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "syntax/lexer.h"
 
@@ -15,6 +16,7 @@ additions model_additions(const msd_model *model)
     additions copy = {0};
     for (slong i = 0; i < old->parameter_count; i++)
         *APPEND(copy.parameters, copy.parameter_count) = string_copy(old->parameters[i]);
+    copy.rate_of = old->rate_of ? string_copy(old->rate_of) : NULL;
     copy.loop_input = old->loop_input ? string_copy(old->loop_input) : NULL;
     copy.loop_output = old->loop_output ? string_copy(old->loop_output) : NULL;
     return copy;
@@ -79,6 +81,7 @@ void msd_model_free(msd_model *model)
     FOR_EACH (override, o, model->overrides, model->override_count)
         override_clear(o);
     memory_free(model->overrides);
+    memory_free(model->about);
     definition_release(model->definition);
     memory_free(model);
 }
@@ -89,6 +92,8 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     copy->definition = model->definition;
     copy->rounding = model->rounding;
     copy->converts_logs = model->converts_logs;
+    copy->about = model->about ? string_copy(model->about) : NULL;
+    copy->pade_order = model->pade_order;
     owners_add(&model->definition->owners);
     for (slong i = 0; i < model->override_count; i++) {
         const override *o = &model->overrides[i];
@@ -257,4 +262,27 @@ size_t msd_model_parameter_count(const msd_model *model)
 const char *msd_model_parameter_name(const msd_model *model, size_t index)
 {
     return listed_name(model->definition, &model->definition->parameters, index);
+}
+
+void msd_model_linearize(msd_model *model, const char *about)
+{
+    memory_free(model->about);
+    model->about = string_copy(about ? about : "");
+}
+
+msd_status msd_model_set_pade(msd_model *model, size_t order, msd_error *error)
+{
+    if (order > LIMIT_PADE_ORDER)
+        return FAIL(error, MSD_LIMIT, "a Pade approximant is past the limit of order %d",
+                    LIMIT_PADE_ORDER);
+    model->pade_order = (int)order;
+    return MSD_OK;
+}
+
+msd_status msd_model_add_rate(msd_model *model, const char *output, msd_error *error)
+{
+    additions added = model_additions(model);
+    memory_free(added.rate_of);
+    added.rate_of = string_copy(output);
+    return model_redefine(model, added, error);
 }

@@ -19,6 +19,8 @@ struct msd_model {
     slong override_count;
     rounding rounding;
     bool converts_logs;
+    char *about;    /* if not NULL, it is linearised, with these assignments as the start */
+    int pade_order; /* 0 leaves delays as they are */
     msd_warning_handler *handler;
     void *handler_data;
 };

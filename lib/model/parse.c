@@ -88,11 +88,8 @@ static void parse_initial_value(parser *p, definition *d)
 static void parse_matrix(parser *p, definition *d, statement *s)
 {
     const token file = p->now;
-    const char *path = p->src->text + file.offset + 1;
-    const int quotes = *path == '"', length = file.length - 1 - 2 * quotes;
-    if (length <= 0 || (quotes && path[length + 1] != '"'))
-        parser_fail(p, MSD_INVALID, file.offset, "expected a file, as in @M.mtx or @\"my M.csv\"");
-    parser_advance(p);
+    size_t length;
+    const char *path = parse_path(&length, p);
     if (!token_is_keyword(p->src, p->now, "at"))
         parser_expected(p, "'at', as in: mass @FILE at q");
     parser_advance(p);
@@ -101,11 +98,50 @@ static void parse_matrix(parser *p, definition *d, statement *s)
     s->value->value = 1;
     if (p->status)
         return;
-    const msd_status status =
-        matrix_store_find(&s->matrix, d->matrices, path + quotes, (size_t)length, p->error);
+    const msd_status status = matrix_store_find(&s->matrix, d->matrices, path, length, p->error);
     if (status && p->error && !p->error->line)
         source_locate(p->src, file.offset, p->error);
     parser_stop(p, status);
+}
+
+static bool accept_word(parser *p, const char *word)
+{
+    const bool found = token_is_keyword(p->src, p->now, word);
+    if (found)
+        parser_advance(p);
+    return found;
+}
+
+/* `stop rigid` has no stiffness. */
+static expr *parse_stiffness(parser *p, statement *s)
+{
+    if (s->element->contact != CONTACT_STOP ||
+        !token_is_keyword(p->src, token_after(p->src, p->now), "from") || !accept_word(p, "rigid"))
+        return parse_value(p);
+    s->element = element_of_contact(CONTACT_RIGID);
+    return source_new_expr(p->src, EXPR_INTEGER, p->before.offset);
+}
+
+static void parse_clauses(parser *p, statement *s)
+{
+    const contact_kind kind = s->element->contact;
+    for (;;)
+        if (kind != CONTACT_FRICTION && !s->gap && accept_word(p, "gap"))
+            s->gap = parse_value(p);
+        else if (!s->clause && accept_word(p, s->element->clause))
+            s->clause = parse_value(p);
+        else
+            break;
+    if (parser_sees_clause(p))
+        parser_fail(p, MSD_INVALID, p->now.offset,
+                    "'%.*s' cannot stand here; this %s takes %s%s, once", SPELLING(p, p->now),
+                    s->element->keyword, kind == CONTACT_FRICTION ? "" : "gap and ",
+                    s->element->clause);
+    if (kind != CONTACT_FRICTION && !s->gap)
+        parser_expected(p, "'gap', as in: stop K from x to ground gap 0.1");
+    if (kind == CONTACT_RIGID && !s->clause)
+        parser_expected(
+            p, "'restitution', as in: stop rigid from x to ground gap 0.1 restitution 0.5");
 }
 
 static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
@@ -125,27 +161,34 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
     }
     statement *s = add_statement(d, k->kind, offset);
     s->element = k->element;
-    if (k->element && p->now.kind == TOKEN_PATH) {
+    p->in_contact = k->element && k->element->contact;
+    if (k->element && !p->in_contact && p->now.kind == TOKEN_PATH) {
         parse_matrix(p, d, s);
         return;
     }
     p->awaited = k->first_place;
-    s->value = k->kind == STATEMENT_FORCE ? parse_expression(p) : parse_value(p);
+    s->value = k->kind == STATEMENT_FORCE ? parse_expression(p)
+               : p->in_contact            ? parse_stiffness(p, s)
+                                          : parse_value(p);
     p->awaited = k->second_place;
     if (k->first_place)
         s->from = parse_place(p, k, k->first_place);
     p->awaited = NULL;
     if (k->second_place)
         s->to = parse_place(p, k, k->second_place);
+    if (p->in_contact)
+        parse_clauses(p, s);
+    p->in_contact = false;
 }
 
 /* A keyword counts only where an equation could not start with a name spelt the same. */
 static bool starts_keyword_statement(const parser *p, const keyword *k)
 {
     token next = token_after(p->src, p->now);
-    if (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || next.kind == TOKEN_PATH ||
-        token_ends_statement(next))
+    if (next.kind == TOKEN_NAME || next.kind == TOKEN_NUMBER || next.kind == TOKEN_PATH)
         return true;
+    if (token_ends_statement(next))
+        return !k->element || !k->element->contact;
     if (next.kind == '[')
         return false;
     if (k->declares || k->kind == STATEMENT_INIT)
@@ -183,7 +226,7 @@ static void refuse_unknown_keyword(parser *p)
         suggestion_offer(&near, k.word);
         if (!near.best && !strncmp(near.word, k.word, 4))
             near.best = k.word;
-        if (k.element)
+        if (k.element && k.element->contact != CONTACT_RIGID)
             text_printf(&elements, "%s%s, ", elements.length ? "" : "; the elements are ", k.word);
     }
     text_add(&elements, "force and torque");
@@ -275,7 +318,7 @@ static void parse_element_or_equation(parser *p, definition *d)
         refuse_unknown_keyword(p);
     if (label && !(k && k->second_place && token_after(p->src, p->now).kind != TOKEN_PATH))
         parser_fail(p, MSD_INVALID, label->offset,
-                    "only a spring, a damper or an inerter can have a label");
+                    "only a spring, a damper, an inerter or a contact can have a label");
     if (k)
         parse_keyword_statement(p, d, k);
     else
@@ -352,6 +395,7 @@ msd_status definition_parse(definition *d, msd_error *error)
     parser p;
     parser_init(&p, &d->src, error);
     p.indices = true;
+    p.files = &d->matrices->files;
     parse_block(&p, d, NOWHERE);
     return parser_clear(&p);
 }

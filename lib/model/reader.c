@@ -9,12 +9,6 @@ struct msd_reader {
     text presets;
 };
 
-static FILE *open_plainly(const char *path, void *data)
-{
-    (void)data;
-    return fopen(path, "rb");
-}
-
 static const msd_reader PLAIN_READER = {.open = open_plainly};
 
 msd_reader *msd_reader_new(void)
@@ -57,7 +51,7 @@ static msd_status read_bytes(msd_model **model, const msd_reader *reader, const 
     if (!status)
         assignments_adopt(made, &presets);
     /* The reader may not last, and every file is in the store by now. */
-    matrices->open = NULL;
+    matrices->files.open = NULL;
     matrix_store_release(matrices);
     assignments_clear(&presets);
     if (status)

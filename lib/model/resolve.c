@@ -36,7 +36,7 @@ static void find_calls(definition *d, expr *e)
     expr *argument = source_new_expr(&d->src, e->mark == 's' ? EXPR_S : EXPR_T, e->offset);
     expr call = {argument, .offset = e->offset, .value = function, .kind = EXPR_CALL};
     if (f->definition)
-        call = *formula_expand(&d->src, f->definition, &argument, e->offset);
+        call = *function_expand(&d->src, f, &argument, 1, e->offset);
     call.next = e->next;
     call.inverted = e->inverted;
     *e = call;
@@ -92,6 +92,10 @@ static void visit_expressions(definition *d, void (*visit)(definition *, expr *)
             visit(d, s->from);
         if (s->to)
             visit(d, s->to);
+        if (s->gap)
+            visit(d, s->gap);
+        if (s->clause)
+            visit(d, s->clause);
     }
     for (slong i = 0; i < d->symbol_count; i++)
         if (d->symbols[i].expression)
@@ -214,6 +218,22 @@ static msd_status close_loop(definition *d, msd_error *error)
     return MSD_OK;
 }
 
+static msd_status add_rate(definition *d, msd_error *error)
+{
+    size_t output;
+    TRY(find_listed(&output, d, &d->outputs, d->added.rate_of, "output", error));
+    const int of = d->outputs.names[output], offset = d->symbols[of].offset;
+    text name = {0};
+    text_printf(&name, "%s'", name_of(d, of));
+    const int rate = definition_add_hidden(d, name.data, NAME_OUTPUT, offset)->value;
+    text_clear(&name);
+    expr *primed = d->symbols[rate].expression = source_new_expr(&d->src, EXPR_PRIME, offset);
+    primed->first = definition_use(d, of, offset);
+    primed->value = 1;
+    *APPEND(d->outputs.names, d->outputs.count) = rate;
+    return MSD_OK;
+}
+
 msd_status definition_resolve(definition *d, msd_error *error)
 {
     FOR_EACH (const statement, s, d->statements, d->statement_count) {
@@ -240,5 +260,7 @@ msd_status definition_resolve(definition *d, msd_error *error)
     TRY(number_unknowns(d, error));
     if (d->added.loop_input)
         TRY(close_loop(d, error));
+    if (d->added.rate_of)
+        TRY(add_rate(d, error));
     return order_definitions(d, error);
 }

@@ -101,7 +101,7 @@ msd_status evaluator_invert(ratfn *f, const evaluator *ev, const expr *e)
 
 static msd_status evaluate_operand(ratfn *result, evaluator *ev, const expr *e, expr_kind kind)
 {
-    if (expr_has_signal(e) || e->has_delay) {
+    if (e->class != CLASS_CONSTANT || e->has_delay) {
         ratfn_set_si(result, 1);
         return MSD_OK;
     }

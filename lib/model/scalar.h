@@ -34,7 +34,7 @@ typedef struct {
     bool rounded; /* set when a rounded value is used */
 } evaluator;
 
-/* In a product, a factor that holds a signal or a delay counts as 1, which leaves its coefficient.
+/* In a product, a factor that varies or holds a delay counts as 1, which leaves its coefficient.
  */
 msd_status evaluate_scalar(ratfn *result, evaluator *ev, const expr *e);
 

@@ -14,6 +14,7 @@ static void signal_release(parsed_signal *signal)
     if (!signal || !owners_drop(&signal->owners))
         return;
     source_clear(&signal->src);
+    file_store_clear(&signal->files);
     memory_free(signal);
 }
 
@@ -67,7 +68,8 @@ msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char 
                                 msd_error *error)
 {
     parsed_signal *parsed = NEW(parsed_signal, 1);
-    msd_status status = signal_parse(&parsed->root, &parsed->src, signal, error);
+    file_store_init(&parsed->files, "", open_plainly, NULL);
+    msd_status status = signal_parse(&parsed->root, &parsed->src, &parsed->files, signal, error);
     if (!status)
         status = check_signal(&parsed->src, parsed->root, error);
     if (!status)

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     owner_count owners;
     source src;
+    file_store files;
     const expr *root;
 } parsed_signal;
 

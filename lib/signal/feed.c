@@ -165,24 +165,47 @@ slong feed_degree(const feed *f)
     return FLINT_MIN(f->tape.code[f->result].degree, PIECE_DEGREE);
 }
 
+static double row_after(const double *times, slong count, slong cursor)
+{
+    return cursor + 1 < count ? times[cursor + 1] : INFINITY;
+}
+
 double feed_next_row(const feed *f)
 {
-    return f->cursor + 1 < f->count ? f->times[f->cursor + 1] + f->delay : INFINITY;
+    double next = row_after(f->times, f->count, f->cursor);
+    FOR_EACH (const track, t, f->tape.tracks, f->tape.track_count)
+        next = fmin(next, row_after(t->rows.x, t->rows.count, t->cursor));
+    return next + f->delay;
+}
+
+static void follow_rows(instruction *line, slong *cursor, const lookup *rows, const feed *f,
+                        double t)
+{
+    while (*cursor + 1 < rows->count && rows->x[*cursor + 1] + f->delay <= t)
+        ++*cursor;
+    const slong k = *cursor;
+    line->origin = k < 0 ? 0 : rows->x[k] + f->delay;
+    line->value = k < 0 ? 0 : rows->y[k];
+    line->slope = k >= 0 && k + 1 < rows->count && !f->hold ? lookup_slope(rows, k) : 0;
 }
 
 void feed_seek(feed *f, double t)
 {
-    if (!f->count)
-        return;
-    while (f->cursor + 1 < f->count && feed_next_row(f) <= t)
-        f->cursor++;
-    const slong k = f->cursor;
-    instruction *line = f->tape.code;
-    line->origin = f->times[k] + f->delay;
-    line->value = f->values[k];
-    line->slope = 0;
-    if (k + 1 < f->count && !f->hold)
-        line->slope = (f->values[k + 1] - f->values[k]) / (f->times[k + 1] - f->times[k]);
+    if (f->count)
+        follow_rows(f->tape.code, &f->cursor, &(lookup){f->times, f->values, f->count}, f, t);
+    FOR_EACH (track, k, f->tape.tracks, f->tape.track_count)
+        follow_rows(&f->tape.code[k->at], &k->cursor, &k->rows, f, t);
+}
+
+bool feed_is_waves(const feed *f)
+{
+    bool waves = !f->count && !f->tape.track_count;
+    FOR_EACH (const instruction, in, f->tape.code, f->tape.length)
+        waves &=
+            in->op == OP_CALL ? function_get(in->function)->periodic && f->tape.code[in->a].timed
+            : in->op == OP_DIVIDE ? f->tape.code[in->b].degree == 0
+                                  : in->op != OP_STEP && in->op != OP_IMPULSE && in->op != OP_POWER;
+    return waves;
 }
 
 void feed_note_clamp(feed *f, double t)

@@ -48,6 +48,9 @@ void feed_clear(feed *f);
 /* Starts again from t = 0, with the parameters of `system`. */
 msd_status feed_restart(feed *f, const msd_system *system, msd_error *error);
 
+/* Whether it is made of polynomials and sines of t alone, which hide nothing between samples. */
+bool feed_is_waves(const feed *f);
+
 /* The highest degree that a piece can have. */
 slong feed_degree(const feed *f);
 
@@ -78,5 +81,11 @@ void feed_next_piece(feed *f);
 /* A piece's value and derivatives up to `order`, at an offset from its start. */
 void piece_read(double *derivatives, const drive_piece *p, slong degree, double offset,
                 slong order);
+
+/* A jump that is at a row's time to within rounding counts as at it. */
+static inline double just_after(double t)
+{
+    return t * (1 + 1e-14);
+}
 
 #endif

@@ -14,6 +14,8 @@ void feed_rewind(feed *f, double horizon, double tolerance)
 {
     f->piece = (drive_piece){0};
     f->cursor = f->impulses_given = 0;
+    FOR_EACH (track, t, f->tape.tracks, f->tape.track_count)
+        t->cursor = -1;
     f->clamped_from = NAN;
     f->horizon = horizon > 0 ? horizon : 1;
     f->reach = ldexp(2, ilogb(f->horizon));

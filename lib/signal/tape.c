@@ -15,6 +15,9 @@ typedef struct {
 
 void tape_clear(tape *tp)
 {
+    FOR_EACH (track, t, tp->tracks, tp->track_count)
+        lookup_clear(&t->rows);
+    memory_free(tp->tracks);
     memory_free(tp->code);
     *tp = (tape){0};
 }
@@ -115,9 +118,34 @@ static slong compile_power(compiler *c, const expr *e)
     return compile(c, formula_expand(&c->formulas, "exp(b*log(a))", arguments, 0));
 }
 
+/* The table's times become those at which its argument reaches them. */
+static slong push_track(compiler *c, const expr *e, slong argument)
+{
+    tape *tp = c->tape;
+    const source *src = c->signal->src;
+    series *results = NEW(series, tp->length);
+    tape_expand(results, tp, 0, tp->length, interval_at(0), 1);
+    const double start = results[argument].c[0].low, rate = results[argument].c[1].low;
+    memory_free(results);
+    track *t = APPEND(tp->tracks, tp->track_count);
+    if (!c->status && (!tp->code[argument].timed || !(rate > 0)))
+        c->status = FAIL_AT(src, e->offset, c->error,
+                            "here a table is a log that runs forwards, as in table(@FILE, t - 2)");
+    if (!c->status)
+        c->status = lookup_init(&t->rows, &src->tables[e->first->next->value], true,
+                                c->system->model, c->error);
+    for (slong k = 0; k < t->rows.count; k++)
+        t->rows.x[k] = (t->rows.x[k] - start) / rate;
+    t->at = tape_push(tp, OP_LINE, 0, 0);
+    tp->code[t->at].timed = false;
+    return t->at;
+}
+
 static slong compile_call(compiler *c, const expr *e)
 {
     const slong argument = compile(c, e->first);
+    if (e->value == CALL_TABLE)
+        return push_track(c, e, argument);
     if (function_get(e->value)->slope)
         return push_call(c, e->value, argument);
     const slong at =

@@ -6,6 +6,7 @@
 #ifndef SIGNAL_TAPE_H
 #define SIGNAL_TAPE_H
 
+#include "log/lookup.h"
 #include "signal/drive.h"
 #include "signal/interval.h"
 
@@ -34,8 +35,16 @@ typedef struct {
     int offset; /* in the source */
 } instruction;
 
+/* A table in t: an OP_LINE that follows its rows. It is zero before the first. */
+typedef struct {
+    lookup rows;
+    slong at, cursor;
+} track;
+
 /* Start from {0}. */
 typedef struct {
+    track *tracks;
+    slong track_count;
     instruction *code;
     slong length, switch_count;
 } tape;

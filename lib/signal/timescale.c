@@ -54,6 +54,8 @@ drive_extent feed_extent(feed *f)
         timed_switch |= step && timed && extent.last_event > 0;
         other_switch |= step && !timed;
     }
+    FOR_EACH (const track, t, f->tape.tracks, f->tape.track_count)
+        extent.last_event = fmax(extent.last_event, t->rows.x[t->rows.count - 1] + f->delay);
     /* A wave inside a pulse is over when the pulse is. */
     extent.span = timed_switch ? 0 : 2 * period;
     if (other_switch && f->signal.root)

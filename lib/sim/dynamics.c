@@ -181,6 +181,27 @@ msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, cons
     return dynamics_init(d, system, degrees, error);
 }
 
+void dynamics_init_as_frame(dynamics *d, const msd_system *system, slong states,
+                            const slong *orders)
+{
+    *d = (dynamics){states, system_driver_count(system), system->output_count, .size = states,
+                    .system = system_share(system)};
+    d->places = NEW(input_place, d->inputs);
+    for (slong i = 0; i < d->inputs; i++) {
+        d->places[i] = (input_place){d->size, orders[i], orders[i]};
+        d->size += orders[i] + 1;
+    }
+    d->readings = NEW(weighted_sum, d->outputs);
+    for (slong k = 0; k < d->outputs; k++) {
+        /* A pair of terms that cancel gives the reading its size. */
+        const slong at = d->size + k;
+        const weighted_term terms[] = {{at + d->outputs, 0.5}, {at + d->outputs, -0.5}, {at, 1}};
+        d->readings[k] = (weighted_sum){memory_copy(terms, 3, sizeof *terms), 3};
+    }
+    d->size += 2 * d->outputs;
+    d->rates = NEW(weighted_sum, d->size);
+}
+
 static void sums_free(weighted_sum *sums, slong count)
 {
     for (slong i = 0; i < count; i++)

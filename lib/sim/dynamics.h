@@ -50,6 +50,10 @@ msd_status dynamics_init(dynamics *d, const msd_system *system, const slong *deg
  * says whether an input has any. */
 msd_status dynamics_init_at_any_size(dynamics *d, const msd_system *system, const slong *degrees,
                                      bool impulses, msd_error *error);
+/* For a system that is not linear there is no M either. After the inputs, z holds each output and
+ * then the sizes of their terms. `orders` has the highest derivative of each input. */
+void dynamics_init_as_frame(dynamics *d, const msd_system *system, slong states,
+                            const slong *orders);
 void dynamics_clear(dynamics *d);
 
 static inline double weighted(const weighted_sum *sum, const double *z)

@@ -6,13 +6,21 @@ static bool is_stored(energy_kind kind)
     return kind == ENERGY_KINETIC || kind == ENERGY_POTENTIAL;
 }
 
+/* A law has no value before t = 0, so one that a stop starts with counts as there all along. */
+static double value_before(const runner *r, slong number)
+{
+    const relation *output = &r->d.system->outputs[number];
+    return output->written.count && signal_law(output->written.terms->signal) >= 0
+               ? flow_read(&r->now, &r->flow, number)
+               : ratfn_get_double(&output->before);
+}
+
 void ledger_open(motion *m)
 {
     const msd_system *system = m->r->d.system;
     FOR_EACH (const energy_product, p, system->energy, system->energy_count)
         if (is_stored(p->kind))
-            m->energies[p->kind] += ratfn_get_double(&system->outputs[p->left].before) *
-                                    ratfn_get_double(&system->outputs[p->right].before);
+            m->energies[p->kind] += value_before(m->r, p->left) * value_before(m->r, p->right);
 }
 
 void ledger_read(double *values, double *sizes, const runner *r)
@@ -47,7 +55,10 @@ void ledger_post(motion *m)
 {
     curve *curves = m->curves + m->width - ENERGY_COLUMNS;
     warn_of_jerks(m);
-    /* What a jump stores is work done by whatever made it. */
+    /* What a jump stores, or an impact takes, is work done by whatever made it. */
+    m->energies[ENERGY_DISSIPATED] += m->r->loss;
+    m->energies[ENERGY_WORK] += m->r->loss;
+    m->r->loss = 0;
     for (int kind = 0; kind < ENERGY_COLUMNS && m->jolted; kind++)
         if (is_stored(kind))
             m->energies[ENERGY_WORK] += curves[kind].values[0] - m->energies[kind];

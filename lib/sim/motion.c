@@ -93,7 +93,8 @@ msd_status motion_next(motion *m, double until, msd_error *error)
     const double end = fmin(r->method->next_event(r), fmax(until, r->t));
     const double shortest = fmax(r->resolved, 64 * DBL_EPSILON * r->t);
     m->from = r->t;
-    m->length = m->jolted ? shortest : m->length;
+    /* An adaptive step is already short enough for every mode that is astir. */
+    m->length = !m->jolted ? m->length : r->method == &METHOD_ADAPTIVE ? INFINITY : shortest;
     for (;;) {
         m->to = fmin(m->from + m->length, end);
         const double length = m->to - m->from, share = try_span(m, length);

@@ -23,10 +23,33 @@ msd_status msd_method_find(msd_method *method, const char *name, msd_error *erro
                 name);
 }
 
+static msd_status init_nonlinear(runner *r, const msd_system *system, msd_error *error)
+{
+    const bool fixed = r->method->growth != NULL;
+    const slong inputs = system_driver_count(system);
+    r->method = fixed ? r->method : &METHOD_ADAPTIVE;
+    TRY(hybrid_new(&r->hybrid, system, fixed ? NULL : r->feeds, false, error));
+    slong *orders = NEW(slong, inputs);
+    for (slong i = 0; i < inputs && fixed; i++)
+        orders[i] = hybrid_driver_order(r->hybrid, i);
+    dynamics_init_as_frame(&r->d, system, hybrid_state_count(r->hybrid), orders);
+    memory_free(orders);
+    flow_init(&r->flow, &r->d);
+    return MSD_OK;
+}
+
+void runner_take_outputs(double *z, const runner *r, double offset, bool with_sizes)
+{
+    double *outputs = z + r->d.size - 2 * r->d.outputs;
+    hybrid_read_outputs(outputs, with_sizes ? outputs + r->d.outputs : NULL, r->hybrid, offset);
+}
+
 msd_status runner_init(runner *r, const stepping_method *method, const msd_system *system,
                        feed *feeds, msd_error *error)
 {
     *r = (runner){method, .feeds = feeds, .tolerance = 1e-9, .jolted = true};
+    if (!msd_system_is_linear(system))
+        return init_nonlinear(r, system, error);
     const slong inputs = system_driver_count(system);
     slong *degrees = NEW(slong, inputs);
     bool impulses = false;
@@ -47,7 +70,7 @@ msd_status runner_start(runner *r, msd_error *error)
 {
     if (r->d.pencil)
         r->flow.banded = banded_new(&r->d, r->tolerance);
-    else if (r->dt > 0)
+    else if (r->dt > 0 && !r->hybrid)
         TRY(flow_prepare(&r->flow, r->dt, r->until, error));
     flow_state_init(&r->now, &r->flow);
     flow_state_init(&r->view, &r->flow);
@@ -64,6 +87,7 @@ void runner_clear(runner *r)
     flow_state_clear(&r->view, &r->flow);
     flow_clear(&r->flow);
     dynamics_clear(&r->d);
+    hybrid_free(r->hybrid);
     memory_free(r->work);
     memory_free(r->implicit);
 }

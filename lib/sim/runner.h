@@ -4,6 +4,7 @@
 
 #include "signal/feed.h"
 #include "sim/flow.h"
+#include "sim/hybrid/hybrid.h"
 
 #include <msd/simulation.h>
 
@@ -31,13 +32,17 @@ struct runner {
     const stepping_method *method;
     dynamics d;
     flow flow;
-    feed *feeds; /* borrowed, one for each input */
-    double dt;   /* between rows; 0 if they are uneven, when rounding goes unchecked */
+    hybrid *hybrid; /* in place of the flow, if the system is not linear */
+    double loss;    /* the energy that impacts took since this was last cleared */
+    feed *feeds;    /* borrowed, one for each input */
+    double dt;      /* between rows; 0 if they are uneven, when rounding goes unchecked */
     double until, tolerance;
     double t;
     flow_state now, view;
     bool jolted;     /* something jumped or switched since this was last cleared */
     double resolved; /* over a stretch this short, no mode can hide */
+    msd_progress_handler *progress;
+    void *progress_data;
 
     /* For methods with a fixed step. */
     double *work, *implicit;
@@ -58,12 +63,6 @@ void runner_clear(runner *r);
 /* The time of a row, as the decimal that one would expect. */
 double runner_row_time(const runner *r, double row);
 
-/* A jump that is at a row's time to within rounding counts as at it. */
-static inline double just_after(double t)
-{
-    return t * (1 + 1e-14);
-}
-
 /* Puts the inputs at the present time into `r->now`, and fails if one is not finite. */
 msd_status runner_read_inputs(runner *r, msd_error *error);
 
@@ -72,8 +71,12 @@ msd_status runner_fail_signal(const runner *r, slong input, double t, msd_error 
 /* Fails once `count` pieces of `what` up to the present show that the run would pass the limit. */
 msd_status runner_check_pace(const runner *r, double count, const char *what, msd_error *error);
 
-/* exact.c and fixed.c */
-extern const stepping_method METHOD_EXACT, METHOD_EULER, METHOD_RK4, METHOD_TRAPEZOID;
+/* Fills in the outputs in z, from where the hybrid stands. */
+void runner_take_outputs(double *z, const runner *r, double offset, bool with_sizes);
+
+/* exact.c, adaptive.c and fixed.c */
+extern const stepping_method METHOD_EXACT, METHOD_ADAPTIVE, METHOD_EULER, METHOD_RK4,
+    METHOD_TRAPEZOID;
 
 /* fixed.c: refuses a step that the method cannot take, and warns, with one that would do, of a
  * step that makes a mode grow when it should not. */

@@ -2,20 +2,49 @@
 
 #include <math.h>
 
-msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system, msd_error *error)
+static msd_status restart_hybrid(msd_stepper *s, const double *state, double time, msd_error *error)
 {
-    *stepper = NULL;
-    TRY(system_refuse_hidden(system, true, "a stepper", error));
-    msd_stepper *s = NEW(msd_stepper, 1);
-    msd_status status = dynamics_init(&s->d, system, NULL, error);
-    if (status) {
-        msd_stepper_free(s);
-        return status;
-    }
+    *hybrid_get_settings(s->hybrid) = (hybrid_settings){1e-9, time + 1, .endless = true};
+    const msd_status status = hybrid_start(s->hybrid, state, time, error);
+    hybrid_read_outputs(s->outputs, NULL, s->hybrid, 0);
+    return status;
+}
+
+static msd_status open_hybrid(msd_stepper *s, const msd_system *system, msd_error *error)
+{
+    const system_request request = {
+        .binding.mode = BIND_NUMBERS, .laws = ANY_LAWS_WITH_LIVE_INPUTS, .quiet = true};
+    TRY(system_build(&s->system, system->model, &request, error));
+    input_drive *drives;
+    TRY(drive_match(&drives, NULL, s->system, error));
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < system_driver_count(s->system) && !status; i++)
+        status = feed_init(APPEND(s->feeds, s->feed_count), &drives[i], false, s->system, i, error);
+    memory_free(drives);
+    TRY(status);
+    TRY(hybrid_new(&s->hybrid, s->system, s->feeds, true, error));
+    s->outputs = NEW(double, s->system->output_count);
+    return restart_hybrid(s, NULL, 0, error);
+}
+
+static msd_status open_flow(msd_stepper *s, const msd_system *system, msd_error *error)
+{
+    s->system = system_share(system);
+    TRY(dynamics_init(&s->d, system, NULL, error));
     flow_init(&s->flow, &s->d);
     flow_state_init(&s->state, &s->flow);
-    *stepper = s;
     return MSD_OK;
+}
+
+msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system, msd_error *error)
+{
+    msd_stepper *s = NEW(msd_stepper, 1);
+    const bool plain = msd_system_is_linear(system) && system->hidden_count == 0;
+    const msd_status status = (plain ? open_flow : open_hybrid)(s, system, error);
+    if (status)
+        msd_stepper_free(s);
+    *stepper = status ? NULL : s;
+    return status;
 }
 
 void msd_stepper_free(msd_stepper *stepper)
@@ -25,15 +54,26 @@ void msd_stepper_free(msd_stepper *stepper)
     flow_state_clear(&stepper->state, &stepper->flow);
     flow_clear(&stepper->flow);
     dynamics_clear(&stepper->d);
+    hybrid_free(stepper->hybrid);
+    FOR_EACH (feed, f, stepper->feeds, stepper->feed_count)
+        feed_clear(f);
+    memory_free(stepper->feeds);
+    memory_free(stepper->outputs);
+    msd_system_free(stepper->system);
 
     memory_free(stepper);
 }
 
 msd_status msd_stepper_set_input(msd_stepper *stepper, size_t input, double value, msd_error *error)
 {
-    TRY(system_require_input(stepper->d.system, input, error));
+    TRY(system_require_input(stepper->system, input, error));
     if (!isfinite(value))
         return FAIL(error, MSD_INVALID, "an input must be finite");
+    if (stepper->hybrid) {
+        const msd_status status = hybrid_set_input(stepper->hybrid, (slong)input, value, error);
+        hybrid_read_outputs(stepper->outputs, NULL, stepper->hybrid, 0);
+        return status;
+    }
     stepper->state.z[stepper->d.places[input].first] = value;
     return MSD_OK;
 }
@@ -62,10 +102,16 @@ msd_status msd_stepper_advance(msd_stepper *stepper, double dt, msd_error *error
         return FAIL(error, MSD_INVALID, "a time step must be finite and not negative");
     if (stepper->state.precise)
         memory_watch_thread();
-    if (dt > 0 && !stepper->prepared)
-        TRY(prepare(stepper, dt, error));
-    flow_advance(&stepper->state, &stepper->flow, dt);
-    double step = dt - stepper->time_error, later = stepper->time + step;
+    const double step = dt - stepper->time_error, later = stepper->time + step;
+    if (stepper->hybrid) {
+        const msd_status status = hybrid_advance(stepper->hybrid, later, true, error);
+        hybrid_read_outputs(stepper->outputs, NULL, stepper->hybrid, 0);
+        TRY(status);
+    } else {
+        if (dt > 0 && !stepper->prepared)
+            TRY(prepare(stepper, dt, error));
+        flow_advance(&stepper->state, &stepper->flow, dt);
+    }
     stepper->time_error = (later - stepper->time) - step;
     stepper->time = later;
     return MSD_OK;
@@ -73,9 +119,10 @@ msd_status msd_stepper_advance(msd_stepper *stepper, double dt, msd_error *error
 
 double msd_stepper_output(const msd_stepper *stepper, size_t output)
 {
-    return output < (size_t)stepper->d.outputs
-               ? flow_read(&stepper->state, &stepper->flow, (slong)output)
-               : NAN;
+    if (output >= msd_system_output_count(stepper->system))
+        return NAN;
+    return stepper->hybrid ? stepper->outputs[output]
+                           : flow_read(&stepper->state, &stepper->flow, (slong)output);
 }
 
 double msd_stepper_time(const msd_stepper *stepper)
@@ -85,18 +132,25 @@ double msd_stepper_time(const msd_stepper *stepper)
 
 void msd_stepper_reset(msd_stepper *stepper)
 {
-    flow_state_reset(&stepper->state, &stepper->flow);
+    for (size_t i = 0; i < msd_system_input_count(stepper->system) && stepper->hybrid; i++)
+        hybrid_set_driver(stepper->hybrid, (slong)i, 0, (double[MOST_DERIVATIVES + 1]){0});
+    if (stepper->hybrid)
+        restart_hybrid(stepper, NULL, 0, NULL);
+    else
+        flow_state_reset(&stepper->state, &stepper->flow);
     stepper->moved = false;
     stepper->time = stepper->time_error = 0;
 }
 
 size_t msd_stepper_state_count(const msd_stepper *stepper)
 {
-    return (size_t)stepper->d.states;
+    return (size_t)(stepper->hybrid ? hybrid_state_count(stepper->hybrid) : stepper->d.states);
 }
 
 void msd_stepper_get_state(const msd_stepper *stepper, double *state)
 {
+    if (stepper->hybrid)
+        hybrid_read_states(state, stepper->hybrid, 0);
     for (slong i = 0; i < stepper->d.states; i++)
         state[i] = stepper->state.z[i];
 }
@@ -105,13 +159,18 @@ msd_status msd_stepper_set_state(msd_stepper *stepper, const double *state, doub
                                  msd_error *error)
 {
     bool finite = isfinite(time);
-    for (slong i = 0; i < stepper->d.states; i++)
+    for (size_t i = 0; i < msd_stepper_state_count(stepper); i++)
         finite &= isfinite(state[i]) != 0;
     if (!finite)
         return FAIL(error, MSD_INVALID, "a state and its time must be finite");
     for (slong i = 0; i < stepper->d.states; i++)
         stepper->state.z[i] = state[i];
-    flow_state_adopt(&stepper->state, &stepper->flow);
+    if (stepper->hybrid && time < 0)
+        return FAIL(error, MSD_INVALID, "this system's time cannot be before 0");
+    if (stepper->hybrid)
+        TRY(restart_hybrid(stepper, state, time, error));
+    else
+        flow_state_adopt(&stepper->state, &stepper->flow);
     stepper->moved = true;
     stepper->time = time;
     stepper->time_error = 0;

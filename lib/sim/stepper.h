@@ -2,10 +2,17 @@
 #define SIM_STEPPER_H
 
 #include "sim/flow.h"
+#include "sim/hybrid/hybrid.h"
 
 #include <msd/stepper.h>
 
 struct msd_stepper {
+    msd_system *system;
+    /* In place of the next three, for a system that is not linear or that has loads in t. */
+    hybrid *hybrid;
+    feed *feeds;
+    slong feed_count;
+    double *outputs;
     dynamics d;
     flow flow;
     flow_state state;

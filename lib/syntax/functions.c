@@ -19,14 +19,24 @@ static const function_row FUNCTIONS[] = {
     [CALL_EXP] = {"exp", .value = exp, .ball = arb_exp, .slope = "b"},
     [CALL_SIN] = {"sin", .value = sin, .ball = arb_sin, .slope = "cos(a)", true, PI / 2},
     [CALL_COS] = {"cos", .value = cos, .ball = arb_cos, .slope = "-sin(a)", true, 0},
-    {"log", .value = log, .ball = arb_log, .slope = "1/a"},
-    {"tanh", .value = tanh, .ball = arb_tanh, .slope = "1 - b^2"},
-    {"abs", .definition = "a*(2*step(a) - 1)"},
+    [CALL_LOG] = {"log", .value = log, .ball = arb_log, .slope = "1/a"},
+    [CALL_TANH] = {"tanh", .value = tanh, .ball = arb_tanh, .slope = "1 - b^2"},
+    [CALL_TABLE] = {"table", .usage = "@FILE, E"},
+    [CALL_DELAY] = {"delay", .usage = "E, T"},
+    [CALL_SAMPLE] = {"sample", .usage = "E, T"},
+    {"atan", .value = atan, .ball = arb_atan, .slope = "1/(1 + a^2)"},
+    {"tan", .definition = "sin(a)/cos(a)"},
+    {"abs", .definition = "a*(2*step(a) - 1)", .continuous = true},
+    {"max", "A, B", .definition = "step(a - b)*a + (1 - step(a - b))*b", .continuous = true},
+    {"min", "A, B", .definition = "step(b - a)*a + (1 - step(b - a))*b", .continuous = true},
+    {"clamp", "E, LOW, HIGH", .definition = "min(max(a, b), c)", .shorter = "clamp(a, -b, b)"},
     {"sign", .definition = "step(a) - step(-a)"},
     {"pulse", "t, T", .definition = "step(a)*(1 - step(a - b))"},
     {"halfsine", "t, T", .definition = "pulse(a, b)*sin(pi*a/b)"},
     {"chirp", "t, f0, f1, T", .definition = "pulse(a, d)*sin(2*pi*a*(b + (c - b)*a/(2*d)))"},
 };
+
+_Static_assert(COUNT_OF(FUNCTIONS) <= MOST_FUNCTIONS, "MOST_FUNCTIONS is too small");
 
 const function_row *function_get(int function)
 {

@@ -5,7 +5,20 @@
 #include "base/flint.h"
 
 /* Rows that some code treats specially. The rest need no name here. */
-enum { CALL_FORCE, CALL_IMPULSE, CALL_STEP, CALL_SQRT, CALL_EXP, CALL_SIN, CALL_COS };
+enum {
+    CALL_FORCE,
+    CALL_IMPULSE,
+    CALL_STEP,
+    CALL_SQRT,
+    CALL_EXP,
+    CALL_SIN,
+    CALL_COS,
+    CALL_LOG,
+    CALL_TANH,
+    CALL_TABLE,
+    CALL_DELAY,
+    CALL_SAMPLE
+};
 
 /* A function is either defined by a formula in others, or primitive. Formulas are in the model's
  * syntax, and call the arguments a, b, c and d. */
@@ -17,13 +30,15 @@ typedef struct {
     void (*ball)(arb_t, const arb_t, slong);
     const char *slope; /* the derivative at a, where b is the value */
     bool periodic;     /* between -1 and 1, greatest at `crest` + 2 pi k; otherwise it rises */
+    bool continuous;   /* the steps in its definition make corners, and no jumps */
     double crest;
+    const char *shorter; /* its definition without the last argument, if that may be left out */
 } function_row;
 
 /* NULL past the end. */
 const function_row *function_get(int function);
 int function_argument_count(const function_row *f);
 
-enum { MOST_ARGUMENTS = 4 };
+enum { MOST_ARGUMENTS = 4, MOST_FUNCTIONS = 32 };
 
 #endif

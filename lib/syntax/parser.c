@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 static bool has_index(const source *src, token name)
@@ -85,87 +84,6 @@ expr *parse_name(parser *p, const char *what)
     return e;
 }
 
-/* Reads up to `most` expressions between parentheses, and returns how many there were. */
-static int parse_arguments(expr **arguments, parser *p, int most)
-{
-    const bool outer = p->in_arguments;
-    int count = 0;
-    parser_nest(p);
-    parser_advance(p);
-    p->in_arguments = most > 1;
-    do
-        arguments[count++] = parse_expression(p);
-    while (count < most && parser_accept(p, ','));
-    p->in_arguments = outer;
-    if (count == most && !parser_accept(p, ')'))
-        parser_expected(p, "')'");
-    p->depth--;
-    return count;
-}
-
-static expr *graft(source *src, const source *formula, const expr *e, expr *const *arguments,
-                   int offset)
-{
-    expr *copy = source_new_expr(src, e->kind, offset), **last = &copy->first;
-    copy->value = e->value;
-    copy->inverted = e->inverted;
-    if (e->kind == EXPR_NAME) {
-        /* A sum of one term lets every use share the argument. */
-        copy->kind = EXPR_SUM;
-        copy->first = arguments[*formula->names[e->value] - 'a'];
-    } else if (e->kind == EXPR_NUMBER) {
-        copy->kind = EXPR_INTEGER;
-        copy->value = (int)strtol(formula->text + e->offset, NULL, 10);
-    }
-    for (const expr *operand = e->first; operand; operand = operand->next) {
-        *last = graft(src, formula, operand, arguments, offset);
-        last = &(*last)->next;
-    }
-    return copy;
-}
-
-expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset)
-{
-    source own;
-    parser p;
-    source_init(&own, formula, strlen(formula), "<formula>", NULL);
-    parser_init(&p, &own, NULL);
-    p.for_signal = true;
-    expr *e = graft(src, &own, parse_expression(&p), arguments, offset);
-    parser_clear(&p);
-    source_clear(&own);
-    return e;
-}
-
-/* Counts shared parts once for each use, and stops soon after `*budget` runs out. */
-static void spend_on_nodes(slong *budget, const expr *e)
-{
-    --*budget;
-    for (const expr *operand = e->first; operand && *budget >= 0; operand = operand->next)
-        spend_on_nodes(budget, operand);
-}
-
-static expr *parse_function(parser *p, int function, int offset)
-{
-    const function_row *f = function_get(function);
-    expr *arguments[MOST_ARGUMENTS], *call = source_new_expr(p->src, EXPR_CALL, offset);
-    const int count = function_argument_count(f);
-    if (parse_arguments(arguments, p, count) < count)
-        parser_fail(p, MSD_INVALID, p->now.offset, "%s() takes %d arguments, as in %s(%s)", f->name,
-                    count, f->name, f->usage);
-    call->value = function;
-    call->first = arguments[0];
-    if (!f->definition || p->status)
-        return call;
-    slong budget = LIMIT_EXPANSION;
-    call = formula_expand(p->src, f->definition, arguments, offset);
-    spend_on_nodes(&budget, call);
-    if (budget < 0)
-        parser_fail(p, MSD_LIMIT, offset, "written out, this is past the limit of %d operations",
-                    LIMIT_EXPANSION);
-    return call;
-}
-
 /* Two operands in a row may be `k form x` rather than an implied product. */
 static void refuse_misspelt_preposition(parser *p)
 {
@@ -221,9 +139,10 @@ static expr *parse_call(parser *p, const expr *name)
 {
     const char *word = p->src->names[name->value], *advice = advice_for_signal(word);
     const int function = function_find(p->src, name->offset);
-    if (function == CALL_FORCE && p->for_signal)
+    if ((function == CALL_FORCE || function == CALL_DELAY || function == CALL_SAMPLE) &&
+        p->for_signal)
         parser_fail(p, MSD_INVALID, name->offset,
-                    "%s() cannot be used here: a signal depends on t alone", word);
+                    "%s() can stand only in a model: a signal is a formula in t", word);
     if (function >= 0)
         return parse_function(p, function, name->offset);
     suggestion near = {.word = word};
@@ -244,7 +163,10 @@ static expr *parse_primary(parser *p)
         return parse_number(p);
     if (t.kind == '(') {
         expr *inside;
+        parser_advance(p);
         parse_arguments(&inside, p, 1);
+        if (!parser_accept(p, ')'))
+            parser_expected(p, "')'");
         return inside;
     }
     if (t.kind == TOKEN_NAME && reserved_kind(p, t) != EXPR_NAME) {
@@ -273,11 +195,19 @@ static expr *wrap(parser *p, expr_kind kind, int offset, expr *first)
     return e;
 }
 
+bool parser_sees_clause(const parser *p)
+{
+    static const char *const words[] = {"gap", "damping", "static", "restitution"};
+    bool found = token_is_preposition(p->src, p->now);
+    for (int i = 0; i < COUNT_OF(words) && p->in_contact; i++)
+        found |= token_is_keyword(p->src, p->now, words[i]);
+    return found;
+}
+
 static void refuse_implied_product(parser *p, token first)
 {
     const token t = p->now;
-    if (t.kind != '(' && t.kind != TOKEN_NUMBER &&
-        (t.kind != TOKEN_NAME || token_is_preposition(p->src, t)))
+    if (t.kind != '(' && t.kind != TOKEN_NUMBER && (t.kind != TOKEN_NAME || parser_sees_clause(p)))
         return;
     first.length = token_end(p->before) - first.offset;
     const bool bare = p->units == UNITS_AFTER_SPACE;

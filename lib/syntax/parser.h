@@ -3,6 +3,7 @@
 #ifndef SYNTAX_PARSER_H
 #define SYNTAX_PARSER_H
 
+#include "syntax/files.h"
 #include "syntax/lexer.h"
 
 /* How a unit may follow a number, besides in brackets. */
@@ -10,6 +11,7 @@ typedef enum { UNITS_IN_BRACKETS, UNITS_AFTER_SPACE, UNITS_ANYHOW } unit_style;
 
 typedef struct {
     source *src;
+    file_store *files; /* for tables; if NULL, they are not read */
     unit_style units;
     bool cycles;  /* a hertz is 2 pi rad/s */
     bool indices; /* x[i] is allowed */
@@ -18,6 +20,7 @@ typedef struct {
     int depth;
     bool for_signal;     /* functions of t are allowed */
     bool in_arguments;   /* a comma parts arguments, and is no decimal comma */
+    bool in_contact;     /* words such as gap end an expression */
     const char *awaited; /* the preposition that should end this expression, or NULL */
     msd_status status;
     msd_error *error;
@@ -52,6 +55,12 @@ void parser_expected(parser *p, const char *what);
 /* Whether the token is `at`, `from`, `to` or `on`. */
 bool token_is_preposition(const source *src, token t);
 
+/* Whether the present token is one of those, or starts a clause of a contact. */
+bool parser_sees_clause(const parser *p);
+
+/* Takes @FILE or @"FILE", and gives the path, which is not terminated. */
+const char *parse_path(size_t *length, parser *p);
+
 /* Never NULL. */
 expr *parse_expression(parser *p);
 
@@ -73,7 +82,19 @@ static inline bool expr_is_quantity(const expr *e)
 /* NAME = VALUE. With `order` not NULL the name may have primes and (0), as in `init`. */
 expr *parse_assignment(parser *p, expr **name, int *order);
 
-/* A formula from the table of functions, as a tree of `src` with these arguments put in. */
+/* calls.c: the arguments of a function, whose name was at that offset. */
+expr *parse_function(parser *p, int function, int offset);
+
+/* calls.c: reads up to `most` expressions, and returns how many there were. The parentheses round
+ * them are left to the caller. */
+int parse_arguments(expr **arguments, parser *p, int most);
+
+/* calls.c: a call of a function that has a definition, with `count` arguments, written out. */
+expr *function_expand(source *src, const function_row *f, expr *const *arguments, int count,
+                      int offset);
+
+/* calls.c: a formula from the table of functions, as a tree of `src` with these arguments put in.
+ */
 expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset);
 
 /* Whether what comes next starts as y(0) = or y'(0) = does. */

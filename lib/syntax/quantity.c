@@ -139,7 +139,7 @@ static bool starts_bare_unit(const parser *p)
 {
     const token t = p->now, next = token_after(p->src, t);
     if (p->units == UNITS_IN_BRACKETS || p->before.kind != TOKEN_NUMBER || !is_word(p, t) ||
-        token_is_preposition(p->src, t) || is_time(p, t) || next.kind == '(')
+        parser_sees_clause(p) || is_time(p, t) || next.kind == '(')
         return false;
     /* A % with words after it was meant to start a comment. */
     if (t.kind != TOKEN_NAME)

@@ -38,6 +38,7 @@ void source_clear(source *src)
     FOR_EACH (written_unit, u, src->units, src->unit_count)
         unit_clear(&u->unit);
     memory_free(src->units);
+    memory_free(src->tables);
     memory_free(src->passes);
     memory_free(src->copies);
     memory_free(src->names);
@@ -206,4 +207,17 @@ void source_locate(const source *src, int offset, msd_error *error)
     }
     error->excerpt[length] = '\0';
     error->caret = (int)text_width(t + start, (size_t)(offset - start));
+}
+
+bool expr_is_straight_in_t(const expr *e)
+{
+    int timed = 0;
+    bool straight = e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT;
+    for (const expr *operand = e->first; operand && straight; operand = operand->next)
+        if (expr_find(operand, EXPR_T)) {
+            timed++;
+            straight = expr_is_straight_in_t(operand) &&
+                       (e->kind == EXPR_SUM || (!operand->inverted && timed == 1));
+        }
+    return e->kind == EXPR_T || (straight && timed > 0);
 }

@@ -21,7 +21,7 @@ typedef enum {
     EXPR_PRODUCT,
     EXPR_POWER,
     EXPR_PRIME, /* value: how many primes */
-    EXPR_CALL   /* value: a row of the table of functions */
+    EXPR_CALL   /* value: a row of the table of functions. A table's second operand is its file */
 } expr_kind;
 
 typedef enum {
@@ -36,8 +36,9 @@ typedef struct expr {
     struct expr *first, *next;
     int offset, value;
     expr_kind kind;
-    bool inverted; /* subtracted, or a divisor */
-    char mark;     /* 's' or 't' for a name written X(s) or x(t) */
+    bool inverted;  /* subtracted, or a divisor */
+    char mark;      /* 's' or 't' for a name written X(s) or x(t) */
+    bool is_corner; /* a step at which the expression round it does not jump */
     /* These two are set when a model is checked. */
     bool has_delay; /* a constant that holds exp(-T*s) */
     expr_class class;
@@ -65,8 +66,16 @@ typedef struct {
     int start, origin, anchor, pass;
 } text_copy;
 
+/* The file of a table, whose bytes belong to a store that outlasts the source. */
+typedef struct {
+    const char *path;
+    const text *contents;
+} table_file;
+
 typedef struct {
     char *file, *text;
+    table_file *tables;
+    slong table_count;
     size_t length; /* as written */
     size_t copied_length, capacity;
     loop_pass *passes;
@@ -97,6 +106,9 @@ expr *source_new_expr(source *src, expr_kind kind, int offset);
 
 /* The first node of that kind at or below `e`, or NULL. */
 const expr *expr_find(const expr *e, expr_kind kind);
+
+/* Whether it is t, scaled or shifted by anything with no t in it. */
+bool expr_is_straight_in_t(const expr *e);
 
 enum { NOWHERE = -1 };
 

@@ -2,12 +2,11 @@
  * acts on a position acts on each node in it, weighted by that node's coefficient. */
 #include "base/limits.h"
 #include "system/linear.h"
+#include "system/nonlinear/build.h"
 #include "system/system.h"
 
-/* A complete expression of one statement. */
-static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offset)
+msd_status assembler_finish(form *f, assembler *a, int offset)
 {
-    TRY(evaluate_linear(f, a, e));
     TRY(linear_collect(f, &a->ev, offset));
     const ratfn *load = form_find(f, SIGNAL_LOAD, 0);
     if (load && ratfn_has_s(load))
@@ -15,6 +14,12 @@ static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offse
                        "a constant term cannot hold s: a constant is already a load that acts from "
                        "t = 0, so write m*g rather than m*g/s, or make a set point an input");
     return MSD_OK;
+}
+
+static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offset)
+{
+    TRY(evaluate_linear(f, a, e));
+    return assembler_finish(f, a, offset);
 }
 
 static applied_force *new_force(assembler *a, int offset)
@@ -59,21 +64,24 @@ static msd_status add_gravity(assembler *a, const statement *s)
     return status;
 }
 
-/* A force with s in a denominator becomes an unknown of its own, so that its states are counted
- * once however many nodes it acts on. */
-static msd_status give_own_states(assembler *a, applied_force *force)
+msd_status assembler_give_states(form *f, assembler *a, int offset)
 {
     msd_system *system = a->system;
+    bool has_states = false;
+    FOR_EACH (const term, t, f->terms, f->count)
+        has_states |= poly_degree(t->coefficient.den, a->ev.ring) > 0;
+    if (!has_states)
+        return MSD_OK;
     if (system->size >= 2L * LIMIT_UNKNOWNS)
         return FAIL(a->ev.error, MSD_LIMIT,
                     "unknowns and forces with states are past the limit of %d", 2 * LIMIT_UNKNOWNS);
     relation *own = APPEND(system->equations, system->size);
-    own->offset = force->offset;
-    own->written = force->value;
+    own->offset = offset;
+    own->written = *f;
     form_negate(&own->written);
-    force->value = (form){0};
+    *f = (form){0};
     form_push_si(&own->written, system->size - 1, 0, 1, a->ev.ring);
-    form_push_si(&force->value, system->size - 1, 0, 1, a->ev.ring);
+    form_push_si(f, system->size - 1, 0, 1, a->ev.ring);
     return MSD_OK;
 }
 
@@ -85,16 +93,13 @@ static msd_status add_force(assembler *a, const statement *s)
     const bool is_somewhere = force->position.count || s->from->kind == EXPR_GROUND;
     links_apply(&force->value, a->system);
     links_apply(&force->position, a->system);
-    bool has_states = false, moves_a_node = false;
-    for (slong i = 0; i < force->value.count; i++)
-        has_states |= poly_degree(force->value.terms[i].coefficient.den, a->ev.ring) > 0;
+    bool moves_a_node = false;
     for (slong i = 0; i < force->position.count; i++)
         moves_a_node |= system_is_node(a->system, force->position.terms[i].signal);
     if (!moves_a_node && is_somewhere)
         model_warn(a->system->model, s->from->offset,
                    "this force has no effect: only a node has a force balance");
-    if (has_states)
-        TRY(give_own_states(a, force));
+    TRY(assembler_give_states(&force->value, a, s->offset));
     return apply(a, force);
 }
 
@@ -111,11 +116,42 @@ static msd_status add_forces_and_equations(assembler *a)
             continue;
         while (d->symbols[d->unknowns.names[row]].kind == NAME_NODE)
             row++;
-        relation *equation = &a->system->equations[row++];
-        equation->offset = s->offset;
-        TRY(evaluate_whole(&equation->written, a, s->value, s->offset));
+        /* Evaluating may add equations, and so move them. */
+        form written = {0};
+        const msd_status status = evaluate_whole(&written, a, s->value, s->offset);
+        a->system->equations[row].written = written;
+        a->system->equations[row++].offset = s->offset;
+        TRY(status);
     }
     return MSD_OK;
+}
+
+static void mark_laws(bool *used, const form *f)
+{
+    FOR_EACH (const term, t, f->terms, f->count)
+        if (signal_law(t->signal) >= 0)
+            used[signal_law(t->signal)] = true;
+}
+
+/* The first law in use, but a delay only if there is nothing else. */
+static slong find_culprit(const msd_system *system)
+{
+    const law *laws = system->laws.laws;
+    bool *used = NEW(bool, system->laws.count);
+    for (slong i = 0; i < system->size; i++)
+        mark_laws(used, &system->equations[i].written);
+    FOR_EACH (const relation, output, system->outputs, system->output_count)
+        mark_laws(used, &output->written);
+    slong culprit = -1;
+    for (slong k = system->laws.count - 1; k >= 0; k--) {
+        if (!used[k])
+            continue;
+        mark_laws(used, &laws[k].a);
+        mark_laws(used, &laws[k].b);
+        culprit = culprit < 0 || laws[k].kind != LAW_DELAY ? k : culprit;
+    }
+    memory_free(used);
+    return culprit;
 }
 
 static msd_status assemble(assembler *a)
@@ -140,6 +176,11 @@ static msd_status assemble(assembler *a)
         output->offset = d->symbols[name.value].offset;
         TRY(evaluate_linear(&output->written, a, &name));
     }
+    if (system->model->about)
+        TRY(assembler_linearise(a));
+    system->culprit = find_culprit(system);
+    if (system->culprit >= 0 && system->allowed >= ANY_LAWS)
+        assembler_expose_highest(a);
     return MSD_OK;
 }
 
@@ -147,7 +188,7 @@ msd_status system_assemble(msd_system *system, msd_error *error)
 {
     const definition *d = system_definition(system);
     assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
-                   NEW(form, d->symbol_count)};
+                   NEW(form, d->symbol_count), NULL};
     msd_status status = assemble(&a);
     system->rounded = a.ev.rounded || system->approximate;
     form_vec_free(a.named, d->symbol_count);

@@ -50,6 +50,7 @@ static msd_status make_determinant(ratfn *value, const msd_system *system, const
 
 msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_error *error)
 {
+    TRY(system_require_linear(system, error));
     TRY(system_determinant(p, system, error));
     if (!system_needs_settling(system))
         return MSD_OK;

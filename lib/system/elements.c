@@ -1,5 +1,6 @@
 /* Adds the elements, and the rows of matrices, to the force balances. */
 #include "system/linear.h"
+#include "system/nonlinear/build.h"
 
 msd_status assembler_resist(assembler *a, const form *position, const form *resistance, int offset)
 {
@@ -72,17 +73,22 @@ static void warn_of_riding_on_var(const assembler *a, const element *el)
                    el->kind->keyword, name_of(a->d, a->d->unknowns.names[rider->signal]));
 }
 
+msd_status assembler_stretch(form *f, assembler *a, const statement *s)
+{
+    if (s->to) {
+        TRY(evaluate_linear(f, a, s->to));
+        form_negate(f);
+    }
+    TRY(evaluate_linear(f, a, s->from));
+    links_apply(f, a->system);
+    return linear_collect(f, &a->ev, s->offset);
+}
+
 static msd_status add_element(assembler *a, const statement *s)
 {
     element *el = assembler_new_element(a, s->element, s->offset);
     TRY(assembler_value(&el->value, a, s));
-    if (s->to) {
-        TRY(evaluate_linear(&el->stretch, a, s->to));
-        form_negate(&el->stretch);
-    }
-    TRY(evaluate_linear(&el->stretch, a, s->from));
-    links_apply(&el->stretch, a->system);
-    TRY(linear_collect(&el->stretch, &a->ev, s->offset));
+    TRY(assembler_stretch(&el->stretch, a, s));
     if (s->label)
         form_append(&a->named[s->label->value], &el->stretch, &el->value, el->kind->order);
     else
@@ -127,7 +133,9 @@ msd_status assembler_add_elements(assembler *a)
 {
     FOR_EACH (const statement, s, a->d->statements, a->d->statement_count)
         if (s->element)
-            TRY(s->matrix ? add_matrix(a, s) : add_element(a, s));
+            TRY(s->matrix             ? add_matrix(a, s)
+                : s->element->contact ? assembler_add_contact(a, s)
+                                      : add_element(a, s));
     FOR_EACH (const statement, s, a->d->statements, a->d->statement_count)
         if (s->kind == STATEMENT_RAYLEIGH || s->kind == STATEMENT_MODAL)
             TRY(assembler_add_damping(a, s));

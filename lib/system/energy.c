@@ -32,6 +32,21 @@ static void add_work(msd_system *system, const form *force, const form *position
     form_clear(&part);
 }
 
+/* Whatever part of its force does not go into its spring is lost. */
+static void add_contact(msd_system *system, const contact *c, ratfn *scratch)
+{
+    form lost = {0};
+    form_append(&lost, &c->force, NULL, 0);
+    form_subtract(&lost, &c->depth, &c->value, 0);
+    slong left = add_output(system, &lost, NULL, 0);
+    add_product(system, ENERGY_DISSIPATED, left, add_output(system, &c->stretch, NULL, 1));
+    ratfn_div_si(scratch, &c->value, 2);
+    left = add_output(system, &c->depth, scratch, 0);
+    add_product(system, ENERGY_POTENTIAL, left, add_output(system, &c->depth, NULL, 0));
+    add_work(system, &c->force, &c->stretch, false);
+    form_clear(&lost);
+}
+
 void system_add_energy_outputs(msd_system *system)
 {
 
@@ -51,6 +66,10 @@ void system_add_energy_outputs(msd_system *system)
         form_clear(&resistance);
     }
     for (slong i = 0; i < system->force_count; i++)
-        add_work(system, &system->forces[i].value, &system->forces[i].position, true);
+        if (!system->forces[i].contact || system->tangent)
+            add_work(system, &system->forces[i].value, &system->forces[i].position, true);
+    FOR_EACH (const contact, c, system->laws.contacts,
+              system->tangent ? 0 : system->laws.contact_count)
+        add_contact(system, c, &weight);
     ratfn_clear(&weight);
 }

@@ -143,3 +143,17 @@ bool matrix_is_symmetric(const form *rows, slong size)
         }
     return true;
 }
+
+bool form_equal(const form *f, const form *g)
+{
+    bool equal = f->count == g->count;
+    for (slong i = 0; i < f->count && equal; i++)
+        equal = by_signal(&f->terms[i], &g->terms[i]) == 0 &&
+                ratfn_equal(&f->terms[i].coefficient, &g->terms[i].coefficient);
+    return equal;
+}
+
+bool form_is_constant(const form *f)
+{
+    return f->count == 0 || (f->count == 1 && f->terms->signal == SIGNAL_LOAD);
+}

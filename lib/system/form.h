@@ -9,12 +9,14 @@
  *     0, 1, 2 ...   the unknowns, by their number
  *     -1, -2        SIGNAL_LOAD and SIGNAL_INITIAL
  *     -3, -4 ...    the inputs and then any hidden drivers: see input_signal
+ *     from FIRST_LAW down, what is not linear: see nonlinear/law.h
  */
 typedef slong signal_id;
 
 enum {
-    SIGNAL_LOAD = -1,   /* the unit step, which carries constant terms */
-    SIGNAL_INITIAL = -2 /* the unit impulse, which carries initial values */
+    SIGNAL_LOAD = -1,    /* the unit step, which carries constant terms */
+    SIGNAL_INITIAL = -2, /* the unit impulse, which carries initial values */
+    FIRST_LAW = -10000
 };
 
 static inline signal_id input_signal(slong input)
@@ -25,7 +27,18 @@ static inline signal_id input_signal(slong input)
 /* The inverse; negative for any signal that is not an input. */
 static inline slong signal_input(signal_id signal)
 {
-    return -3 - signal;
+    return signal > FIRST_LAW ? -3 - signal : -1;
+}
+
+static inline signal_id law_signal(slong number)
+{
+    return FIRST_LAW - number;
+}
+
+/* The inverse; negative for any other signal. */
+static inline slong signal_law(signal_id signal)
+{
+    return FIRST_LAW - signal;
 }
 
 typedef struct {
@@ -55,6 +68,12 @@ void form_scale(form *f, const ratfn *factor);
 
 /* f -= factor * g, with the orders of g raised, and tidies. `factor` may be part of `f`. */
 void form_subtract(form *f, const form *g, const ratfn *factor, slong raise);
+
+/* Of tidy forms. */
+bool form_equal(const form *f, const form *g);
+
+/* Whether a tidy form holds no signal but the constant load. */
+bool form_is_constant(const form *f);
 
 /* In a tidy form; NULL if there is no such term. */
 const ratfn *form_find(const form *f, signal_id signal, slong order);

@@ -2,6 +2,7 @@
  * in s. */
 #include "base/limits.h"
 #include "system/linear.h"
+#include "system/nonlinear/build.h"
 
 /* The sum of weight exp(-delay s). */
 typedef struct {
@@ -109,7 +110,8 @@ static msd_status multiply(delay_sum *sum, assembler *a, const delay_sum *factor
 static msd_status refuse_shape(assembler *a, const expr *e)
 {
     return FAIL_AT(&a->d->src, e->offset, a->ev.error,
-                   "a delay is a factor exp(-T*s), outside any loop or denominator");
+                   "a delay is a factor exp(-T*s), outside any denominator; for a loop, write it "
+                   "as equations");
 }
 
 static msd_status invert(delay_sum *sum, assembler *a, const expr *e)
@@ -178,42 +180,108 @@ static msd_status expand(delay_sum *sum, assembler *a, const expr *e)
     return status;
 }
 
-static msd_status push_delayed(form *f, assembler *a, const term *t, const delay_term *by,
-                               int offset)
+/* The sum of (-T s)^k c_k over that of (T s)^k c_k, with c_k = n! (2n - k)!/((2n)! k! (n - k)!). */
+static void pade_approximant(ratfn *p, const ratfn *delay, slong n)
 {
-    if (signal_input(t->signal) < 0)
-        return FAIL_AT(&a->d->src, offset, a->ev.error,
-                       "only an input can be delayed, so a delay cannot be inside a loop; outside "
-                       "one, put it on the input that drives this");
+    ratfn *below = ratfn_vec_new(2, delay->ring), *power = below + 1;
+    ratfn_set_si(power, 1);
+    ratfn_set_si(p, 0);
+    for (slong k = 0; k <= n; k++) {
+        ratfn_add(below, below, power);
+        (k % 2 ? ratfn_sub : ratfn_add)(p, p, power);
+        ratfn_mul(power, power, delay);
+        ratfn_mul_s_power(power, power, 1);
+        ratfn_mul_si(power, power, n - k);
+        ratfn_div_si(power, power, (2 * n - k) * (k + 1));
+    }
+    ratfn_div(p, p, below);
+    ratfn_vec_free(below, 2);
+}
+
+static msd_status push_late_driver(form *f, assembler *a, const term *t, const ratfn *delay,
+                                   int offset)
+{
     const hidden_driver *inner = system_hidden_driver(a->system, signal_input(t->signal));
     hidden_driver wanted = {inner ? inner->load : NULL,
                             inner ? inner->input : signal_input(t->signal), .offset = offset};
-    ratfn_init_copy(&wanted.delay, &by->delay);
+    ratfn_init_copy(&wanted.delay, delay);
     if (inner)
         ratfn_add(&wanted.delay, &wanted.delay, &inner->delay);
-    slong driver;
-    msd_status status = ratfn_plain_sign(&wanted.delay) < 0
-                            ? FAIL_AT(&a->d->src, offset, a->ev.error,
-                                      "this delay is negative, and would need the input's future")
-                            : find_driver(&driver, a, &wanted);
+    slong driver = 0;
+    const msd_status status =
+        ratfn_plain_sign(&wanted.delay) < 0
+            ? FAIL_AT(&a->d->src, offset, a->ev.error,
+                      "this delay is negative, and would need the input's future")
+            : find_driver(&driver, a, &wanted);
     ratfn_clear(&wanted.delay);
-    TRY(status);
-    form_push(f, input_signal(driver), t->order, &t->coefficient);
-    return evaluator_mul(&f->terms[f->count - 1].coefficient, &a->ev, &by->weight, offset);
+    form_push_si(f, input_signal(driver), t->order, 1, a->ev.ring);
+    return status;
+}
+
+/* Appends one term: the signal of `t`, delayed. */
+static msd_status push_late_signal(form *f, assembler *a, const term *t, const ratfn *delay,
+                                   int offset)
+{
+    const int pade_order = t->signal == SIGNAL_LOAD ? 0 : a->system->model->pade_order;
+    if (signal_input(t->signal) >= 0 && !pade_order &&
+        a->system->allowed != ANY_LAWS_WITH_LIVE_INPUTS)
+        return push_late_driver(f, a, t, delay, offset);
+    if (ratfn_plain_sign(delay) < 0)
+        return FAIL_AT(&a->d->src, offset, a->ev.error,
+                       "this delay is negative, and would need the future");
+    form signal = {0}, time = {0};
+    form_push_si(&signal, t->signal, t->order, 1, a->ev.ring);
+    form_push(&time, SIGNAL_LOAD, 0, delay);
+    msd_status status = MSD_OK;
+    if (pade_order || ratfn_is_zero(delay)) {
+        pade_approximant(&signal.terms->coefficient, delay, pade_order);
+        form_append(f, &signal, NULL, 0);
+    } else {
+        status = push_law(f, a, LAW_DELAY, 0, &signal, &time, offset);
+    }
+    form_clear(&signal);
+    form_clear(&time);
+    return status;
+}
+
+static msd_status delay_by_sum(form *f, assembler *a, const delay_sum *sum, int offset)
+{
+    form delayed = {0};
+    msd_status status = MSD_OK;
+    form_tidy(f);
+    for (slong i = 0; i < f->count * sum->count && !status; i++) {
+        const term *t = &f->terms[i / sum->count];
+        const delay_term *by = &sum->terms[i % sum->count];
+        status = push_late_signal(&delayed, a, t, &by->delay, offset);
+        for (int k = 0; k < 2 && !status; k++)
+            status = evaluator_mul(&delayed.terms[delayed.count - 1].coefficient, &a->ev,
+                                   k ? &by->weight : &t->coefficient, offset);
+    }
+    form_clear(f);
+    *f = delayed;
+    return status;
 }
 
 msd_status hidden_delay(form *f, assembler *a, const expr *factor)
 {
     delay_sum sum = {0};
-    form delayed = {0};
     msd_status status = expand(&sum, a, factor);
     if (!status && factor->inverted)
         status = invert(&sum, a, factor);
-    for (slong i = 0; i < f->count * sum.count && !status; i++)
-        status = push_delayed(&delayed, a, &f->terms[i / sum.count], &sum.terms[i % sum.count],
-                              factor->offset);
+    if (!status)
+        status = delay_by_sum(f, a, &sum, factor->offset);
     sum_clear(&sum);
-    form_clear(f);
-    *f = delayed;
+    return status;
+}
+
+msd_status hidden_delay_by(form *f, assembler *a, const expr *time, int offset)
+{
+    delay_sum sum = {0};
+    delay_term *only = term_at(&sum, NULL, a->ev.ring);
+    ratfn_set_si(&only->weight, 1);
+    msd_status status = evaluate_scalar(&only->delay, &a->ev, time);
+    if (!status)
+        status = delay_by_sum(f, a, &sum, offset);
+    sum_clear(&sum);
     return status;
 }

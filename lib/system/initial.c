@@ -281,6 +281,9 @@ static msd_status collect_given(form *given, msd_system *system, msd_error *erro
         else
             TRY(evaluate_scalar(&given->terms[given->count - 1].coefficient, &ev, s->value));
     }
+    FOR_EACH (term, t, given->terms, system->tangent ? given->count : 0)
+        if (t->order == 0)
+            ratfn_sub(&t->coefficient, &t->coefficient, &system->tangent->unknowns[t->signal]);
     system->rounded |= ev.rounded;
     form_sort(given);
     for (slong i = 1; i < given->count; i++) {

@@ -1,19 +1,65 @@
 #include "system/linear.h"
 
 #include "algebra/size.h"
+#include "base/limits.h"
+#include "system/nonlinear/build.h"
+
+static bool needs_chain_rule(const term *t, const law_set *set)
+{
+    return signal_law(t->signal) >= 0 && !law_has_memory(&set->laws[signal_law(t->signal)]);
+}
 
 /* A block is at rest, so a derivative of its output is a factor s and brings no initial value. */
-static void differentiate(form *f, slong times)
+msd_status linear_differentiate(form *f, assembler *a, slong times)
 {
-    for (slong i = 0; i < f->count; i++) {
+    enum { MOST_CHAINED = 8 };
+    form chained = {0};
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < f->count && !status; i++) {
         term *t = &f->terms[i];
-        if (ratfn_has_s(&t->coefficient))
+        if (ratfn_has_s(&t->coefficient)) {
             ratfn_mul_s_power(&t->coefficient, &t->coefficient, times);
-        else if (t->signal == SIGNAL_LOAD)
+        } else if (needs_chain_rule(t, &a->system->laws)) {
+            form rate = {0};
+            status =
+                times > MOST_CHAINED
+                    ? FAIL(a->ev.error, MSD_LIMIT,
+                           "primes on what is not linear are past the limit of %d", MOST_CHAINED)
+                    : push_law_rate(&rate, a, signal_law(t->signal));
+            form_append(&chained, &rate, &t->coefficient, 0);
+            form_clear(&rate);
             ratfn_set_si(&t->coefficient, 0);
-        else
+        } else if (t->signal == SIGNAL_LOAD) {
+            ratfn_set_si(&t->coefficient, 0);
+        } else {
             t->order += times;
+        }
     }
+    form_tidy(&chained);
+    if (!status && chained.count && times > 1)
+        status = linear_differentiate(&chained, a, times - 1);
+    form_append(f, &chained, NULL, 0);
+    form_clear(&chained);
+    return status;
+}
+
+/* Multiplies `f` by a factor that varies, or if it is the `first` such, makes `f` that. */
+static msd_status take_factor(form *f, assembler *a, const expr *e, bool first)
+{
+    if (first && !e->inverted)
+        return evaluate_linear(f, a, e);
+    form factor = {0}, product = {0};
+    if (first)
+        form_push_si(f, SIGNAL_LOAD, 0, 1, a->ev.ring);
+    msd_status status = evaluate_linear(&factor, a, e);
+    form_tidy(f);
+    form_tidy(&factor);
+    if (!status)
+        status = push_product(&product, a, f, &factor, e->inverted, e->offset);
+    form_clear(&factor);
+    form_clear(f);
+    *f = product;
+    return status;
 }
 
 static msd_status evaluate_product(form *f, assembler *a, const expr *e)
@@ -22,12 +68,11 @@ static msd_status evaluate_product(form *f, assembler *a, const expr *e)
     ratfn factor;
     ratfn_init(&factor, ev->ring);
 
-    const expr *signal = e->first;
-    while (!expr_has_signal(signal))
-        signal = signal->next;
     msd_status status = evaluate_scalar(&factor, ev, e);
-    if (!status)
-        status = evaluate_linear(f, a, signal);
+    slong taken = 0;
+    for (const expr *operand = e->first; operand && !status; operand = operand->next)
+        if (operand->class != CLASS_CONSTANT)
+            status = take_factor(f, a, operand, taken++ == 0);
     for (slong i = 0; i < f->count && !status; i++)
         status = evaluator_mul(&f->terms[i].coefficient, ev, &factor, e->offset);
     for (const expr *operand = e->first; operand && !status; operand = operand->next)
@@ -83,7 +128,7 @@ msd_status evaluate_linear(form *f, assembler *a, const expr *e)
     msd_status status = MSD_OK;
     if (e->has_delay) {
         status = FAIL_AT(ev->src, e->offset, ev->error,
-                         "a delay must multiply an input; for a late load, write step(t - 2)");
+                         "a delay must multiply a signal; for a late load, write step(t - 2)");
     } else if (e->class == CLASS_TIMED && e->kind != EXPR_SUM) {
         slong driver;
         status = hidden_load(&driver, a, e);
@@ -92,7 +137,9 @@ msd_status evaluate_linear(form *f, assembler *a, const expr *e)
     } else if (e->class == CLASS_CONSTANT) {
         form_push_si(&own, SIGNAL_LOAD, 0, 0, ev->ring);
         status = evaluate_scalar(&own.terms[0].coefficient, ev, e);
-    } else if (e->kind == EXPR_NAME || e->kind == EXPR_CALL) {
+    } else if (e->kind == EXPR_SLOT) {
+        form_append(&own, &a->slots[e->value], NULL, 0);
+    } else if (e->kind == EXPR_NAME || (e->kind == EXPR_CALL && e->value == CALL_FORCE)) {
         push_name(&own, a, e->kind == EXPR_CALL ? e->first->value : e->value);
     } else if (e->kind == EXPR_SUM) {
         status = evaluate_sum(&own, a, e);
@@ -100,7 +147,14 @@ msd_status evaluate_linear(form *f, assembler *a, const expr *e)
         status = evaluate_product(&own, a, e);
     } else if (e->kind == EXPR_PRIME) {
         status = evaluate_linear(&own, a, e->first);
-        differentiate(&own, e->value);
+        if (!status)
+            status = linear_differentiate(&own, a, e->value);
+    } else if (e->kind == EXPR_CALL && e->value == CALL_DELAY) {
+        status = evaluate_linear(&own, a, e->first);
+        if (!status)
+            status = hidden_delay_by(&own, a, e->first->next, e->offset);
+    } else if (e->kind != EXPR_GROUND) {
+        status = evaluate_law(&own, a, e);
     }
     form_take(f, &own);
     return status;

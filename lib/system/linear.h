@@ -1,4 +1,4 @@
-/* Evaluates an expression that is linear in the signals, to a form. */
+/* Evaluates an expression to a form, in which anything that is not linear is a law. */
 #ifndef SYSTEM_LINEAR_H
 #define SYSTEM_LINEAR_H
 
@@ -8,11 +8,22 @@ typedef struct {
     msd_system *system;
     const definition *d;
     evaluator ev;
-    form *named; /* by name index: each label's force, and each named output so far */
+    form *named;       /* by name index: each label's force, and each named output so far */
+    const form *slots; /* what the slots of a formula stand for */
 } assembler;
 
 /* Appends the terms of `e`. */
 msd_status evaluate_linear(form *f, assembler *a, const expr *e);
+
+/* Replaces `f` by a derivative of it. */
+msd_status linear_differentiate(form *f, assembler *a, slong times);
+
+/* assemble.c: tidies a complete expression, and checks its constant term. */
+msd_status assembler_finish(form *f, assembler *a, int offset);
+
+/* assemble.c: a form with s in a denominator becomes an unknown of its own, so that its states are
+ * counted once however often it is used. */
+msd_status assembler_give_states(form *f, assembler *a, int offset);
 
 /* links.c: solves each link for one of its nodes, before anything acts on them. */
 msd_status links_solve(assembler *a);
@@ -27,6 +38,9 @@ msd_status assembler_resist(assembler *a, const form *position, const form *resi
 element *assembler_new_element(assembler *a, const element_row *kind, int offset);
 msd_status assembler_apply_element(assembler *a, const element *el);
 
+/* elements.c: from - to. */
+msd_status assembler_stretch(form *f, assembler *a, const statement *s);
+
 /* elements.c: the value of a statement, which must not be negative. */
 msd_status assembler_value(ratfn *value, assembler *a, const statement *s);
 msd_status assembler_add_elements(assembler *a);
@@ -40,6 +54,9 @@ msd_status hidden_load(slong *driver, assembler *a, const expr *load);
 /* hidden.c: multiplies `f` by a constant that holds exp(-T*s), or divides by it if it is inverted.
  */
 msd_status hidden_delay(form *f, assembler *a, const expr *factor);
+
+/* hidden.c: the same for delay(f, time). */
+msd_status hidden_delay_by(form *f, assembler *a, const expr *time, int offset);
 
 /* Tidies `f`, checking the limits as it adds. */
 msd_status linear_collect(form *f, evaluator *ev, int offset);

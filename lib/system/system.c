@@ -3,6 +3,8 @@
 #include "algebra/modular.h"
 #include "system/characteristic.h"
 
+#include <math.h>
+
 static void warn_of_likely_slips(const msd_model *model)
 {
     enum { MOST_WARNINGS = 20 };
@@ -62,14 +64,14 @@ static msd_status require_regular(const msd_system *system, msd_error *error)
 
 static msd_status run_stages(msd_system *system, const system_request *request, msd_error *error)
 {
-    const definition *d = system_definition(system);
-    if (d->nonlinear)
-        return FAIL_AT(&d->src, d->nonlinear->offset, error, "%s", d->nonlinear_reason);
     if (system->model->handler)
         warn_of_likely_slips(system->model);
     TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
                      error));
     TRY(system_assemble(system, error));
+    if (request->laws == NO_LAWS || (request->laws == DELAYS_ALONE && system->culprit >= 0 &&
+                                     system->laws.laws[system->culprit].kind != LAW_DELAY))
+        TRY(system_require_linear(system, error));
     warn_of_bare_polynomial(system);
     if (request->with_energy)
         system_add_energy_outputs(system);
@@ -89,6 +91,7 @@ msd_status system_build(msd_system **system, const msd_model *model, const syste
     s->model = model_copy(model, request->quiet);
     s->mode = request->binding.mode;
     s->without_init = request->without_init;
+    s->allowed = request->laws;
     s->kept = (name_list){memory_copy(kept->names, (size_t)kept->count, sizeof(int)), kept->count};
     msd_status status = run_stages(s, request, error);
     if (status)
@@ -99,7 +102,8 @@ msd_status system_build(msd_system **system, const msd_model *model, const syste
 
 msd_status msd_system_new(msd_system **system, const msd_model *model, msd_error *error)
 {
-    return system_build(system, model, &(system_request){.binding.mode = BIND_NUMBERS}, error);
+    return system_build(system, model,
+                        &(system_request){.binding.mode = BIND_NUMBERS, .laws = ANY_LAWS}, error);
 }
 
 msd_status msd_system_new_symbolic(msd_system **system, const msd_model *model, const char *keep,
@@ -114,6 +118,10 @@ msd_status msd_system_new_symbolic(msd_system **system, const msd_model *model, 
     if (!status)
         status = system_build(system, model, &request, error);
     memory_free(request.binding.kept.names);
+    if (status && !keep && model->about && msd_model_has_values(model) &&
+        !(status = msd_system_new_symbolic(system, model, "", error)))
+        model_warn(model, NOWHERE,
+                   "the equilibrium has no exact form in symbols, so the values are put in");
     return status;
 }
 
@@ -135,6 +143,18 @@ static void relations_free(relation *relations, slong count)
     memory_free(relations);
 }
 
+static void tangent_free(tangent *t, const msd_system *system)
+{
+    if (!t)
+        return;
+    ratfn_vec_free(t->unknowns, t->size);
+    ratfn_vec_free(t->inputs, (slong)msd_system_input_count(system));
+    ratfn_vec_free(t->values, t->law_count);
+    form_vec_free(t->equations, t->size);
+    form_vec_free(t->changes, t->law_count);
+    memory_free(t);
+}
+
 void msd_system_free(msd_system *system)
 {
     if (!system || !owners_drop(&system->owners))
@@ -153,6 +173,8 @@ void msd_system_free(msd_system *system)
     for (slong i = 0; i < system->hidden_count; i++)
         ratfn_clear(&system->hidden[i].delay);
     form_clear(&system->start);
+    tangent_free(system->tangent, system);
+    law_set_clear(&system->laws);
     memory_free(system->hidden);
     memory_free(system->elements);
     memory_free(system->forces);
@@ -167,6 +189,20 @@ void msd_system_free(msd_system *system)
     msd_model_free(system->model);
     pthread_mutex_destroy(&system->lock);
     memory_free(system);
+}
+
+bool msd_system_is_linear(const msd_system *system)
+{
+    return system->culprit < 0;
+}
+
+double msd_system_operating_point(const msd_system *system, size_t unknown)
+{
+    const tangent *t = system->tangent;
+    return t && unknown < msd_model_unknown_count(system->model) &&
+                   ratfn_is_constant(&t->unknowns[unknown])
+               ? ratfn_get_double(&t->unknowns[unknown])
+               : NAN;
 }
 
 bool msd_system_is_exact(const msd_system *system)
@@ -231,11 +267,13 @@ bool system_is_node(const msd_system *system, slong unknown)
 msd_status system_refuse_hidden(const msd_system *system, bool loads, const char *what,
                                 msd_error *error)
 {
+    TRY(system_require_linear(system, error));
     FOR_EACH (const hidden_driver, h, system->hidden, system->hidden_count) {
         const source *src = &system_definition(system)->src;
         if (!ratfn_is_zero(&h->delay))
             return FAIL_AT(src, h->offset, error,
-                           "%s cannot hold a delay; a response in time can, in msd-step or msd-sim",
+                           "%s cannot hold a delay, as a response in time or frequency can; for an "
+                           "approximation, " HINT_PADE("use a Pade approximant"),
                            what);
         if (loads)
             return FAIL_AT(src, h->offset, error,
@@ -255,8 +293,31 @@ void system_print_signal(text *out, const msd_system *system, signal_id signal)
         text_add(out, system_driver_name(system, signal_input(signal)));
 }
 
+msd_status system_require_linear(const msd_system *system, msd_error *error)
+{
+    if (system->culprit < 0)
+        return MSD_OK;
+    const law *l = &system->laws.laws[system->culprit];
+    const source *src = &system_definition(system)->src;
+    if (l->kind == LAW_DELAY)
+        return FAIL_AT(
+            src, l->offset, error,
+            "with this delay the model has no rational form in s; simulate it, or " HINT_PADE(
+                "use a Pade approximant"));
+    if (l->kind == LAW_SAMPLE || l->kind == LAW_FRICTION)
+        return FAIL_AT(
+            src, l->offset, error,
+            "%s is not linear, and has no linearisation; simulate the model with msd-sim",
+            l->kind == LAW_SAMPLE ? "a sample" : "friction");
+    return FAIL_AT(
+        src, l->offset, error,
+        "this is not linear; simulate the model with msd-sim, or for small motions " HINT_LINEARIZE(
+            "linearise it"));
+}
+
 msd_status system_require_numbers(const msd_system *system, msd_error *error)
 {
+    TRY(system_require_linear(system, error));
     if (system_ring(system)->count > 1)
         return FAIL(error, MSD_INVALID, "this needs a numeric system, and '%s' is a symbol",
                     system_ring(system)->names[1]);

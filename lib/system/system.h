@@ -4,7 +4,7 @@
 
 #include "algebra/roots.h"
 #include "model/binding.h"
-#include "system/form.h"
+#include "system/nonlinear/law.h"
 
 #include <msd/system.h>
 #include <pthread.h>
@@ -45,6 +45,7 @@ typedef struct {
 
 typedef struct {
     form value, position;
+    const element_row *contact; /* if it is the force of one */
     bool is_weight;
     int offset;
 } applied_force;
@@ -55,8 +56,21 @@ typedef struct {
     slong left, right;
 } energy_product;
 
+/* How a linearised system came about. The first two have a value for each unknown and input. */
+typedef struct {
+    ratfn *unknowns, *inputs;
+    form *equations; /* as they were */
+    ratfn *values;   /* of the laws */
+    form *changes;   /* of the laws, in those of the signals */
+    slong size, law_count;
+} tangent;
+
+/* Which laws a system may be left with. */
+typedef enum { NO_LAWS, DELAYS_ALONE, ANY_LAWS, ANY_LAWS_WITH_LIVE_INPUTS } laws_allowed;
+
 typedef struct {
     binding_request binding;
+    laws_allowed laws; /* with live inputs, which are not known ahead, every delay is a law */
     /* If not NULL, initial values are the ring's extra symbols: these many for each unknown. */
     const slong *initial_symbol_counts;
     bool with_energy;  /* add hidden outputs for the energy products */
@@ -82,6 +96,10 @@ struct msd_system {
     slong hidden_count;
     element *elements;
     slong element_count;
+    law_set laws;
+    laws_allowed allowed;
+    slong culprit;         /* the law to blame for its not being linear, or -1 */
+    tangent *tangent;      /* NULL unless it is linearised */
     applied_force *forces; /* gravity's included */
     slong force_count;
     energy_product *energy;
@@ -139,6 +157,9 @@ msd_status system_refuse_hidden(const msd_system *system, bool loads, const char
 /* Appends the name of an unknown or an input. */
 void system_print_signal(text *out, const msd_system *system, signal_id signal);
 
+msd_status system_require_linear(const msd_system *system, msd_error *error);
+
+/* Fails unless it is linear, and holds no symbol. */
 msd_status system_require_numbers(const msd_system *system, msd_error *error);
 msd_status system_require_elements(const msd_system *system, msd_error *error);
 msd_status system_require_init(const msd_system *system, msd_error *error);

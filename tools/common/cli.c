@@ -57,9 +57,9 @@ request cli_start(const tool *t, int argc, char **argv)
     memory_start();
     files_start();
     request r = {0};
-    word_list inline_text = {0}, sets = {0}, inits = {0};
-    const char *format = NULL;
-    bool feedback = false, si = false;
+    word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
+    const char *format = NULL, *pade = NULL;
+    bool feedback = false, si = false, linearize = false;
     const struct {
         unsigned needs;
         option option;
@@ -71,6 +71,13 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_INPUT, {"input", "NAME", "keep to this input", .list = &r.inputs}},
         {TAKES_OUTPUT, {"output", "NAME", "keep to this output", .list = &r.outputs}},
         {0, {"feedback", NULL, "close unit negative feedback round the model", .flag = &feedback}},
+        {TAKES_LINEARIZE,
+         {"linearize", NULL, "work about the equilibrium nearest to init", .flag = &linearize}},
+        {TAKES_LINEARIZE, {"linearise", .flag = &linearize}},
+        {TAKES_LINEARIZE,
+         {"about", "NAME=VALUE[,...]", "set inputs for that, or another start", .list = &about}},
+        {TAKES_LINEARIZE,
+         {"pade", "N", "replace delays by approximants of this order", .word = &pade}},
         {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
         {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
         {0, {"format", "FORMAT", t->formats, .word = &format}},
@@ -111,6 +118,12 @@ request cli_start(const tool *t, int argc, char **argv)
     for (size_t i = 0; i < inits.count; i++)
         check(msd_model_set_init(r.model, inits.items[i], &failure));
     values_use(r.model);
+    if (linearize || about.count)
+        msd_model_linearize(r.model, join_words(&about, ","));
+    if (pade && parse_count("pade", pade) == 0)
+        fail_usage("--pade needs an order of 1 or more");
+    if (pade)
+        check(msd_model_set_pade(r.model, parse_count("pade", pade), &failure));
     if (r.plot_path) {
         plot_check_path(r.plot_path);
         r.plot = own_plot(msd_plot_new());
@@ -153,11 +166,31 @@ index_list chosen_outputs(const request *r, const msd_system *system)
     return choose(&r->outputs, system, msd_system_output_count(system), msd_system_find_output);
 }
 
+/* The first system made, until its equilibrium has been told. */
+static const msd_system *untold;
+
+static msd_system *keep_system(msd_system *system)
+{
+    untold = untold ? untold : system;
+    return own_system(system);
+}
+
+/* Where the results have no room for it, it goes to standard error. */
+static void tell_equilibrium(msd_report *report)
+{
+    if (untold && (!report || msd_report_operating_point(report, untold, NULL))) {
+        msd_report *aside = own_report(msd_report_new(MSD_TEXT));
+        check(msd_report_operating_point(aside, untold, &failure));
+        msd_report_write(aside, stderr, NULL);
+    }
+    untold = NULL;
+}
+
 msd_system *numeric_system(const request *r)
 {
     msd_system *system;
     check(msd_system_new(&system, r->model, &failure));
-    return own_system(system);
+    return keep_system(system);
 }
 
 msd_system *symbolic_system(const request *r, const word_list *kept)
@@ -165,14 +198,14 @@ msd_system *symbolic_system(const request *r, const word_list *kept)
     msd_system *system;
     check(msd_system_new_symbolic(&system, r->model, kept->count ? join_words(kept, ",") : NULL,
                                   &failure));
-    return own_system(system);
+    return keep_system(system);
 }
 
 msd_system *valued_system(const request *r)
 {
     msd_system *system;
     check(msd_system_new_symbolic(&system, r->model, "", &failure));
-    return own_system(system);
+    return keep_system(system);
 }
 
 void cli_read_table(msd_table *table)
@@ -184,8 +217,9 @@ void cli_read_table(msd_table *table)
     while (row);
 }
 
-void cli_write_table(const request *r, msd_table *table, const msd_report *beside)
+void cli_write_table(const request *r, msd_table *table, msd_report *beside)
 {
+    tell_equilibrium(beside);
     /* Rows would scroll a picture in the terminal out of sight. */
     if (r->plot && !strcmp(r->plot_path, "-") && !r->format_given) {
         cli_read_table(table);
@@ -196,8 +230,10 @@ void cli_write_table(const request *r, msd_table *table, const msd_report *besid
                  : msd_table_write(table, stdout, r->format, &failure));
 }
 
-void cli_finish(const request *r, const msd_report *report)
+void cli_finish(const request *r, msd_report *report)
 {
+    clear_progress();
+    tell_equilibrium(report);
     if (report)
         check(msd_report_write(report, stdout, &failure));
     if (r->plot)

@@ -17,7 +17,8 @@ typedef struct {
 
 /* Exactly one of `flag`, `word` and `list` is set. */
 typedef struct {
-    const char *name, *argument, *help;
+    const char *name, *argument;
+    const char *help; /* NULL for another spelling, which is not listed */
     bool *flag;
     const char **word;
     word_list *list;
@@ -32,7 +33,8 @@ enum {
     TAKES_PAIRS = 6,
     TAKES_CHARACTERISTIC = 16, /* equations, as its model */
     TAKES_SI = 32,
-    TAKES_HZ = 64
+    TAKES_HZ = 64,
+    TAKES_LINEARIZE = 128 /* and --about and --pade */
 };
 
 typedef struct {
@@ -74,13 +76,13 @@ msd_system *symbolic_system(const request *r, const word_list *kept);
 msd_system *valued_system(const request *r);
 
 /* Writes the rows to standard output, showing progress. `beside` may be NULL. */
-void cli_write_table(const request *r, msd_table *table, const msd_report *beside);
+void cli_write_table(const request *r, msd_table *table, msd_report *beside);
 
 /* Computes the rows for whatever follows them, such as a plot. */
 void cli_read_table(msd_table *table);
 
 /* Writes the report, if there is one, then any plot. */
-void cli_finish(const request *r, const msd_report *report);
+void cli_finish(const request *r, msd_report *report);
 
 /* options.c: fills in the options, handles --help and --version, and returns the operands. */
 word_list parse_options(const tool *t, const option *shared, int argc, char **argv);
@@ -89,6 +91,7 @@ word_list parse_options(const tool *t, const option *shared, int argc, char **ar
  * msd_model_evaluate_in. */
 void values_use(const msd_model *model); /* for the parameters in them */
 double parse_number(const char *name, const char *text, const char *unit);
+const char *unit_of(const char *name); /* a signal's or a parameter's, for that; may be NULL */
 size_t parse_count(const char *name, const char *text);
 double *parse_numbers(size_t *count, const char *name, const word_list *lists, const char *unit);
 
@@ -116,6 +119,8 @@ void notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Shows how far the table has been read, if that takes long and standard error is a terminal. */
 void show_progress(msd_table *table);
+void clear_progress(void);
+void on_progress(double share, void *data); /* the same for a run with no rows */
 
 /* memory.c */
 void memory_start(void);
@@ -154,6 +159,8 @@ OWNABLE(frequency)
 OWNABLE(modes)
 OWNABLE(simulation)
 OWNABLE(summary)
+OWNABLE(events)
+OWNABLE(orbits)
 OWNABLE(sweep)
 OWNABLE(fit)
 OWNABLE(table)

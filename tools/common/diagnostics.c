@@ -16,7 +16,7 @@ void diagnostics_start(const char *program)
     program_name = program;
 }
 
-static void clear_progress(void)
+void clear_progress(void)
 {
     if (progress_shown)
         (void)fputs("\r\033[K", stderr);
@@ -39,8 +39,10 @@ static const char *const HINTS[] = {
     [MSD_HINT_METHOD] = "use --method tustin or euler",
     [MSD_HINT_STATE_SPACE] = "use --state-space",
     [MSD_HINT_SI] = "give --si",
-
     [MSD_HINT_CERTIFY] = "give --certify",
+    [MSD_HINT_LINEARIZE] = "give --linearize",
+    [MSD_HINT_PADE] = "give --pade N",
+    [MSD_HINT_ABOUT] = "start elsewhere with --about",
 };
 
 static void show(const char *severity, const msd_error *e)
@@ -147,4 +149,17 @@ void show_progress(msd_table *table)
 {
     if (isatty(STDERR_FILENO))
         msd_table_on_row(table, on_row, table);
+}
+
+void on_progress(double share, void *data)
+{
+    static time_t last;
+    (void)data;
+    const time_t now = time(NULL);
+    last = last ? last : now + 1;
+    if (now <= last || !isatty(STDERR_FILENO))
+        return;
+    last = now;
+    progress_shown = true;
+    (void)fprintf(stderr, "\r%s: %.0f%% of the run\033[K", program_name, 100 * share);
 }

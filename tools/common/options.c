@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 32, FIRST_CODE = 256 };
+enum { MOST_OPTIONS = 48, FIRST_CODE = 256 };
 
 static void print_option(const option *o)
 {
@@ -26,7 +26,8 @@ static void print_help(const tool *t, const option *all, size_t count)
            t->name, t->second_operand ? " " : "", t->second_operand ? t->second_operand : "",
            t->summary);
     for (size_t i = 0; i < count; i++)
-        print_option(&all[i]);
+        if (all[i].help)
+            print_option(&all[i]);
     printf("\nExit status: 0 done; 1 a check failed; 2 bad usage, model or file; 3 a limit.\n"
            "See %s(1), and msd(5) for the model language.\n\nExamples:\n%s",
            t->name, t->examples);

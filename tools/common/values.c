@@ -115,6 +115,12 @@ static void release_string(void *string)
     msd_string_free(string);
 }
 
+const char *unit_of(const char *name)
+{
+    const char *unit = own(msd_model_unit(model_in_use, name), release_string);
+    return unit && !*unit ? "1" : unit;
+}
+
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
                        const char *first_input)
 {
@@ -130,8 +136,7 @@ msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool h
     }
     for (size_t i = 0; limits && i < limits->count; i++) {
         const char *value = split_input(&input, limits->items[i], first_input);
-        const char *unit = input ? own(msd_model_unit(model_in_use, input), release_string) : NULL;
-        const double limit = parse_number("limit", value, unit && !*unit ? "1" : unit);
+        const double limit = parse_number("limit", value, input ? unit_of(input) : NULL);
         check(msd_drive_add_limit(drive, input, limit, &failure));
     }
     return drive;

@@ -194,7 +194,7 @@ msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *tran
 bool msd_system_is_large(const msd_system *system)
 {
     enum { MOST_UNKNOWNS = 250, MOST_COUPLED = 130 };
-    return system_is_large(system, MOST_UNKNOWNS, MOST_COUPLED);
+    return msd_system_is_linear(system) && system_is_large(system, MOST_UNKNOWNS, MOST_COUPLED);
 }
 
 msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,

@@ -133,6 +133,8 @@ static msd_status solve(msd_mode_formulas *m, msd_error *error)
 msd_status msd_mode_formulas_new(msd_mode_formulas **formulas, const msd_system *system,
                                  msd_error *error)
 {
+    *formulas = NULL;
+    TRY(system_require_linear(system, error));
     msd_mode_formulas *m = NEW(msd_mode_formulas, 1);
     m->system = system_share(system);
     m->ordered = m->pool.factors = true;

@@ -9,6 +9,9 @@
 void working_add_newton(working *w, const msd_system *system);
 void working_add_equations(working *w, const msd_system *system);
 
+/* tangent.c: the equations of a linearised model as they were, and the tangent of each term. */
+void working_add_tangents(working *w, const msd_system *system);
+
 /* elimination.c: how the constant loads drop out, and then the transforms and the elimination. */
 msd_status working_add_deviation(working *w, const msd_system *system, msd_error *error);
 msd_status working_add_elimination(working *w, const msd_system *system, bool with_loads,

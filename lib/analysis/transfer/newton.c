@@ -56,11 +56,15 @@ static void add_node(tally *t, const msd_system *system, slong node)
                       math_negate(p, resistance_on(p, &style, el, node)));
     FOR_EACH (const applied_force, f, system->forces, system->force_count)
         if (form_find(&f->position, node, 0) && f->value.count)
-            add_force(t, math_words(p, f->is_weight ? "weight" : "applied"),
+            add_force(t,
+                      math_words(p, "%s",
+                                 f->contact     ? f->contact->keyword
+                                 : f->is_weight ? "weight"
+                                                : "applied"),
                       math_scaled(p, form_find(&f->position, node, 0),
                                   form_formula(p, &style, &f->value, ALL_TERMS, node)));
-    const math *law = math_equal(p, inertia, t->names);
-    working_add(t->w, NULL, t->names ? math_equal(p, law, t->values) : law);
+    const math *balance = math_equal(p, inertia, t->names);
+    working_add(t->w, NULL, t->names ? math_equal(p, balance, t->values) : balance);
 }
 
 void working_add_newton(working *w, const msd_system *system)

@@ -125,6 +125,8 @@ msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong
                         size_t output, msd_error *error)
 {
     *transfer = NULL;
+    *transfer = NULL;
+    TRY(system_require_linear(system, error));
     TRY(system_require_output(system, output, error));
     msd_transfer *t = transfer_blank(system, signal, output);
     msd_status status = transfer_make(&t->value, system, t, error);
@@ -236,6 +238,7 @@ double msd_transfer_coefficient_value(const msd_transfer *transfer, msd_part par
 
 msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_error *error)
 {
+    TRY(system_require_linear(system, error));
     const ratfn *det;
     TRY(system_characteristic(&det, system, error));
     *unique = poly_order_at_zero(det->num, det->ring) == 0;

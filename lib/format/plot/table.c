@@ -6,9 +6,9 @@
 
 #include <math.h>
 
-enum { MOST_CELLS = 250, MOST_LOCUS_ROWS = 2000 };
+enum { MOST_CELLS = 250, MOST_LOCUS_ROWS = 2000, MOST_PHASE_ROWS = 100000 };
 
-typedef enum { CURVES, HEAT_MAP, LOCUS } picture;
+typedef enum { CURVES, HEAT_MAP, LOCUS, PHASE } picture;
 
 struct gathered {
     picture kind;
@@ -34,6 +34,11 @@ static void gather(const double *row, size_t index, void *data)
             bucket_add(g->buckets + k * BUCKETS, index, g->row_count, row[g->axes[0]], row[k]);
         return;
     }
+    if (g->kind == PHASE) {
+        for (int k = 0; k < 2 && index % stride_for(g->row_count, MOST_PHASE_ROWS) == 0; k++)
+            *APPEND(g->rows, g->kept) = row[g->axes[k]];
+        return;
+    }
     size_t outer = g->columns[g->axes[0]].steps, inner = g->columns[g->axes[1]].steps;
     if (g->kind == LOCUS ? index % stride_for(g->row_count, MOST_LOCUS_ROWS)
                          : index / inner % stride_for(outer, MOST_CELLS) ||
@@ -41,6 +46,37 @@ static void gather(const double *row, size_t index, void *data)
         return;
     g->rows = memory_extend(g->rows, (size_t)g->kept, (size_t)g->width * sizeof *row);
     memcpy(g->rows + g->kept++ * g->width, row, (size_t)g->width * sizeof *row);
+}
+
+static void follow(msd_plot *plot, msd_table *table, gathered g)
+{
+    g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
+    for (slong k = 0; k < g.column_count; k++)
+        g.columns[k].name = g.columns[k].role == COLUMN_TIME
+                                ? label_with_unit("time", "s")
+                                : label_with_unit(g.columns[k].name, g.columns[k].unit);
+    if (g.kind == CURVES)
+        g.buckets = NEW(bucket, g.column_count * BUCKETS);
+    gathered *kept = memory_copy(&g, 1, sizeof g);
+    *APPEND(plot->tables, plot->table_count) = kept;
+    msd_table_on_row(table, gather, kept);
+}
+
+msd_status msd_plot_phase(msd_plot *plot, msd_table *table, const char *across, const char *up,
+                          msd_error *error)
+{
+    gathered g = {PHASE, .column_count = table->column_count, .row_count = table->row_count};
+    for (int k = 0; k < 2; k++) {
+        suggestion near = {.word = k ? up : across};
+        for (; g.axes[k] < g.column_count && strcmp(table->columns[g.axes[k]].name, near.word) != 0;
+             g.axes[k]++)
+            suggestion_offer(&near, table->columns[g.axes[k]].name);
+        if (g.axes[k] == g.column_count)
+            return FAIL(error, MSD_INVALID, "there is no column '%s' to plot%s", near.word,
+                        suggestion_phrase(&near));
+    }
+    follow(plot, table, g);
+    return MSD_OK;
 }
 
 msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
@@ -65,16 +101,7 @@ msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
                                     : "a plot can show one varied parameter or two");
     if (g.kind == HEAT_MAP && points != table->row_count)
         return FAIL(error, MSD_INVALID, "a heat map needs the whole grid, not a shard");
-    g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
-    for (slong k = 0; k < g.column_count; k++)
-        g.columns[k].name = g.columns[k].role == COLUMN_TIME
-                                ? label_with_unit("time", "s")
-                                : label_with_unit(g.columns[k].name, g.columns[k].unit);
-    if (g.kind == CURVES)
-        g.buckets = NEW(bucket, g.column_count * BUCKETS);
-    gathered *kept = memory_copy(&g, 1, sizeof g);
-    *APPEND(plot->tables, plot->table_count) = kept;
-    msd_table_on_row(table, gather, kept);
+    follow(plot, table, g);
     return MSD_OK;
 }
 
@@ -263,8 +290,26 @@ static void draw_locus(msd_plot *plot, const gathered *g)
     }
 }
 
+/* Rows that were thinned are too far apart to join. */
+static void draw_phase(msd_plot *plot, const gathered *g)
+{
+    panel *p = plot_add_panel(plot, g->columns[g->axes[0]].name, g->columns[g->axes[1]].name);
+    text_add(&p->settings, "set offsets graph 0.05, graph 0.05, graph 0.05, graph 0.05\n");
+    panel_series(p, NULL, "with %s %s", g->row_count > MOST_PHASE_ROWS ? "dots" : "lines lw 1.5",
+                 plot_colour(0));
+    for (slong i = 0; i < g->kept; i += 2)
+        panel_point(p, g->rows[i], g->rows[i + 1]);
+    for (int last = 0; last < 2 && g->kept; last++) {
+        panel_series(p, last ? "end" : "start", "with points pt %d ps 1.2 %s", last ? 5 : 7,
+                     plot_colour(1 + last));
+        panel_point(p, g->rows[last * (g->kept - 2)], g->rows[last * (g->kept - 2) + 1]);
+    }
+}
+
 void gathered_draw(msd_plot *plot, const gathered *g)
 {
+    if (g->kind == PHASE)
+        draw_phase(plot, g);
     if (g->kind == CURVES)
         draw_curves(plot, g);
     if (g->kind == LOCUS)

@@ -224,13 +224,23 @@ msd_status msd_report_check(msd_report *report, const msd_check *check, double t
         json_object_set_new(
             item, "check",
             json_pack("{s:o, s:b}", "max_error", json_number(check->max_error), "passed", passed));
+    const double parting = msd_check_parting_time(check, tolerance);
+    if (item && check->by_steps)
+        json_object_set_new(json_object_get(item, "check"), "parts_at", json_number(parting));
     document d = {.indent = 2};
     document_say(&d,
                  "Cross-check %s: up to t = %g s, %s differs by %.0e of the "
                  "response's size (tolerance %g).",
                  passed ? "passed" : "FAILED", check->until,
-                 check->of_simulation ? "convolution" : "time stepping", check->max_error,
-                 tolerance);
+                 check->by_steps        ? "another method"
+                 : check->of_simulation ? "convolution"
+                                        : "time stepping",
+                 check->max_error, tolerance);
+    if (!isnan(parting))
+        document_say(&d,
+                     "The two agree until t = %.3g s. After that the motion is too sensitive to "
+                     "follow so closely, as in chaos, or the steps are too coarse.",
+                     parting);
     report_add(report, &d);
     return MSD_OK;
 }

@@ -56,6 +56,8 @@ msd_status msd_report_working(msd_report *report, const msd_system *system, msd_
     TRY(check_workable(system, error));
     TRY(report_begin(report, "the working", ALSO_LATEX, !system->rounded, error));
     working forces = {0}, w = {.own_names = report->format == MSD_JSON};
+    if (system->tangent)
+        working_add_tangents(&forces, system);
     working_add_newton(&forces, system);
     working_add_equations(&w, system);
     msd_status status =

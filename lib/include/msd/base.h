@@ -76,8 +76,10 @@ typedef enum {
     MSD_HINT_METHOD,      /* choose another way to make it discrete */
     MSD_HINT_STATE_SPACE, /* ask for the state-space form */
     MSD_HINT_SI,          /* have logs converted */
-
-    MSD_HINT_CERTIFY /* take the slow way that proves its results */
+    MSD_HINT_CERTIFY,     /* take the slow way that proves its results */
+    MSD_HINT_LINEARIZE,   /* work about an equilibrium */
+    MSD_HINT_PADE,        /* approximate the delays */
+    MSD_HINT_ABOUT        /* look for the equilibrium elsewhere */
 } msd_hint;
 
 /* The advice in a message, and the bytes of the message that give it, for a program to replace

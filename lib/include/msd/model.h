@@ -102,6 +102,18 @@ MSD_API msd_status msd_model_add_parameters(msd_model *model, const char *expres
 MSD_API msd_status msd_model_close_loop(msd_model *model, const char *input, const char *output,
                                         msd_error *error);
 
+/* Adds the derivative of an output as a last one, named with a prime. It replaces any added before.
+ */
+MSD_API msd_status msd_model_add_rate(msd_model *model, const char *output, msd_error *error);
+
+/* Has everything made from the model be for small changes from an equilibrium: the one that a
+ * search finds nearest to `init`, with the inputs at zero. `about`, which may be NULL, sets inputs
+ * or another start, as in "u = 2, th = 3". Its faults are reported when a system is made. */
+MSD_API void msd_model_linearize(msd_model *model, const char *about);
+
+/* Replaces each delay by its Pade approximant of this order, or with 0 keeps it. */
+MSD_API msd_status msd_model_set_pade(msd_model *model, size_t order, msd_error *error);
+
 /* Called on the thread that caused the warning. `warning` lasts only for the call. */
 typedef void msd_warning_handler(const msd_error *warning, void *data);
 

@@ -9,6 +9,7 @@
 #include <msd/frequency.h>
 #include <msd/model.h>
 #include <msd/modes.h>
+#include <msd/orbit.h>
 #include <msd/plant.h>
 #include <msd/plot.h>
 #include <msd/poles.h>

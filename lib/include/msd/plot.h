@@ -5,6 +5,7 @@
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/modes.h>
+#include <msd/orbit.h>
 #include <msd/response.h>
 #include <msd/stability.h>
 #include <msd/table.h>
@@ -47,6 +48,10 @@ MSD_API msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency,
 MSD_API msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, double from,
                                     double to, msd_error *error);
 
+/* The amplitude of one output against frequency, dashed where it is unstable, with its jumps. */
+MSD_API msd_status msd_plot_orbits(msd_plot *plot, const msd_orbits *orbits, size_t output,
+                                   msd_error *error);
+
 /* The shapes of the six slowest modes. */
 MSD_API void msd_plot_modes(msd_plot *plot, const msd_modes *modes);
 
@@ -56,5 +61,9 @@ MSD_API void msd_plot_fit(msd_plot *plot, const msd_fit *fit);
 /* Draws the rows that are read from the table from now on: curves, a heat map of a sweep over two
  * parameters, or a locus of traced poles. Read no row once the plot is freed. */
 MSD_API msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error);
+
+/* The same, but draws one column against another, as in a phase portrait. */
+MSD_API msd_status msd_plot_phase(msd_plot *plot, msd_table *table, const char *across,
+                                  const char *up, msd_error *error);
 
 #endif

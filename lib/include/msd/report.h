@@ -6,6 +6,7 @@
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/modes.h>
+#include <msd/orbit.h>
 #include <msd/response.h>
 #include <msd/simulation.h>
 #include <msd/stability.h>
@@ -121,6 +122,19 @@ MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_er
 /* Also CSV. */
 MSD_API msd_status msd_report_summary(msd_report *report, const msd_summary *summary,
                                       msd_error *error);
+
+/* Also CSV. */
+MSD_API msd_status msd_report_events(msd_report *report, const msd_events *events,
+                                     msd_error *error);
+
+/* For one output. Also CSV. */
+MSD_API msd_status msd_report_orbits(msd_report *report, const msd_orbits *orbits, size_t output,
+                                     msd_error *error);
+
+/* For a linearised system, puts its equilibrium at the top of the report; for any other, nothing.
+ * Also LaTeX. */
+MSD_API msd_status msd_report_operating_point(msd_report *report, const msd_system *system,
+                                              msd_error *error);
 
 /* Writes the rest of a table as text, CSV or JSON. Text and CSV stream; JSON goes by columns, so
  * it passes through a temporary file. */

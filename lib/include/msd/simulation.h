@@ -8,7 +8,9 @@
 #include <msd/table.h>
 
 typedef enum {
-    MSD_EXACT, /* the matrix exponential, which follows the drive however far apart the rows are */
+    /* The matrix exponential, or if the system is not linear adaptive steps with events. Either
+     * follows the drive however far apart the rows are. */
+    MSD_EXACT,
     MSD_EULER,
     MSD_RK4,
     MSD_TRAPEZOID
@@ -36,6 +38,11 @@ MSD_API msd_status msd_simulation_set_end(msd_simulation *simulation, double unt
 MSD_API msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double tolerance,
                                                 msd_error *error);
 
+/* Called now and then during a run of a system that is not linear, with the share that is done. */
+typedef void msd_progress_handler(double share, void *data);
+MSD_API void msd_simulation_on_progress(msd_simulation *simulation, msd_progress_handler *handler,
+                                        void *data);
+
 /* Adds the columns kinetic, potential, dissipated and work. The model must have elements. */
 MSD_API msd_status msd_simulation_add_energy(msd_simulation *simulation, msd_error *error);
 
@@ -50,10 +57,36 @@ MSD_API msd_status msd_simulation_show_input(msd_simulation *simulation, size_t 
 MSD_API msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulation,
                                       msd_error *error);
 
-/* Runs it, and compares its outputs with the drive's convolution with the partial fractions. The
- * error is the worst output's, as a fraction of that output's size. */
+/* Runs it, and compares its outputs with the drive's convolution with the partial fractions, or
+ * if the system is not linear with a run by another method. The error is the worst output's, as a
+ * fraction of that output's size. */
 MSD_API msd_status msd_check_new_simulation(msd_check **check, const msd_simulation *simulation,
                                             msd_error *error);
+
+/* When the two runs of a system that is not linear first differ by more than `tolerance`, to within
+ * 1/256 of the run; NaN if they never do, or for any other check. */
+MSD_API double msd_check_parting_time(const msd_check *check, double tolerance);
+
+typedef enum { MSD_STICK, MSD_SLIP, MSD_CONTACT, MSD_FREE, MSD_IMPACT } msd_contact_state;
+
+/* "stick", "slip", "contact", "free" or "impact"; NULL for any other value. */
+MSD_API const char *msd_contact_state_name(msd_contact_state state);
+
+typedef struct {
+    double t;
+    const char *element; /* its label, or else its place, as in "friction at 3:1" */
+    msd_contact_state state;
+} msd_event;
+
+typedef struct msd_events msd_events;
+
+/* Runs it, and lists what its frictions and stops do, in order of time. The state at t = 0 is no
+ * event, and a slip that only reverses is one. It needs the method MSD_EXACT. */
+MSD_API msd_status msd_events_new(msd_events **events, const msd_simulation *simulation,
+                                  msd_error *error);
+MSD_API void msd_events_free(msd_events *events);
+MSD_API size_t msd_events_count(const msd_events *events);
+MSD_API const msd_event *msd_events_get(const msd_events *events, size_t index);
 
 /* Of the whole motion, not only the rows. `peak` is the largest absolute value, and `peak_time`
  * when that is first reached. Impulses are left out. */

@@ -6,7 +6,12 @@
 
 typedef struct msd_stepper msd_stepper;
 
-/* Starts a numeric system at t = 0, from its `init`, with every input at zero. */
+/* Starts a numeric system at t = 0, from its `init`, with every input at zero.
+ *
+ * One that is not linear, or has a delay or a load in t, takes adaptive steps to 1e-9, and any call
+ * may allocate memory. If its motion cannot go on, that call and every later one fails, and its
+ * outputs are NaN, until it is reset or its state is set. Setting the state empties its delays and
+ * samples. A sample sees an input that is set at the same instant. */
 MSD_API msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system,
                                    msd_error *error);
 MSD_API void msd_stepper_free(msd_stepper *stepper);

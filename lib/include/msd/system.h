@@ -1,4 +1,4 @@
-/* A model with its values put in: one exact linear system, from which every result is derived. */
+/* A model with its values put in: one exact system, from which every result is derived. */
 #ifndef MSD_SYSTEM_H
 #define MSD_SYSTEM_H
 
@@ -17,6 +17,14 @@ MSD_API msd_status msd_system_new_symbolic(msd_system **system, const msd_model 
                                            const char *keep, msd_error *error);
 
 MSD_API void msd_system_free(msd_system *system);
+
+/* False if it has a nonlinear part, a sample, or a delay of anything but an input. Such a system
+ * can be stepped through time; calls that need a linear one fail, and name the place. */
+MSD_API bool msd_system_is_linear(const msd_system *system);
+
+/* For a linearised model, the value at the equilibrium of one of its unknowns, as the model numbers
+ * them. NaN for any other model, or if the value holds a symbol. */
+MSD_API double msd_system_operating_point(const msd_system *system, size_t unknown);
 
 /* False if an irrational value was rounded, so that results describe the rounded model. */
 MSD_API bool msd_system_is_exact(const msd_system *system);

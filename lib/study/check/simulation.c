@@ -133,9 +133,11 @@ msd_status msd_check_new_simulation(msd_check **check, const msd_simulation *sim
     msd_check *made = NEW(msd_check, 1);
     made->of_simulation = true;
     record rec = {0};
-    simulation_run r;
-    msd_status status = run_init(&r, simulation, FOR_MOTION, error);
-    if (!status)
+    simulation_run r = {0};
+    const bool linear = msd_system_is_linear(simulation->system);
+    msd_status status = linear ? run_init(&r, simulation, FOR_MOTION, error)
+                               : check_by_steps(made, simulation, error);
+    if (!status && linear)
         status = check_run(made, &rec, &r, error);
     run_clear(&r);
     memory_free(rec.values);

@@ -35,6 +35,24 @@ static void keep_slowest(seeds *poles)
                                : CMPLX(fmin(creal(slowest), -cabs(slowest) / 6), cimag(slowest));
 }
 
+/* A delay counts as a lag of its length. A tangent says little of how slowly a swing dies away, so
+ * no mode is given more than thirty cycles. */
+static void find_poles_at_start(seeds *poles, const simulation_run *r)
+{
+    hybrid_add_eigenvalues(poles, r->runner.hybrid, NULL);
+    double largest = 0;
+    FOR_EACH (const double complex, p, poles->points, poles->count)
+        largest = fmax(largest, cabs(*p));
+    FOR_EACH (double complex, p, poles->points, poles->count)
+        *p = cabs(*p) < 1e-7 * largest ? 0
+             : creal(*p) > 1e-12 * cabs(*p)
+                 ? CMPLX(0, cabs(*p))
+                 : CMPLX(creal(*p) < 0 ? fmin(creal(*p), -cabs(*p) / 30) : 0, cimag(*p));
+    FOR_EACH (const law, l, r->system->laws.laws, r->system->laws.count)
+        if (l->kind == LAW_DELAY)
+            *APPEND(poles->points, poles->count) = -0.3 / constant_of(&l->b);
+}
+
 /* Eigenvalues in doubles do for a time scale unless they come from equations of high order, or one
  * is near the axis beside the largest. Only certified poles tell a slow mode from one at rest. */
 static void find_poles(seeds *poles, const simulation_run *r)
@@ -44,6 +62,10 @@ static void find_poles(seeds *poles, const simulation_run *r)
     const root_set *certified;
     const bool high_order = d->states > 4 * d->system->size + 4;
     bool doubtful = false;
+    if (r->runner.hybrid) {
+        find_poles_at_start(poles, r);
+        return;
+    }
     dynamics_eigenvalues(poles, d);
     if (d->pencil) {
         keep_slowest(poles);

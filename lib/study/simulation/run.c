@@ -36,7 +36,8 @@ static msd_status open_runner(simulation_run *r, const stepping_method *method, 
         return runner_init(&r->runner, method, r->system, r->feeds, error);
     const msd_model *model = r->system->model;
     msd_system *probed;
-    system_request request = {.binding.mode = BIND_NUMBERS, .with_energy = true, .quiet = true};
+    system_request request = {
+        .binding.mode = BIND_NUMBERS, .laws = ANY_LAWS, .with_energy = true, .quiet = true};
     TRY(system_build(&probed, model, &request, error));
     msd_model_on_warning(probed->model, model->handler, model->handler_data);
     msd_status status = runner_init(&r->runner, method, probed, r->feeds, error);
@@ -44,7 +45,7 @@ static msd_status open_runner(simulation_run *r, const stepping_method *method, 
     return status;
 }
 
-msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purpose,
+msd_status run_open(simulation_run *r, const msd_simulation *s, run_purpose purpose,
                     msd_error *error)
 {
     *r = (simulation_run){system_share(s->system), drive_copy(s->drive),
@@ -52,10 +53,23 @@ msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purp
     choose(&r->outputs, &s->outputs, msd_system_output_count(s->system));
     choose(&r->inputs, &s->inputs, msd_system_input_count(s->system));
     TRY(open_feeds(r, error));
-    TRY(open_runner(r, method_get(s->method), s->energy && purpose == FOR_MOTION, error));
+    return open_runner(r, method_get(s->method), s->energy && purpose == FOR_MOTION, error);
+}
+
+msd_status run_start(simulation_run *r, const msd_simulation *s, msd_error *error)
+{
     r->runner.tolerance = s->tolerance;
+    r->runner.progress = s->progress;
+    r->runner.progress_data = s->progress_data;
     TRY(run_plan(r, s, error));
     return runner_start(&r->runner, error);
+}
+
+msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purpose,
+                    msd_error *error)
+{
+    TRY(run_open(r, s, purpose, error));
+    return run_start(r, s, error);
 }
 
 void run_clear(simulation_run *r)

@@ -4,7 +4,8 @@ msd_status msd_simulation_new(msd_simulation **simulation, const msd_system *sys
                               const msd_drive *drive, msd_error *error)
 {
     *simulation = NULL;
-    TRY(system_require_numbers(system, error));
+    if (msd_system_is_linear(system))
+        TRY(system_require_numbers(system, error));
     msd_simulation *s = *simulation = NEW(msd_simulation, 1);
     *s = (msd_simulation){system_share(system), drive_copy(drive), MSD_EXACT, NAN, NAN,
                           .tolerance = 1e-9};
@@ -75,4 +76,11 @@ msd_status msd_simulation_show_input(msd_simulation *simulation, size_t input, m
     TRY(system_require_input(simulation->system, input, error));
     *APPEND(simulation->inputs.items, simulation->inputs.count) = input;
     return MSD_OK;
+}
+
+void msd_simulation_on_progress(msd_simulation *simulation, msd_progress_handler *handler,
+                                void *data)
+{
+    simulation->progress = handler;
+    simulation->progress_data = data;
 }

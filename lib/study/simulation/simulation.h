@@ -13,6 +13,8 @@ struct msd_simulation {
     double tolerance;
     bool energy;
     index_list outputs, inputs;
+    msd_progress_handler *progress;
+    void *progress_data;
 };
 
 typedef struct {
@@ -32,6 +34,11 @@ typedef enum { FOR_ROWS, FOR_MOTION } run_purpose;
  */
 msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purpose,
                     msd_error *error);
+
+/* The same in two parts, between which a hybrid's settings can be changed. */
+msd_status run_open(simulation_run *r, const msd_simulation *s, run_purpose purpose,
+                    msd_error *error);
+msd_status run_start(simulation_run *r, const msd_simulation *s, msd_error *error);
 void run_clear(simulation_run *r);
 
 /* Moves on to a row, and writes its outputs and inputs. */

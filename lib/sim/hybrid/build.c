@@ -1,0 +1,214 @@
+/* Turns a machine's blends and laws into nodes, for the positions that the switches are in. */
+#include "sim/hybrid/builder.h"
+
+void builder_fail(builder *b, int offset, const char *what)
+{
+    if (!b->status)
+        b->status = FAIL_AT(&system_definition(b->m->system)->src, offset, b->error,
+                            "at t = %.9g %s", b->request->t, what);
+}
+
+static node_id plain_source(builder *b, int slot, int order)
+{
+    const int variable = source_variable(b->m, slot, order);
+    return graph_variable(b->g, variable,
+                          source_value(b->request->sources, variable, b->request->t, 0), false);
+}
+
+static node_id rate_of_variable(graph *g, int variable, void *data)
+{
+    builder *b = data;
+    const int at = variable - (int)b->m->states, slot = at / SOURCE_DEPTH;
+    if (at < 0)
+        return b->rates[variable];
+    if (slot == time_slot(b->m) || slot == frequency_slot(b->m))
+        return graph_constant(g, slot == time_slot(b->m));
+    return at % SOURCE_DEPTH + 1 < SOURCE_DEPTH ? plain_source(b, slot, at % SOURCE_DEPTH + 1)
+                                                : NO_NODE;
+}
+
+void build_time_derivatives(builder *b, node_id *roots, slong count)
+{
+    graph_derive(b->g, roots, count, rate_of_variable, b, false);
+}
+
+static node_id build_waves(builder *b, const feed *f)
+{
+    graph *g = b->g;
+    node_id *nodes = NEW(node_id, f->tape.length);
+    for (slong k = 0; k <= f->result; k++) {
+        const instruction *in = &f->tape.code[k];
+        const node_id x = nodes[in->a], y = nodes[in->b];
+        if (in->op == OP_CONSTANT)
+            nodes[k] = graph_constant(g, in->value);
+        else if (in->op == OP_LINE)
+            nodes[k] = plain_source(b, time_slot(b->m), 0);
+        else if (in->op == OP_CALL)
+            nodes[k] = graph_call(g, in->function, x, NOWHERE);
+        else if (in->op == OP_ADD || in->op == OP_SUBTRACT)
+            nodes[k] = graph_mix(g, 1, x, in->op == OP_ADD ? 1 : -1, y);
+        else
+            nodes[k] = (in->op == OP_MULTIPLY ? graph_product : graph_quotient)(g, x, y);
+    }
+    const node_id result = nodes[f->result];
+    memory_free(nodes);
+    return result;
+}
+
+static node_id build_source(builder *b, int slot, int order)
+{
+    const source_set *s = b->request->sources;
+    if (slot != s->shaken && !s->slots[slot].is_wave)
+        return plain_source(b, slot, order);
+    node_id wave;
+    if (slot == s->shaken) {
+        const node_id phase = graph_product(b->g, plain_source(b, frequency_slot(b->m), 0),
+                                            plain_source(b, time_slot(b->m), 0));
+        wave =
+            graph_mix(b->g, s->amplitude, graph_call(b->g, CALL_SIN, phase, NOWHERE), 0, ZERO_NODE);
+    } else {
+        wave = build_waves(b, s->slots[slot].feed);
+    }
+    for (int k = 0; k < order; k++)
+        build_time_derivatives(b, &wave, 1);
+    return wave;
+}
+
+static node_id add_pending(builder *b, pending_list *list, int owner)
+{
+    slong count = list->count;
+    *APPEND(list->owners, count) = owner;
+    *APPEND(list->variables, list->count) = b->next_variable;
+    *APPEND(list->equations.items, list->equations.count) = ZERO_NODE;
+    return graph_variable(b->g, b->next_variable++, 0, true);
+}
+
+node_id build_operand(builder *b, int latch)
+{
+    if (b->operands[latch] < 0)
+        b->operands[latch] = build_blend(b, &b->m->laws[b->m->switched[latch]].a);
+    return b->operands[latch];
+}
+
+static node_id build_table(builder *b, const law *l, int latch, bool slope)
+{
+    const lookup *table = &b->m->system->laws.tables[l->index];
+    const int row = b->request->positions[latch];
+    const double rise = lookup_slope(table, row);
+    const node_id x = build_operand(b, latch);
+    return slope ? graph_constant(b->g, rise)
+                 : graph_sum(b->g, &(share){rise, x}, 1, table->y[row] - rise * table->x[row]);
+}
+
+static node_id build_switch(builder *b, int number)
+{
+    const law *l = &b->m->system->laws.laws[number];
+    const int latch = b->m->laws[number].latch, position = b->request->positions[latch];
+    if (l->kind == LAW_TABLE)
+        return build_table(b, l, latch, false);
+    node_id value = graph_constant(b->g, position);
+    if (position == SLIDING) {
+        value = add_pending(b, &b->forces, latch);
+    } else if (l->kind == LAW_RIGID) {
+        value = plain_source(b, b->m->laws[number].slot, 0);
+    } else if (l->kind == LAW_FRICTION) {
+        const contact *c = machine_contact(b->m, l);
+        value = graph_constant(
+            b->g,
+            (position > 0 ? 1 : -1) *
+                ratfn_get_double(position == ABOVE || position == BELOW ? &c->value : &c->clause));
+    }
+    /* Its value does not wait for its operand, which may hold that value. */
+    b->operands[latch] = b->operands[latch] == NO_NODE ? WANTED_NODE : b->operands[latch];
+    return value;
+}
+
+static node_id build_law(builder *b, int number)
+{
+    const law *laws = b->m->system->laws.laws, *l = &laws[number];
+    const machine_law *own = &b->m->laws[number];
+    if (law_is_switch(l))
+        return build_switch(b, number);
+    if (l->kind == LAW_SLOPE)
+        return build_table(b, &laws[l->index], b->m->laws[l->index].latch, true);
+    if (l->kind == LAW_LEVEL) {
+        const int latch = b->m->laws[l->index].latch;
+        b->operands[latch] = b->operands[latch] == NO_NODE ? WANTED_NODE : b->operands[latch];
+        return graph_constant(b->g, b->request->positions[latch] == LEVEL);
+    }
+    const node_id x = build_blend(b, &own->a);
+    switch (l->kind) {
+    case LAW_PRODUCT:
+        return x == ZERO_NODE ? x : graph_product(b->g, x, build_blend(b, &own->b));
+    case LAW_QUOTIENT:
+        return graph_quotient(b->g, x, build_blend(b, &own->b));
+    case LAW_POWER:
+        return graph_power(b->g, x, own->b.constant, l->offset);
+    case LAW_CALL:
+        return graph_call(b->g, (int)l->index, x, l->offset);
+    default:
+        return x;
+    }
+}
+
+/* Every loop passes through a probe, where it is cut by a variable to solve for. */
+node_id build_probe(builder *b, int probe)
+{
+    if (b->probes[probe] == NO_NODE && b->busy[probe])
+        b->probes[probe] = add_pending(b, &b->loops, b->blamed_offset);
+    if (b->probes[probe] != NO_NODE)
+        return b->probes[probe];
+    b->busy[probe] = true;
+    const node_id value = build_blend(b, &b->m->probes[probe]);
+    if (b->probes[probe] == NO_NODE)
+        return b->probes[probe] = value;
+    for (slong k = 0; k < b->loops.count; k++)
+        if (b->loops.variables[k] == b->g->nodes[b->probes[probe]].index)
+            b->loops.equations.items[k] = graph_mix(b->g, 1, b->probes[probe], -1, value);
+    return b->probes[probe];
+}
+
+static node_id build_law_part(builder *b, const blend_part *part)
+{
+    const int outer = b->blamed_offset, offset = b->m->system->laws.laws[part->index].offset;
+    b->blamed_offset = offset;
+    if (b->laws[part->index] == NO_NODE) {
+        const node_id value = build_law(b, part->index);
+        b->laws[part->index] = value;
+    }
+    b->blamed_offset = outer;
+    node_id result = b->laws[part->index];
+    if (part->order > 0 && !b->has_rates)
+        builder_fail(b, offset,
+                     "the equations need the derivative of this, which depends on them in turn; "
+                     "give the var that holds it a state of its own");
+    for (int k = 0; k < part->order && b->has_rates; k++)
+        build_time_derivatives(b, &result, 1);
+    return result;
+}
+
+node_id build_blend(builder *b, const blend *linear)
+{
+    enum { DEEPEST = 3000 };
+    if (b->depth == DEEPEST && !b->status)
+        b->status = FAIL(b->error, MSD_LIMIT,
+                         "nonlinear operations on each other are past the limit of %d", DEEPEST);
+    if (b->status)
+        return ZERO_NODE;
+    b->depth++;
+    share *shares = NEW(share, linear->count);
+    for (slong i = 0; i < linear->count; i++) {
+        const blend_part *part = &linear->parts[i];
+        shares[i].weight = part->weight;
+        shares[i].of =
+            part->kind == PART_STATE
+                ? graph_variable(b->g, part->index, b->request->states[part->index], false)
+            : part->kind == PART_SOURCE ? build_source(b, part->index, part->order)
+            : part->kind == PART_PROBE  ? build_probe(b, part->index)
+                                        : build_law_part(b, part);
+    }
+    const node_id sum = graph_sum(b->g, shares, linear->count, linear->constant);
+    memory_free(shares);
+    b->depth--;
+    return sum;
+}

@@ -1,0 +1,50 @@
+/* What the steps that make a mode share. */
+#ifndef MSD_SIM_HYBRID_BUILDER_H
+#define MSD_SIM_HYBRID_BUILDER_H
+
+#include "sim/hybrid/mode.h"
+
+/* The operand of a switch that is in use, before it is worked out. */
+enum { WANTED_NODE = -2 };
+
+typedef struct {
+    node_id *items;
+    slong count;
+} node_list;
+
+/* Variables still to be solved for, each with its equation and what it stands for. */
+typedef struct {
+    node_list equations;
+    int *variables, *owners;
+    slong count;
+} pending_list;
+
+typedef struct {
+    const mode_request *request;
+    const machine *m;
+    graph *g;
+    mode *made;
+    /* One array, so that a substitution reaches them all. NO_NODE until they are needed. */
+    node_id *known, *rates, *laws, *probes, *operands; /* the last are those of the switches */
+    slong known_count;
+    node_id *ties;       /* by state: what it follows */
+    bool *busy;          /* probes that are being worked out */
+    pending_list loops;  /* probes that depend on themselves */
+    pending_list forces; /* sliding switches */
+    int next_variable, depth, blamed_offset;
+    bool has_rates;
+    node_list guards;
+    msd_status status; /* the first failure sticks */
+    msd_error *error;
+} builder;
+
+/* build.c: nodes for the present positions. */
+node_id build_blend(builder *b, const blend *linear);
+node_id build_probe(builder *b, int probe);
+node_id build_operand(builder *b, int latch);
+void build_time_derivatives(builder *b, node_id *roots, slong count);
+
+/* build.c: "at t = ..., " and the rest, with a place. */
+void builder_fail(builder *b, int offset, const char *what);
+
+#endif

@@ -1,0 +1,143 @@
+/* The inside of a hybrid. */
+#ifndef MSD_SIM_HYBRID_ENGINE_H
+#define MSD_SIM_HYBRID_ENGINE_H
+
+#include "sim/hybrid/hybrid.h"
+#include "sim/hybrid/mode.h"
+
+#include <float.h>
+
+/* What is remembered of a switch. */
+typedef struct {
+    double scales[2]; /* of its operand and of its force */
+    double speed;     /* the greatest at which its operand has changed */
+    slong crossings;
+    unsigned tried; /* positions, while switches are being settled */
+    bool snapped;   /* it is to slide, although its operand still moves a little */
+} latch;
+
+typedef struct radau radau;
+
+struct hybrid {
+    machine m;
+    source_set sources;
+    hybrid_settings settings;
+    msd_status status;
+    msd_error failure;
+
+    double t;   /* where the present step starts */
+    double now; /* within it */
+    double *x;
+    double *peaks; /* the largest that each state has been */
+    double *blurs; /* the size of the terms that each was last summed from */
+    int *positions;
+    latch *latches;
+
+    graph graph;
+    mode **modes, *mode;
+    slong mode_count, cached_rows;
+    /* The first holds the present step's polynomials, in the rows of the motion. */
+    power_series *series, *scratch, *sizes;
+    slong row_room;
+    int order;       /* of the Taylor series */
+    int sized_order; /* how many orders of `sizes` belong to the present Taylor series */
+    bool expanded;   /* `series` holds the Taylor series at t */
+
+    bool planned;
+    double length, end;
+    int degree;
+    const guard *event; /* that ends the step; NULL if none does */
+
+    radau *radau;
+    bool stiff, wants_radau;
+    double last_length;    /* that the error allowed */
+    slong run, patience;   /* steps since the other method was tried, and how many more to wait */
+    slong slivers, stalls; /* steps in a row that were too short to check, or to move the time */
+    double step_count, event_count, last_event;
+    int *contact_states;
+    hybrid_news news;
+    bool warned_of_chatter;
+};
+
+/* "at t = ..." and the rest. */
+msd_status engine_fail(hybrid *h, msd_status status, int offset, const char *what);
+
+/* Hands any failure to a caller. */
+msd_status engine_report(const hybrid *h, msd_error *error);
+
+/* The error allowed in one Taylor step, as a share of a scale. */
+static inline double local_tolerance(const hybrid *h)
+{
+    return fmax(1e-5 * h->settings.tolerance, DBL_EPSILON / 2);
+}
+
+static inline power_series *guard_series(power_series *rows, const hybrid *h, const guard *g)
+{
+    return &rows[h->mode->motion.results[h->m.states + (g - h->mode->guards)]];
+}
+
+static inline double *guard_scale(const hybrid *h, guard *g)
+{
+    return g->kind <= GUARD_FORCE ? &h->latches[g->latch].scales[g->kind] : &g->scale;
+}
+
+/* evaluate.c */
+
+/* Makes `mode` that of the present positions. */
+msd_status engine_choose_mode(hybrid *h);
+void engine_forget_mode(hybrid *h);
+void engine_forget_modes(hybrid *h);
+
+/* Runs a program for its values, into `scratch`, at t + offset. */
+void engine_evaluate(hybrid *h, const program *p, const double *states, double offset);
+
+/* The same, with the states read from the present step. */
+void engine_evaluate_step(hybrid *h, const program *p, double offset);
+
+/* The sizes of what was last evaluated, into `sizes`. */
+void engine_evaluate_sizes(hybrid *h, const program *p);
+
+/* Puts the Taylor series of the motion at t into `series`. */
+void engine_expand(hybrid *h);
+void engine_jacobian(double *matrix, hybrid *h);
+
+/* Moves the tied states to where they belong. */
+void engine_apply_ties(hybrid *h);
+
+/* guards.c */
+
+/* The first coefficient of a guard's Taylor series that is more than rounding, or -1. */
+int guard_lead(hybrid *h, guard *g);
+
+/* The row that a table goes to when its guard has fallen to that value. */
+int guard_row(const hybrid *h, const guard *g, double value);
+
+/* Cuts the present step short at its first event. */
+void engine_find_event(hybrid *h, bool by_taylor);
+
+/* settle.c: finds positions in which the motion can go on from t. */
+msd_status engine_settle(hybrid *h);
+
+/* impulse.c */
+
+/* Frees whatever slides, and puts each switch on the side of its operand. */
+msd_status engine_settle_plainly(hybrid *h);
+
+/* Applies the sources' impulses. */
+msd_status engine_kick(hybrid *h);
+
+/* Applies an impact at the rigid stops. `*struck` is false if an impulse cannot slow that one. */
+msd_status engine_strike(bool *struck, hybrid *h, int latch_number);
+
+/* taylor.c: the longest step up to `limit` that the series at t is good for; 0 if there is none. */
+double taylor_length(hybrid *h, double limit);
+
+/* radau.c: tries a step, and if it is good, puts its polynomials into `series`. `*length` becomes
+ * the one to try next. With `forced` it is taken whatever its error. */
+bool radau_try(hybrid *h, double *length, bool forced);
+void radau_free(radau *r);
+
+/* step.c: works out the step that starts at t. */
+void engine_plan(hybrid *h);
+
+#endif

@@ -1,0 +1,160 @@
+/* Keeps the modes that have been made, and runs their programs. */
+#include "sim/hybrid/engine.h"
+
+msd_status engine_fail(hybrid *h, msd_status status, int offset, const char *what)
+{
+    if (h->status)
+        return h->status;
+    error_set(&h->failure, status, "at t = %.9g %s", h->t, what);
+    source_locate(&system_definition(h->m.system)->src, offset, &h->failure);
+    return h->status = status;
+}
+
+static void drop_mode(hybrid *h, slong k)
+{
+    h->cached_rows -= program_rows(&h->modes[k]->motion);
+    mode_clear(h->modes[k]);
+    memory_free(h->modes[k]);
+    h->modes[k] = h->modes[--h->mode_count];
+    h->mode = NULL;
+}
+
+void engine_forget_mode(hybrid *h)
+{
+    for (slong k = h->mode_count - 1; k >= 0 && h->mode; k--)
+        if (h->modes[k] == h->mode)
+            drop_mode(h, k);
+}
+
+void engine_forget_modes(hybrid *h)
+{
+    while (h->mode_count)
+        drop_mode(h, 0);
+}
+
+static void make_room(hybrid *h, const program *p)
+{
+    const slong rows = program_rows(p) + h->mode->guard_count + h->m.delay_count;
+    if (rows < h->row_room)
+        return;
+    memory_free(h->series);
+    h->row_room = 2 * rows + 1;
+    h->series = NEW(power_series, 3 * h->row_room);
+    h->scratch = h->series + h->row_room;
+    h->sizes = h->scratch + h->row_room;
+}
+
+static bool fits(const hybrid *h, const mode *m)
+{
+    return m && !memcmp(m->positions, h->positions, (size_t)h->m.switch_count * sizeof(int));
+}
+
+msd_status engine_choose_mode(hybrid *h)
+{
+    enum { MOST_MODES = 256, MOST_ROWS = 1000000 };
+    h->expanded = false;
+    if (h->mode && h->mode->fleeting)
+        engine_forget_mode(h);
+    for (slong k = 0; k < h->mode_count && !fits(h, h->mode); k++)
+        h->mode = h->modes[k];
+    if (h->status || fits(h, h->mode))
+        return h->status;
+    if (h->mode_count == MOST_MODES || h->cached_rows > MOST_ROWS)
+        engine_forget_modes(h);
+    h->mode = *APPEND(h->modes, h->mode_count) = NEW(mode, 1);
+    h->status = mode_init(
+        h->mode, &(mode_request){&h->sources, h->positions, h->x, h->t, &h->graph}, &h->failure);
+    h->cached_rows += program_rows(&h->mode->motion);
+    make_room(h, &h->mode->motion);
+    make_room(h, &h->mode->readings);
+    make_room(h, &h->mode->ties);
+    if (h->status)
+        engine_forget_mode(h);
+    return h->status;
+}
+
+static void evaluate_rest(hybrid *h, const program *p, double offset)
+{
+    sources_load(h->scratch, &h->sources, p, h->t, offset, 0);
+    program_run(h->scratch, p, 0);
+}
+
+void engine_evaluate(hybrid *h, const program *p, const double *states, double offset)
+{
+    for (slong i = 0; i < p->states; i++)
+        h->scratch[i].c[0] = states[i];
+    evaluate_rest(h, p, offset);
+}
+
+void engine_evaluate_step(hybrid *h, const program *p, double offset)
+{
+    for (slong i = 0; i < p->states; i++)
+        h->scratch[i].c[0] = offset > 0 ? series_at(&h->series[i], h->degree, offset) : h->x[i];
+    evaluate_rest(h, p, offset);
+}
+
+void engine_evaluate_sizes(hybrid *h, const program *p)
+{
+    for (slong i = 0; i < p->states + p->variable_count; i++)
+        h->sizes[i].c[0] = fmax(fabs(h->scratch[i].c[0]), i < p->states ? h->blurs[i] : 0);
+    program_run_sizes(h->sizes, h->scratch, p, 0);
+    h->sized_order = 0;
+}
+
+void engine_expand(hybrid *h)
+{
+    const program *p = &h->mode->motion;
+    power_series *rows = h->series;
+    if (h->expanded)
+        return;
+    for (slong i = 0; i < p->states; i++)
+        rows[i].c[0] = h->x[i];
+    sources_load(rows, &h->sources, p, h->t, 0, h->order);
+    for (int k = 0; k < h->order; k++) {
+        const double inverse = 1.0 / (k + 1);
+        program_run(rows, p, k);
+        for (slong i = 0; i < p->states; i++)
+            rows[i].c[k + 1] = rows[p->results[i]].c[k] * inverse;
+    }
+    if (h->mode->guard_count || h->m.delay_count)
+        program_run(rows, p, h->order);
+    h->expanded = true;
+    h->sized_order = 0;
+}
+
+/* One column at a time, as the first coefficient of a series along that state. */
+void engine_jacobian(double *matrix, hybrid *h)
+{
+    const program *p = &h->mode->motion;
+    const slong n = p->states;
+    engine_evaluate(h, p, h->x, 0);
+    for (slong i = 0; i < n + p->variable_count; i++)
+        h->scratch[i].c[1] = 0;
+    for (slong j = 0; j < n; j++) {
+        h->scratch[j].c[1] = 1;
+        program_run(h->scratch, p, 1);
+        for (slong i = 0; i < n; i++) {
+            const double slope = h->scratch[p->results[i]].c[1];
+            matrix[i * n + j] = isfinite(slope) ? slope : 0;
+        }
+        h->scratch[j].c[1] = 0;
+    }
+}
+
+void engine_apply_ties(hybrid *h)
+{
+    const mode *m = h->mode;
+    if (m->tied_count == 0)
+        return;
+    engine_evaluate(h, &m->ties, h->x, 0);
+    for (slong k = 0; k < m->tied_count; k++)
+        h->x[m->tied[k]] = h->scratch[m->ties.results[k]].c[0];
+    h->expanded = false;
+}
+
+msd_status engine_report(const hybrid *h, msd_error *error)
+{
+    if (h->status && error)
+        *error = h->failure;
+    return h->status;
+}

@@ -1,0 +1,253 @@
+#include "sim/hybrid/graph.h"
+
+#include "syntax/parser.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+void graph_reset(graph *g)
+{
+    g->count = g->share_count = 0;
+    if (g->buckets)
+        memset(g->buckets, 0, (size_t)g->bucket_count * sizeof *g->buckets);
+    graph_constant(g, 0);
+}
+
+void graph_clear(graph *g)
+{
+    memory_free(g->nodes);
+    memory_free(g->shares);
+    memory_free(g->buckets);
+    source_clear(&g->formulas);
+}
+
+static uint64_t stir(uint64_t hash, double x, int n)
+{
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    hash = (hash ^ bits ^ bits >> 32) * 0x9e3779b97f4a7c15U + (uint64_t)n;
+    return hash ^ hash >> 29;
+}
+
+static bool is_same(const graph *g, const node *x, const node *y)
+{
+    bool same = x->kind == y->kind && x->index == y->index && x->a == y->a &&
+                x->count == y->count && (x->b == y->b || x->kind == NODE_CALL) &&
+                x->constant == y->constant;
+    for (int k = 0; k < x->count && same; k++)
+        same = g->shares[x->first + k].of == g->shares[y->first + k].of &&
+               g->shares[x->first + k].weight == g->shares[y->first + k].weight;
+    return same;
+}
+
+static node_id *find_bucket(const graph *g, const node *x)
+{
+    uint64_t hash =
+        stir(stir(x->kind, x->constant, x->index), x->a, x->kind == NODE_CALL ? 0 : x->b);
+    for (int k = 0; k < x->count; k++)
+        hash = stir(hash, g->shares[x->first + k].weight, g->shares[x->first + k].of);
+    for (hash = stir(hash, 0, 0);; hash++) {
+        node_id *bucket = &g->buckets[hash & (uint64_t)(g->bucket_count - 1)];
+        if (!*bucket || is_same(g, x, &g->nodes[*bucket - 1]))
+            return bucket;
+    }
+}
+
+/* Its shares are the last in the graph. */
+static node_id intern(graph *g, node x)
+{
+    if (2 * g->count >= g->bucket_count) {
+        memory_free(g->buckets);
+        g->bucket_count = FLINT_MAX(4 * g->bucket_count, 256);
+        g->buckets = NEW(node_id, g->bucket_count);
+        for (node_id k = 0; k < g->count; k++)
+            *find_bucket(g, &g->nodes[k]) = k + 1;
+    }
+    node_id *bucket = find_bucket(g, &x);
+    if (*bucket) {
+        g->share_count -= x.count;
+    } else {
+        *APPEND(g->nodes, g->count) = x;
+        *bucket = (node_id)g->count;
+    }
+    return *bucket - 1;
+}
+
+node_id graph_constant(graph *g, double value)
+{
+    return intern(g, (node){NODE_SUM, .constant = value + 0.0, .value = value});
+}
+
+node_id graph_variable(graph *g, int index, double value, bool pending)
+{
+    return intern(g, (node){NODE_VARIABLE, index, .value = value, .pending = pending});
+}
+
+static int by_node(const void *left, const void *right)
+{
+    const share *a = left, *b = right;
+    return a->of != b->of ? a->of - b->of : (a->weight > b->weight) - (a->weight < b->weight);
+}
+
+/* Weights that cancel to within their rounding were equal. */
+static double settle_sum(double sum, double size)
+{
+    return isfinite(size) && fabs(sum) <= 8 * DBL_EPSILON * size ? 0 : sum;
+}
+
+static void merge_shares(graph *g, node *sum)
+{
+    share *s = g->shares + sum->first;
+    const slong count = g->share_count - sum->first;
+    qsort(s, (size_t)count, sizeof *s, by_node);
+    for (slong i = 0, next; i < count; i = next) {
+        double weight = 0, size = 0;
+        for (next = i; next < count && s[next].of == s[i].of; next++) {
+            weight += s[next].weight;
+            size += fabs(s[next].weight);
+        }
+        if (settle_sum(weight, size) == 0)
+            continue;
+        sum->value += weight * g->nodes[s[i].of].value;
+        sum->pending |= g->nodes[s[i].of].pending;
+        s[sum->count++] = (share){weight, s[i].of};
+    }
+    g->share_count = sum->first + sum->count;
+}
+
+node_id graph_sum(graph *g, const share *shares, slong count, double constant)
+{
+    enum { MOST_SPREAD = 32 };
+    node sum = {NODE_SUM, .first = (int)g->share_count};
+    double size = fabs(constant);
+    FOR_EACH (const share, s, shares, count) {
+        const node *part = &g->nodes[s->of];
+        if (s->weight == 0)
+            continue;
+        if (part->kind != NODE_SUM || part->count > MOST_SPREAD) {
+            *APPEND(g->shares, g->share_count) = *s;
+            continue;
+        }
+        constant += s->weight * part->constant;
+        size += fabs(s->weight * part->constant);
+        for (int k = 0; k < part->count; k++) {
+            const share inner = g->shares[part->first + k];
+            *APPEND(g->shares, g->share_count) = (share){s->weight * inner.weight, inner.of};
+        }
+    }
+    sum.value = sum.constant = settle_sum(constant, size) + 0.0;
+    if (g->share_count > sum.first)
+        merge_shares(g, &sum);
+    if (sum.count == 1 && sum.constant == 0 && g->shares[sum.first].weight == 1)
+        return g->shares[--g->share_count].of;
+    return intern(g, sum);
+}
+
+node_id graph_mix(graph *g, double p, node_id x, double q, node_id y)
+{
+    return graph_sum(g, (share[]){{p, x}, {q, y}}, 2, 0);
+}
+
+/* Takes a constant factor out of a node, and returns it. */
+static double take_factor(graph *g, node_id *x)
+{
+    const node *n = &g->nodes[*x];
+    if (n->kind != NODE_SUM || n->count != 1 || n->constant != 0)
+        return 1;
+    *x = g->shares[n->first].of;
+    return g->shares[n->first].weight;
+}
+
+static node_id combine(graph *g, node_kind kind, double factor, node_id x, node_id y)
+{
+    const node *a = &g->nodes[x], *b = &g->nodes[y];
+    const node_id result =
+        intern(g, (node){kind, .a = x, .b = y,
+                         .value = kind == NODE_PRODUCT ? a->value * b->value : a->value / b->value,
+                         .pending = a->pending || b->pending});
+    return graph_mix(g, factor, result, 0, ZERO_NODE);
+}
+
+node_id graph_product(graph *g, node_id x, node_id y)
+{
+    if (x == ZERO_NODE || y == ZERO_NODE)
+        return ZERO_NODE;
+    if (node_is_constant(g, x) || node_is_constant(g, y)) {
+        const bool first = node_is_constant(g, x);
+        return graph_mix(g, g->nodes[first ? x : y].constant, first ? y : x, 0, ZERO_NODE);
+    }
+    const double factor = take_factor(g, &x) * take_factor(g, &y);
+    return combine(g, NODE_PRODUCT, factor, FLINT_MIN(x, y), FLINT_MAX(x, y));
+}
+
+node_id graph_quotient(graph *g, node_id x, node_id y)
+{
+    if (x == ZERO_NODE && y != ZERO_NODE)
+        return ZERO_NODE;
+    if (node_is_constant(g, y))
+        return x == ZERO_NODE ? graph_constant(g, NAN)
+                              : graph_mix(g, 1 / g->nodes[y].constant, x, 0, ZERO_NODE);
+    const double above = take_factor(g, &x), factor = above / take_factor(g, &y);
+    return combine(g, NODE_QUOTIENT, factor, x, y);
+}
+
+node_id graph_power(graph *g, node_id x, double exponent, int offset)
+{
+    const node base = g->nodes[x];
+    if (node_is_constant(g, x) || exponent == 0)
+        return graph_constant(g, pow(base.constant, exponent));
+    if (exponent != floor(exponent))
+        return intern(g, (node){NODE_POWER, .a = x, .b = x, .constant = exponent,
+                                .value = pow(fmax(base.value, 0), exponent),
+                                .pending = base.pending, .offset = offset});
+    if (exponent < 0)
+        return graph_quotient(g, graph_constant(g, 1), graph_power(g, x, -exponent, offset));
+    const node_id half = graph_power(g, x, floor(exponent / 2), offset),
+                  square = graph_product(g, half, half);
+    return fmod(exponent, 2) != 0 ? graph_product(g, square, x) : square;
+}
+
+static node_id build_formula(graph *g, const expr *e, const node_id *slots)
+{
+    if (e->kind == EXPR_SLOT)
+        return slots[e->value];
+    if (e->kind == EXPR_INTEGER)
+        return graph_constant(g, e->value);
+    if (e->kind == EXPR_CALL)
+        return graph_call(g, e->value, build_formula(g, e->first, slots), NOWHERE);
+    if (e->kind == EXPR_POWER)
+        return graph_power(g, build_formula(g, e->first, slots), e->first->next->value, NOWHERE);
+    node_id result = graph_constant(g, e->kind == EXPR_PRODUCT);
+    for (const expr *operand = e->first; operand; operand = operand->next) {
+        const node_id part = build_formula(g, operand, slots);
+        result = e->kind == EXPR_SUM
+                     ? graph_mix(g, 1, result, operand->inverted ? -1 : 1, part)
+                     : (operand->inverted ? graph_quotient : graph_product)(g, result, part);
+    }
+    return result;
+}
+
+node_id graph_call(graph *g, int function, node_id x, int offset)
+{
+    const function_row *f = function_get(function);
+    const double value = f->value(g->nodes[x].value);
+    if (function == CALL_SQRT)
+        return graph_power(g, x, 0.5, offset);
+    if (node_is_constant(g, x))
+        return graph_constant(g, value);
+    const slong before = g->count;
+    const node_id call = intern(
+        g, (node){NODE_CALL, function, x, x, .value = value, .pending = g->nodes[x].pending});
+    if (g->count == before)
+        return call;
+    g->leaves[0] = (expr){.kind = EXPR_SLOT, .value = 0};
+    g->leaves[1] = (expr){.kind = EXPR_SLOT, .value = 1};
+    if (!g->slopes[function])
+        g->slopes[function] =
+            formula_expand(&g->formulas, f->slope, (expr *const[]){g->leaves, g->leaves + 1}, 0);
+    const node_id slope = build_formula(g, g->slopes[function], (node_id[]){x, call});
+    g->nodes[call].b = slope;
+    return call;
+}

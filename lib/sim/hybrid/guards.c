@@ -1,0 +1,119 @@
+/* Tells whether a guard holds at an instant, and where in a step it first fails. */
+#include "sim/hybrid/engine.h"
+
+/* As shares of a guard's scale: what may be rounding, and how far it goes below zero to fail, so
+ * that a motion which only touches zero is no event. */
+#define ROUNDING (512 * DBL_EPSILON)
+#define OVERSHOOT (4 * DBL_EPSILON)
+
+/* The size of a guard's coefficient before its terms cancel. */
+static double size_of(hybrid *h, const guard *g, int order)
+{
+    const program *p = &h->mode->motion;
+    for (; h->sized_order <= order; h->sized_order++) {
+        const int k = h->sized_order;
+        for (slong i = 0; i < p->states; i++)
+            h->sizes[i].c[k] =
+                k ? h->sizes[p->results[i]].c[k - 1] / k : fmax(fabs(h->x[i]), h->blurs[i]);
+        /* A source is read at a time that was rounded. */
+        for (slong i = p->states; i < p->states + p->variable_count; i++)
+            h->sizes[i].c[k] =
+                fabs(h->series[i].c[k]) +
+                (k < MOST_ORDER ? (k + 1) * fabs(h->series[i].c[k + 1]) * h->t / 64 : 0);
+        program_run_sizes(h->sizes, h->series, p, k);
+    }
+    return guard_series(h->sizes, h, g)->c[order];
+}
+
+static bool is_rigid(const hybrid *h, const guard *g)
+{
+    return g->kind == GUARD_SIDE && machine_switch(&h->m, g->latch)->kind == LAW_RIGID;
+}
+
+int guard_lead(hybrid *h, guard *g)
+{
+    engine_expand(h);
+    const double *c = guard_series(h->series, h, g)->c;
+    double *scale = guard_scale(h, g);
+    *scale = fmax(*scale, size_of(h, g, 0));
+    const double margin =
+        c[0] < 0 && is_rigid(h, g) ? 10 * h->settings.tolerance + ROUNDING : ROUNDING;
+    if (!(fabs(c[0]) <= margin * *scale))
+        return 0;
+    for (int k = 1; k <= h->order; k++)
+        if (c[k] != 0 && !(fabs(c[k]) <= ROUNDING * size_of(h, g, k)))
+            return k;
+    return -1;
+}
+
+static double find_failure(hybrid *h, guard *g, bool by_taylor)
+{
+    power_series s = *guard_series(h->series, h, g);
+    double *scale = guard_scale(h, g);
+    const double start = s.c[0], doubt = h->settings.tolerance *
+                                         fmax(*scale, fabs(s.c[1]) * h->length * !by_taylor);
+    *scale = fmax(*scale, fabs(start));
+    double shift = 0;
+    if (g->kind == GUARD_SIDE)
+        h->latches[g->latch].speed = fmax(h->latches[g->latch].speed, fabs(s.c[1]));
+    if (g->kind == GUARD_LANDMARK ? start < 1 : g->kind == GUARD_ROOT && (!by_taylor || start <= 0))
+        return INFINITY;
+    if (g->kind == GUARD_DOMAIN) {
+        shift = 1e3 * doubt + DBL_MIN;
+    } else if (g->kind <= GUARD_FORCE && start > ROUNDING * *scale) {
+        shift = OVERSHOOT * *scale;
+    } else if (g->kind <= GUARD_FORCE && by_taylor) {
+        const int lead = guard_lead(h, g);
+        if (lead < 0 || s.c[lead] < 0)
+            return lead < 0 ? INFINITY : 0;
+        return series_first_zero(s.c + lead, h->degree - lead, h->length);
+    } else if (g->kind <= GUARD_FORCE) {
+        /* An interpolant's slope is too rough to say which way a guard leaves zero. */
+        shift = start < -10 * doubt - ROUNDING * *scale
+                    ? 0
+                    : fmax(-start, 0) + 1e-3 * doubt + OVERSHOOT * *scale + DBL_MIN;
+    }
+    s.c[0] += shift;
+    return s.c[0] > 0 ? series_first_zero(s.c, h->degree, h->length) : s.c[0] <= 0 ? 0 : INFINITY;
+}
+
+/* The guard's polynomial is not quite the guard of the states' polynomials. */
+static void refine(hybrid *h, guard *g, double reach)
+{
+    const double scale = *guard_scale(h, g);
+    for (int count = 0; count < 4; count++) {
+        engine_evaluate_step(h, &h->mode->motion, h->length);
+        const double miss = guard_series(h->scratch, h, g)->c[0] + OVERSHOOT * scale;
+        const double next = h->length - miss / series_derivative_at(guard_series(h->series, h, g),
+                                                                    h->degree, 1, h->length);
+        if (fabs(miss) <= ROUNDING / 8 * scale || !(fabs(next - h->length) < 0.1 * h->length) ||
+            next > reach)
+            return;
+        h->length = next;
+    }
+}
+
+void engine_find_event(hybrid *h, bool by_taylor)
+{
+    const double reach = h->length;
+    guard *first = NULL;
+    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count) {
+        const double at = find_failure(h, g, by_taylor);
+        if (at <= h->length && (!first || at < h->length)) {
+            h->length = at;
+            first = g;
+        }
+    }
+    h->event = first;
+    if (first && first->kind <= GUARD_FORCE && h->length > 0)
+        refine(h, first, reach);
+}
+
+int guard_row(const hybrid *h, const guard *g, double value)
+{
+    const lookup *table = &h->m.system->laws.tables[machine_switch(&h->m, g->latch)->index];
+    const int row = h->mode->positions[g->latch];
+    const int found = (int)lookup_stretch(table, g->next < row ? table->x[row] + value
+                                                               : table->x[row + 1] - value);
+    return g->next < row ? FLINT_MIN(found, g->next) : FLINT_MAX(found, g->next);
+}

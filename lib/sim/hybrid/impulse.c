@@ -1,0 +1,236 @@
+/* Jumps of the state: impulses in the sources, and impacts. What an impulse does is read from the
+ * rates under a huge value of its source, beside which every finite force is nothing. */
+#include "sim/hybrid/engine.h"
+
+msd_status engine_settle_plainly(hybrid *h)
+{
+    enum { MOST_PASSES = 40 };
+    for (slong k = 0; k < h->m.switch_count; k++)
+        if (machine_switch(&h->m, k)->kind != LAW_TABLE && h->positions[k] != BELOW)
+            h->positions[k] = ABOVE;
+    for (int pass = 0;; pass++) {
+        TRY(engine_choose_mode(h));
+        engine_evaluate(h, &h->mode->motion, h->x, 0);
+        bool moved = false, stale = false;
+        FOR_EACH (const guard, g, h->mode->guards, pass < MOST_PASSES ? h->mode->guard_count : 0) {
+            const double value = guard_series(h->scratch, h, g)->c[0];
+            const law *l =
+                g->kind == GUARD_SIDE && value < 0 ? machine_switch(&h->m, g->latch) : NULL;
+            stale |= g->kind == GUARD_PIVOT && value < 0;
+            if (!l || l->kind == LAW_RIGID)
+                continue;
+            h->positions[g->latch] = l->kind == LAW_TABLE ? guard_row(h, g, value) : g->next;
+            moved = true;
+        }
+        if (stale)
+            engine_forget_mode(h);
+        else if (!moved)
+            return MSD_OK;
+    }
+}
+
+static msd_status find_gain(double *gain, hybrid *h, double exaggeration)
+{
+    h->sources.exaggeration = exaggeration;
+    const msd_status status = engine_settle_plainly(h);
+    h->sources.exaggeration = 0;
+    for (slong i = 0; i < h->m.states && !status; i++) {
+        const double rate = h->scratch[h->mode->motion.results[i]].c[0];
+        gain[i] = fabs(rate) < 0x1p-70 * exaggeration ? 0 : rate / exaggeration;
+    }
+    return status;
+}
+
+static bool agree(const double *x, const double *y, slong n)
+{
+    bool same = true;
+    for (slong i = 0; i < n; i++)
+        same &= fabs(x[i] - y[i]) <= 1e-9 * fabs(x[i]) + 0x1p-50;
+    return same;
+}
+
+static void jump(hybrid *h, const double *gain, double weight)
+{
+    for (slong i = 0; i < h->m.states; i++) {
+        h->blurs[i] = fmax(h->blurs[i], fabs(h->x[i])) + fabs(weight * gain[i]);
+        h->x[i] += weight * gain[i];
+    }
+    h->expanded = false;
+}
+
+static void forget_impulses(source_set *s)
+{
+    memset(s->impulses, 0, (size_t)s->m->slot_count * SOURCE_DEPTH * sizeof *s->impulses);
+    s->has_impulses = false;
+}
+
+/* The derivative of an impulse must move nothing. */
+static void differentiate_impulses(source_set *s)
+{
+    for (slong at = s->m->slot_count * SOURCE_DEPTH - 1; at >= 0; at--)
+        s->impulses[at] = at % SOURCE_DEPTH ? s->impulses[at - 1] : 0;
+}
+
+static msd_status kick(hybrid *h, double *gain)
+{
+    const slong n = h->m.states;
+    double *again = gain + n, *nothing = again + n;
+    TRY(find_gain(gain, h, 0x1p150));
+    jump(h, gain, 1);
+    TRY(find_gain(again, h, 0x1p151));
+    const bool steady = agree(gain, again, n);
+    differentiate_impulses(&h->sources);
+    TRY(find_gain(again, h, 0x1p150));
+    if (!steady || !agree(nothing, again, n))
+        return engine_fail(
+            h, MSD_INVALID, NOWHERE,
+            "an impulse, or the speed of an input that jumps, passes through something that is not "
+            "linear, so its effect has no value; use a short pulse or a ramp");
+    return MSD_OK;
+}
+
+msd_status engine_kick(hybrid *h)
+{
+    const size_t count = (size_t)h->m.switch_count;
+    if (!h->sources.has_impulses)
+        return MSD_OK;
+    double *work = NEW(double, 3 * h->m.states);
+    int *kept = memory_copy(h->positions, count, sizeof *kept);
+    const msd_status status = kick(h, work);
+    memcpy(h->positions, kept, count * sizeof *kept);
+    forget_impulses(&h->sources);
+    memory_free(kept);
+    memory_free(work);
+    return status;
+}
+
+/* The rigid stops that are closed. */
+typedef struct {
+    int *latches;
+    slong count;
+    double *gains;    /* of the states, for a unit impulse at each */
+    double *mobility; /* the speeds that those give each stop */
+    double *before, *after, *impulses;
+} impact;
+
+static guard *side_guard(const hybrid *h, int k)
+{
+    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count)
+        if (g->kind == GUARD_SIDE && g->latch == k)
+            return g;
+    return NULL;
+}
+
+static void read_speeds(double *speeds, hybrid *h, const impact *im)
+{
+    engine_expand(h);
+    for (slong i = 0; i < im->count; i++)
+        speeds[i] = guard_series(h->series, h, side_guard(h, im->latches[i]))->c[1];
+}
+
+/* Leaves a stop out, with no mobility, if an impulse moves it rather than its speed. */
+static msd_status find_mobility(hybrid *h, impact *im, slong j)
+{
+    const slong n = h->m.states;
+    double *gain = im->gains + j * n, *column = im->mobility + j * im->count;
+    h->sources.impulses[(slong)h->m.laws[h->m.switched[im->latches[j]]].slot * SOURCE_DEPTH] = 1;
+    const msd_status status = find_gain(gain, h, 0x1p150);
+    forget_impulses(&h->sources);
+    TRY(status);
+    TRY(engine_settle_plainly(h));
+    const guard *own = side_guard(h, im->latches[j]);
+    const double gap = guard_series(h->scratch, h, own)->c[0];
+    double *kept = memory_copy(h->x, (size_t)n, sizeof *kept);
+    for (slong i = 0; i < n; i++)
+        h->x[i] += 0x1p40 * gain[i];
+    read_speeds(column, h, im);
+    const bool moved = guard_series(h->series, h, own)->c[0] != gap;
+    for (slong i = 0; i < im->count; i++)
+        column[i] = moved ? 0 : (column[i] - im->before[i]) * 0x1p-40;
+    memcpy(h->x, kept, (size_t)n * sizeof *kept);
+    memory_free(kept);
+    h->expanded = false;
+    return MSD_OK;
+}
+
+/* A bounce too small to count is none, so that bounces end. */
+static double least_rebound(hybrid *h, const impact *im, slong i)
+{
+    latch *l = &h->latches[im->latches[i]];
+    const contact *c = machine_contact(&h->m, machine_switch(&h->m, im->latches[i]));
+    const double rebound = -im->before[i] * ratfn_get_double(&c->clause);
+    l->speed = fmax(l->speed, fabs(im->before[i]));
+    return rebound > h->settings.tolerance * l->speed ? rebound : 0;
+}
+
+/* Projected Gauss-Seidel: impulses only push, and each stop leaves at least at its rebound. */
+static bool find_impulses(hybrid *h, impact *im)
+{
+    enum { MOST_SWEEPS = 200000 };
+    double *wanted = NEW(double, im->count), change = INFINITY, size = 0;
+    for (slong i = 0; i < im->count; i++) {
+        wanted[i] = least_rebound(h, im, i);
+        im->after[i] = im->before[i];
+        size = fmax(size, fabs(im->before[i]));
+    }
+    for (slong sweep = 0; sweep < MOST_SWEEPS && change > 4 * DBL_EPSILON * size; sweep++) {
+        change = 0;
+        for (slong j = 0; j < im->count; j++) {
+            const double *column = im->mobility + j * im->count;
+            const double more =
+                column[j] > 0 ? fmax((wanted[j] - im->after[j]) / column[j], -im->impulses[j]) : 0;
+            im->impulses[j] += more;
+            for (slong i = 0; i < im->count && more != 0; i++)
+                im->after[i] += more * column[i];
+            change = fmax(change, fabs(more * column[j]));
+        }
+    }
+    memory_free(wanted);
+    return change <= h->settings.tolerance * size;
+}
+
+static msd_status strike(bool *struck, hybrid *h, impact *im, int first)
+{
+    read_speeds(im->before, h, im);
+    for (slong j = 0; j < im->count; j++)
+        TRY(find_mobility(h, im, j));
+    if (!find_impulses(h, im))
+        return engine_fail(h, MSD_INVALID, machine_switch(&h->m, first)->offset,
+                           "the motion has no unique next state: no impulses satisfy all the rigid "
+                           "stops that are closed");
+    for (slong j = 0; j < im->count; j++) {
+        const int k = im->latches[j];
+        jump(h, im->gains + j * h->m.states, im->impulses[j]);
+        h->news.loss -= im->impulses[j] * (im->before[j] + im->after[j]) / 2;
+        *struck |= k == first && im->mobility[j * im->count + j] > 0;
+        if (h->settings.listener && im->impulses[j] > 0 &&
+            -im->before[j] > h->settings.tolerance * h->latches[k].speed)
+            h->settings.listener(h->t, machine_contact(&h->m, machine_switch(&h->m, k)), MSD_IMPACT,
+                                 h->settings.listener_data);
+    }
+    return MSD_OK;
+}
+
+msd_status engine_strike(bool *struck, hybrid *h, int latch_number)
+{
+    int *kept = memory_copy(h->positions, (size_t)h->m.switch_count, sizeof *kept);
+    impact im = {0};
+    msd_status status = engine_settle_plainly(h);
+    for (int k = 0; k < h->m.switch_count && !status; k++) {
+        guard *g = machine_switch(&h->m, k)->kind == LAW_RIGID ? side_guard(h, k) : NULL;
+        if (g && (kept[k] == SLIDING || guard_lead(h, g) != 0))
+            *APPEND(im.latches, im.count) = k;
+    }
+    im.gains = NEW(double, im.count *(h->m.states + im.count + 3));
+    im.mobility = im.gains + im.count * h->m.states;
+    im.before = im.mobility + im.count * im.count;
+    im.after = im.before + im.count;
+    im.impulses = im.after + im.count;
+    if (!status)
+        status = strike(struck, h, &im, latch_number);
+    memcpy(h->positions, kept, (size_t)h->m.switch_count * sizeof *kept);
+    memory_free(kept);
+    memory_free(im.latches);
+    memory_free(im.gains);
+    return status;
+}

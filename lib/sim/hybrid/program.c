@@ -1,0 +1,133 @@
+#include "sim/hybrid/program.h"
+
+#include <math.h>
+
+static void add_step(program *p, const graph *g, const node *n, const int *rows)
+{
+    *APPEND(p->steps, p->step_count) =
+        (program_step){n->kind,
+                       rows[n->a],
+                       rows[n->b],
+                       (int)p->share_count,
+                       n->count,
+                       n->constant,
+                       n->kind == NODE_CALL ? function_get(n->index)->value : NULL};
+    for (int i = 0; i < n->count; i++)
+        *APPEND(p->shares, p->share_count) =
+            (share){g->shares[n->first + i].weight, rows[g->shares[n->first + i].of]};
+}
+
+void program_init(program *p, const graph *g, const node_id *roots, slong count, slong states)
+{
+    *p = (program){.states = states, .results = NEW(int, count)};
+    bool *live = graph_find_live(g, roots, count, true);
+    int *rows = NEW(int, g->count);
+    for (slong k = 0; k < g->count; k++) {
+        const node *n = &g->nodes[k];
+        if (!live[k] || n->kind != NODE_VARIABLE)
+            continue;
+        rows[k] = n->index < states ? n->index : (int)(states + p->variable_count);
+        if (n->index >= states)
+            *APPEND(p->variables, p->variable_count) = n->index;
+    }
+    for (slong k = 0, row = states + p->variable_count; k < g->count; k++)
+        if (live[k] && g->nodes[k].kind != NODE_VARIABLE)
+            rows[k] = (int)row++;
+    for (slong k = 0; k < g->count; k++)
+        if (live[k] && g->nodes[k].kind != NODE_VARIABLE)
+            add_step(p, g, &g->nodes[k], rows);
+    for (slong i = 0; i < count; i++)
+        p->results[i] = rows[roots[i]];
+    memory_free(live);
+    memory_free(rows);
+}
+
+void program_clear(program *p)
+{
+    memory_free(p->variables);
+    memory_free(p->steps);
+    memory_free(p->shares);
+    memory_free(p->results);
+}
+
+/* The sum of x[j] y[k - j] for j from `low` to `high`. Two partial sums halve the wait for each. */
+static inline double convolve(const double *x, const double *y, int k, int low, int high)
+{
+    double even = 0, odd = 0;
+    int j = low;
+    for (; j < high; j += 2) {
+        even += x[j] * y[k - j];
+        odd += x[j + 1] * y[k - j - 1];
+    }
+    return even + odd + (j == high ? x[j] * y[k - j] : 0);
+}
+
+/* The same from 1 to k, with each term times (rate j - fall). */
+static inline double convolve_weighted(const double *x, const double *y, int k, double rate,
+                                       double fall)
+{
+    double sum = 0, weight = -fall;
+    for (int j = 1; j <= k; j++) {
+        weight += rate;
+        sum += weight * x[j] * y[k - j];
+    }
+    return sum;
+}
+
+static inline double square_term(const double *x, int k)
+{
+    return 2 * convolve(x, x, k, 0, (k + 1) / 2 - 1) + (k % 2 ? 0 : x[k / 2] * x[k / 2]);
+}
+
+static inline double power_term(const double *a, const double *own, double exponent, int k)
+{
+    if (k > 0)
+        return convolve_weighted(a, own, k, exponent + 1, k) / (k * (a[0] < 0 ? 0 : a[0]));
+    return exponent == 0.5 ? sqrt(a[0] < 0 ? 0 : a[0]) : pow(a[0] < 0 ? 0 : a[0], exponent);
+}
+
+void program_run(power_series *rows, const program *p, int k)
+{
+    power_series *own = rows + p->states + p->variable_count;
+    for (slong i = 0; i < p->step_count; i++, own++) {
+        const program_step *s = &p->steps[i];
+        const double *a = rows[s->a].c, *b = rows[s->b].c;
+        double result = 0;
+        if (s->kind == NODE_SUM) {
+            for (int n = s->first; n < s->first + s->count; n++)
+                result += p->shares[n].weight * rows[p->shares[n].of].c[k];
+            result += k ? 0 : s->constant;
+        } else if (s->kind == NODE_PRODUCT) {
+            result = a == b ? square_term(a, k) : convolve(a, b, k, 0, k);
+        } else if (s->kind == NODE_CALL) {
+            result = k ? convolve_weighted(a, b, k, 1.0 / k, 0) : s->function(a[0]);
+        } else if (s->kind == NODE_QUOTIENT) {
+            result = (a[k] - convolve(b, own->c, k, 1, k)) / b[0];
+        } else {
+            result = power_term(a, own->c, s->constant, k);
+        }
+        own->c[k] = result;
+    }
+}
+
+void program_run_sizes(power_series *sizes, const power_series *rows, const program *p, int k)
+{
+    for (slong i = 0, row = p->states + p->variable_count; i < p->step_count; i++, row++) {
+        const program_step *s = &p->steps[i];
+        const double *a = sizes[s->a].c, *b = sizes[s->b].c, value = fabs(rows[row].c[k]);
+        double size = 0;
+        if (s->kind == NODE_SUM) {
+            size = k ? 0 : fabs(s->constant);
+            for (int n = s->first; n < s->first + s->count; n++)
+                size += fabs(p->shares[n].weight) * sizes[p->shares[n].of].c[k];
+        } else if (s->kind == NODE_PRODUCT) {
+            for (int j = 0; j <= k; j++)
+                size += a[j] * fabs(rows[s->b].c[k - j]) + b[j] * fabs(rows[s->a].c[k - j]);
+        } else if (s->kind == NODE_QUOTIENT) {
+            size = (a[k] + fabs(rows[row].c[0]) * b[k]) / fabs(rows[s->b].c[0]);
+        } else if (s->kind == NODE_CALL) {
+            size = a[k] * fabs(rows[s->b].c[0]);
+        }
+        sizes[row].c[k] = isfinite(size) && size > value ? size : value;
+    }
+}

@@ -1,0 +1,66 @@
+/* Part of a graph as a straight list of operations, run on Taylor series one order at a time. */
+#ifndef MSD_SIM_HYBRID_PROGRAM_H
+#define MSD_SIM_HYBRID_PROGRAM_H
+
+#include "sim/hybrid/graph.h"
+
+enum { MOST_ORDER = 23 };
+
+/* A workspace has one for each row of a program. */
+typedef struct {
+    double c[MOST_ORDER + 1];
+} power_series;
+
+typedef struct {
+    node_kind kind;
+    int a, b;         /* rows */
+    int first, count; /* of its shares, which are of rows too */
+    double constant;
+    double (*function)(double);
+} program_step;
+
+/* Its rows are the states, the other variables that it needs, and then its steps. */
+typedef struct {
+    slong states, variable_count, step_count, share_count;
+    int *variables;
+    program_step *steps;
+    share *shares;
+    int *results; /* the row of each root */
+} program;
+
+void program_init(program *p, const graph *g, const node_id *roots, slong count, slong states);
+void program_clear(program *p);
+
+static inline slong program_rows(const program *p)
+{
+    return p->states + p->variable_count + p->step_count;
+}
+
+/* Fills in coefficient k of each step, given the lower ones and those of the variables. */
+void program_run(power_series *rows, const program *p, int k);
+
+/* The same for the sizes of their terms before they cancel, which tell a value from rounding. */
+void program_run_sizes(power_series *sizes, const power_series *rows, const program *p, int k);
+
+static inline double series_at(const power_series *s, int degree, double x)
+{
+    double sum = s->c[degree];
+    for (int k = degree - 1; k >= 0; k--)
+        sum = sum * x + s->c[k];
+    return sum;
+}
+
+/* series.c: that derivative at x. */
+double series_derivative_at(const power_series *s, int degree, int order, double x);
+
+/* series.c: expands it about x instead of 0. */
+void series_shift(power_series *s, int degree, double x);
+
+/* series.c: replaces values at degree + 1 points by the polynomial through them. */
+void series_interpolate(power_series *s, const double *points, int degree);
+
+/* series.c: the first zero between 0 and `length` of one that starts positive, or infinity. A bound
+ * on the curvature sets each stride, so that no dip is passed over, however brief. */
+double series_first_zero(const double *c, int degree, double length);
+
+#endif

@@ -1,0 +1,352 @@
+/* Radau IIA collocation, for stiff motion, for points where a series fails, and for checks.
+ *
+ * The stages obey D Z = h F(x + Z), where D differentiates the polynomial through them. Newton's
+ * method splits along the eigenvectors of D. The step is judged by the polynomial's last Chebyshev
+ * coefficient, since rows and events are read from it; its end is far more accurate than that. */
+#include "base/number.h"
+#include "sim/hybrid/engine.h"
+
+#include <complex.h>
+#include <lapacke.h>
+
+enum { MOST_STAGES = 9, USUAL_STAGES = 7 };
+
+/* One eigenvalue of D, or a conjugate pair, with the factors of (it/h - J). */
+typedef struct {
+    double complex value, left[MOST_STAGES], right[MOST_STAGES];
+    double complex *factors;
+    int *pivots, *ends; /* each row is zero from its end on */
+} block;
+
+struct radau {
+    int stages, block_count;
+    double nodes[MOST_STAGES + 1]; /* from 0 to 1 */
+    double d[MOST_STAGES][MOST_STAGES];
+    block blocks[MOST_STAGES];
+    double *jacobian, *z, *residual, *change, *point, *noise, *allowed;
+    double complex *vector;
+};
+
+/* P_s - P_(s - 1), on x from 0 to 1. */
+static double radau_polynomial(int stages, double x)
+{
+    double before = 1, now = 2 * x - 1;
+    for (int k = 2; k <= stages; k++) {
+        const double next = ((2 * k - 1) * (2 * x - 1) * now - (k - 1) * before) / k;
+        before = now;
+        now = next;
+    }
+    return now - before;
+}
+
+static void find_nodes(radau *r)
+{
+    enum { GRID = 500 };
+    for (int k = 0, found = 0; k + 1 < GRID; k++) {
+        double low = (double)k / GRID, high = (k + 1.0) / GRID;
+        const bool negative = radau_polynomial(r->stages, low) < 0;
+        if (negative == (radau_polynomial(r->stages, high) < 0))
+            continue;
+        for (int count = 0; count < 60; count++)
+            *((radau_polynomial(r->stages, (low + high) / 2) < 0) == negative ? &low : &high) =
+                (low + high) / 2;
+        r->nodes[++found] = low;
+    }
+    r->nodes[r->stages] = 1;
+}
+
+static void find_derivatives(radau *r)
+{
+    double products[MOST_STAGES + 1];
+    for (int i = 0; i <= r->stages; i++) {
+        products[i] = 1;
+        for (int j = 0; j <= r->stages; j++)
+            products[i] *= i == j ? 1 : r->nodes[i] - r->nodes[j];
+    }
+    for (int i = 1; i <= r->stages; i++)
+        for (int j = 0; j <= r->stages; j++) {
+            if (i == j)
+                continue;
+            r->d[i - 1][i - 1] += 1 / (r->nodes[i] - r->nodes[j]);
+            if (j > 0)
+                r->d[i - 1][j - 1] = products[i] / products[j] / (r->nodes[i] - r->nodes[j]);
+        }
+}
+
+static void find_blocks(radau *r, slong n)
+{
+    const int s = r->stages;
+    double complex a[MOST_STAGES * MOST_STAGES], values[MOST_STAGES],
+        left[MOST_STAGES * MOST_STAGES], right[MOST_STAGES * MOST_STAGES];
+    for (int k = 0; k < s * s; k++)
+        a[k] = r->d[k % s][k / s];
+    memory_check_room_for_blas();
+    LAPACKE_zgeev(LAPACK_COL_MAJOR, 'V', 'V', s, a, s, values, left, s, right, s);
+    for (int k = 0; k < s; k++) {
+        if (cimag(values[k]) < -1e-3)
+            continue;
+        block *b = &r->blocks[r->block_count++];
+        *b = (block){values[k], .factors = NEW(double complex, n *n), .pivots = NEW(int, n),
+                     .ends = NEW(int, n)};
+        double complex product = 0;
+        for (int i = 0; i < s; i++)
+            product += conj(left[k * s + i]) * right[k * s + i];
+        for (int i = 0; i < s; i++) {
+            b->left[i] = conj(left[k * s + i]) / product;
+            b->right[i] = right[k * s + i] * (cimag(values[k]) > 1e-3 ? 2 : 1);
+        }
+    }
+}
+
+static radau *radau_new(int stages, slong n)
+{
+    radau *r = NEW(radau, 1);
+    r->stages = stages;
+    find_nodes(r);
+    find_derivatives(r);
+    find_blocks(r, n);
+    r->jacobian = NEW(double, n *(n + 3L * stages + 3));
+    r->z = r->jacobian + n * n;
+    r->residual = r->z + stages * n;
+    r->change = r->residual + stages * n;
+    r->point = r->change + stages * n;
+    r->noise = r->point + n;
+    r->allowed = r->noise + n;
+    r->vector = NEW(double complex, n);
+    return r;
+}
+
+void radau_free(radau *r)
+{
+    if (!r)
+        return;
+    FOR_EACH (block, b, r->blocks, r->block_count) {
+        memory_free(b->factors);
+        memory_free(b->pivots);
+        memory_free(b->ends);
+    }
+    memory_free(r->jacobian);
+    memory_free(r->vector);
+    memory_free(r);
+}
+
+static double magnitude(double complex z)
+{
+    return fabs(creal(z)) + fabs(cimag(z));
+}
+
+/* Elimination that passes over zeros, so that a chain costs the square of its length. */
+static void factorise(block *b, const double *jacobian, int n, double length)
+{
+    double complex *a = b->factors;
+    for (slong i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            a[i * n + j] = (i == j ? b->value / length : 0) - jacobian[i * n + j];
+            b->ends[i] = a[i * n + j] != 0 ? j + 1 : j ? b->ends[i] : 0;
+        }
+    for (slong j = 0; j < n; j++) {
+        slong best = j;
+        for (slong i = j + 1; i < n; i++)
+            best = magnitude(a[i * n + j]) > magnitude(a[best * n + j]) ? i : best;
+        b->pivots[j] = (int)best;
+        const int end = b->ends[best];
+        for (slong k = j; k < FLINT_MAX(end, b->ends[j]); k++) {
+            const double complex kept = a[j * n + k];
+            a[j * n + k] = a[best * n + k];
+            a[best * n + k] = kept;
+        }
+        b->ends[best] = b->ends[j];
+        b->ends[j] = end;
+        a[j * n + j] = 1 / a[j * n + j];
+        for (slong i = j + 1; i < n; i++) {
+            if (a[i * n + j] == 0)
+                continue;
+            a[i * n + j] *= a[j * n + j];
+            for (slong k = j + 1; k < end; k++)
+                a[i * n + k] -= a[i * n + j] * a[j * n + k];
+            b->ends[i] = FLINT_MAX(b->ends[i], end);
+        }
+    }
+}
+
+static void solve(double complex *v, const block *b, slong n)
+{
+    const double complex *a = b->factors;
+    for (slong j = 0; j < n; j++) {
+        const double complex kept = v[b->pivots[j]];
+        v[b->pivots[j]] = v[j];
+        v[j] = kept;
+        for (slong i = j + 1; i < n; i++)
+            if (a[i * n + j] != 0)
+                v[i] -= a[i * n + j] * kept;
+    }
+    for (slong i = n - 1; i >= 0; i--) {
+        for (slong k = i + 1; k < b->ends[i]; k++)
+            v[i] -= a[i * n + k] * v[k];
+        v[i] *= a[i * n + i];
+    }
+}
+
+static void evaluate_stage(hybrid *h, const radau *r, int stage, double length)
+{
+    for (slong i = 0; i < h->m.states; i++)
+        r->point[i] = h->x[i] + r->z[stage * h->m.states + i];
+    engine_evaluate(h, &h->mode->motion, r->point, r->nodes[stage + 1] * length);
+}
+
+static void improve(hybrid *h, radau *r, double length)
+{
+    const slong n = h->m.states;
+    for (int s = 0; s < r->stages; s++) {
+        evaluate_stage(h, r, s, length);
+        for (slong i = 0; i < n; i++) {
+            double slope = 0;
+            for (int j = 0; j < r->stages; j++)
+                slope += r->d[s][j] * r->z[j * n + i];
+            r->residual[s * n + i] = h->scratch[h->mode->motion.results[i]].c[0] - slope / length;
+            r->change[s * n + i] = 0;
+        }
+    }
+    FOR_EACH (const block, b, r->blocks, r->block_count) {
+        for (slong i = 0; i < n; i++) {
+            r->vector[i] = 0;
+            for (int s = 0; s < r->stages; s++)
+                r->vector[i] += b->left[s] * r->residual[s * n + i];
+        }
+        solve(r->vector, b, n);
+        for (int s = 0; s < r->stages; s++)
+            for (slong i = 0; i < n; i++)
+                r->change[s * n + i] += creal(b->right[s]) * creal(r->vector[i]) -
+                                        cimag(b->right[s]) * cimag(r->vector[i]);
+    }
+    for (slong k = 0; k < r->stages * n; k++)
+        r->z[k] += r->change[k];
+}
+
+static double tolerance_of(const hybrid *h)
+{
+    return fmax((h->settings.checking ? 0.01 : 0.1) * h->settings.tolerance, 32 * DBL_EPSILON);
+}
+
+/* Sets the error that each state is allowed, and returns the last change as a share of that. */
+static double measure_change(const hybrid *h, radau *r)
+{
+    const slong n = h->m.states;
+    double largest = 0, worst = 0;
+    for (slong i = 0; i < n; i++) {
+        r->allowed[i] = fmax(h->peaks[i], fabs(h->x[i] + r->z[(r->stages - 1) * n + i]));
+        largest = fmax(largest, r->allowed[i]);
+    }
+    for (slong i = 0; i < n; i++) {
+        const double least = (fabs(h->x[i]) < h->peaks[i] ? 1e-12 : 1e-7) * largest;
+        r->allowed[i] = tolerance_of(h) * fmax(r->allowed[i], least) + r->noise[i] + DBL_MIN;
+        for (int s = 0; s < r->stages; s++) {
+            const double part = fabs(r->change[s * n + i]) / r->allowed[i];
+            worst = part > worst || isnan(part) ? part : worst;
+        }
+    }
+    return worst;
+}
+
+static bool find_stages(hybrid *h, radau *r, double length)
+{
+    enum { MOST_ITERATIONS = 14 };
+    const program *p = &h->mode->motion;
+    const slong n = h->m.states;
+    engine_jacobian(r->jacobian, h);
+    engine_evaluate_sizes(h, p);
+    for (slong i = 0; i < n; i++)
+        r->noise[i] = 8 * DBL_EPSILON * h->sizes[p->results[i]].c[0] /
+                      (1 / length + fabs(r->jacobian[i * n + i]));
+    FOR_EACH (block, b, r->blocks, r->block_count)
+        factorise(b, r->jacobian, (int)n, length);
+    memset(r->z, 0, (size_t)(r->stages * n) * sizeof *r->z);
+    double before = INFINITY;
+    for (int count = 0; count < MOST_ITERATIONS; count++) {
+        improve(h, r, length);
+        const double change = measure_change(h, r);
+        if (change <= 1e-3 ||
+            (change < 1 && (change > before / 2 || (count > 1 && change * change < 1e-4 * before))))
+            return true;
+        if (isnan(change) || (count > 2 && change > before))
+            return false;
+        before = change;
+    }
+    return false;
+}
+
+/* Turns values at the nodes into a polynomial in time, and returns its last Chebyshev term. */
+static double fit(power_series *s, const radau *r, double length)
+{
+    const double start = s->c[0];
+    for (int k = 0; k <= r->stages; k++)
+        s->c[k] -= start;
+    series_interpolate(s, r->nodes, r->stages);
+    const double last = ldexp(fabs(s->c[r->stages]), 1 - 2 * r->stages);
+    double unit = 1;
+    for (int k = 1; k <= r->stages; k++) {
+        unit /= length;
+        s->c[k] *= unit;
+    }
+    s->c[0] = start;
+    return isnan(last) ? INFINITY : last;
+}
+
+static double largest_value(const power_series *s, int degree)
+{
+    double largest = 0;
+    for (int k = 0; k <= degree; k++)
+        largest = fmax(largest, fabs(s->c[k]));
+    return largest;
+}
+
+/* Fits every row, and returns the worst error as a share of what is allowed. */
+static double fit_all(hybrid *h, radau *r, double length)
+{
+    const mode *m = h->mode;
+    const slong n = h->m.states, others = m->guard_count + h->m.delay_count;
+    for (int s = 0; s <= r->stages; s++) {
+        if (s == 0)
+            engine_evaluate(h, &m->motion, h->x, 0);
+        else
+            evaluate_stage(h, r, s - 1, length);
+        for (slong k = 0; k < n + others; k++)
+            h->sizes[k].c[s] = h->scratch[k < n ? k : m->motion.results[k]].c[0];
+    }
+    double worst = 0;
+    for (slong k = 0; k < n + others; k++) {
+        guard *g = k >= n && k < n + m->guard_count ? &m->guards[k - n] : NULL;
+        const double scale =
+            g       ? *guard_scale(h, g)
+            : k < n ? 0
+                    : h->sources.slots[h->m.laws[h->m.delays[k - n - m->guard_count]].slot].size;
+        const double allowed = k < n ? r->allowed[k]
+                                     : (!g                       ? 1
+                                        : g->kind <= GUARD_FORCE ? 10
+                                                                 : 1e4) *
+                                               tolerance_of(h) *
+                                               fmax(scale, largest_value(&h->sizes[k], r->stages)) +
+                                           DBL_MIN;
+        const double last = fit(&h->sizes[k], r, length);
+        if (!g || g->kind != GUARD_ROOT)
+            worst = fmax(worst, last / allowed);
+    }
+    return worst;
+}
+
+bool radau_try(hybrid *h, double *length, bool forced)
+{
+    if (!h->radau)
+        h->radau = radau_new(h->settings.checking ? MOST_STAGES : USUAL_STAGES, h->m.states);
+    radau *r = h->radau;
+    const double error = find_stages(h, r, *length) ? fit_all(h, r, *length) : INFINITY;
+    *length *= fmin(fmax(0.8 * pow(error, -1.0 / r->stages), 0.25), 8);
+    h->sized_order = 0;
+    if (forced ? isinf(error) : error > 1)
+        return false;
+    for (slong k = 0; k < h->m.states + h->mode->guard_count + h->m.delay_count; k++)
+        h->series[k < h->m.states ? k : h->mode->motion.results[k]] = h->sizes[k];
+    h->degree = r->stages;
+    h->expanded = false;
+    return true;
+}

@@ -1,0 +1,107 @@
+/* Substitution and differentiation, in one pass along the graph. */
+#include "sim/hybrid/graph.h"
+
+bool *graph_find_live(const graph *g, const node_id *roots, slong count, bool slopes)
+{
+    bool *live = NEW(bool, g->count);
+    for (slong i = 0; i < count; i++)
+        live[roots[i]] = true;
+    /* A slope comes after its function, so it takes another pass. */
+    for (bool again = true; again;) {
+        again = false;
+        for (slong k = g->count - 1; k >= 0; k--) {
+            const node *n = &g->nodes[k];
+            if (!live[k] || n->kind == NODE_VARIABLE)
+                continue;
+            for (int i = 0; i < n->count; i++)
+                live[g->shares[n->first + i].of] = true;
+            if (n->kind == NODE_SUM)
+                continue;
+            live[n->a] = true;
+            again |= slopes && n->b > k && !live[n->b];
+            live[n->b] |= slopes || n->kind != NODE_CALL;
+        }
+    }
+    return live;
+}
+
+static node_id map_sum(graph *g, const node *n, const node_id *map, double constant)
+{
+    share *shares = NEW(share, n->count);
+    for (int i = 0; i < n->count; i++)
+        shares[i] = (share){g->shares[n->first + i].weight, map[g->shares[n->first + i].of]};
+    const node_id result = graph_sum(g, shares, n->count, constant);
+    memory_free(shares);
+    return result;
+}
+
+static node_id substituted(graph *g, node_id k, const node_id *map)
+{
+    const node n = g->nodes[k];
+    bool changed =
+        n.kind != NODE_SUM && (map[n.a] != n.a || (n.kind != NODE_CALL && map[n.b] != n.b));
+    for (int i = 0; i < n.count; i++)
+        changed |= map[g->shares[n.first + i].of] != g->shares[n.first + i].of;
+    if (!changed)
+        return k;
+    switch (n.kind) {
+    case NODE_SUM:
+        return map_sum(g, &n, map, n.constant);
+    case NODE_PRODUCT:
+        return graph_product(g, map[n.a], map[n.b]);
+    case NODE_QUOTIENT:
+        return graph_quotient(g, map[n.a], map[n.b]);
+    case NODE_POWER:
+        return graph_power(g, map[n.a], n.constant, n.offset);
+    default:
+        return graph_call(g, n.index, map[n.a], n.offset);
+    }
+}
+
+static node_id derivative(graph *g, node_id k, const node_id *map)
+{
+    const node n = g->nodes[k];
+    if (n.kind == NODE_SUM)
+        return map_sum(g, &n, map, 0);
+    if (n.kind == NODE_CALL)
+        return graph_product(g, n.b, map[n.a]);
+    if (n.kind == NODE_POWER)
+        return graph_mix(g, n.constant,
+                         graph_product(g, graph_power(g, n.a, n.constant - 1, n.offset), map[n.a]),
+                         0, ZERO_NODE);
+    const node_id by_b = graph_product(g, n.kind == NODE_PRODUCT ? n.a : k, map[n.b]);
+    return n.kind == NODE_PRODUCT ? graph_mix(g, 1, graph_product(g, map[n.a], n.b), 1, by_b)
+                                  : graph_quotient(g, graph_mix(g, 1, map[n.a], -1, by_b), n.b);
+}
+
+static void rewrite(graph *g, node_id *roots, slong count, variable_rule *rule, void *data,
+                    bool pending_only, bool derives)
+{
+    const slong before = g->count;
+    bool *live = graph_find_live(g, roots, count, false);
+    node_id *map = NEW(node_id, before);
+    for (node_id k = 0; k < before; k++) {
+        node_id result = NO_NODE;
+        if (live[k] && (g->nodes[k].pending || !pending_only))
+            result = g->nodes[k].kind == NODE_VARIABLE
+                         ? rule(g, g->nodes[k].index, data)
+                         : (derives ? derivative : substituted)(g, k, map);
+        map[k] = result != NO_NODE ? result : derives ? ZERO_NODE : k;
+    }
+    for (slong i = 0; i < count; i++)
+        roots[i] = map[roots[i]];
+    memory_free(live);
+    memory_free(map);
+}
+
+void graph_substitute(graph *g, node_id *roots, slong count, variable_rule *rule, void *data,
+                      bool pending_only)
+{
+    rewrite(g, roots, count, rule, data, pending_only, false);
+}
+
+void graph_derive(graph *g, node_id *roots, slong count, variable_rule *rule, void *data,
+                  bool pending_only)
+{
+    rewrite(g, roots, count, rule, data, pending_only, true);
+}

@@ -1,0 +1,108 @@
+/* Chooses the method and the length of a step. Taylor series are the quicker unless the motion is
+ * stiff, which shows when a far longer step by Radau's method succeeds. */
+#include "sim/hybrid/engine.h"
+
+enum { FIRST_PATIENCE = 24, STIFF_GAIN = 8, STIFF_RECHECK = 8, MOST_SLIVERS = 200 };
+
+static double shortest_step(const hybrid *h)
+{
+    return fmax(8 * DBL_EPSILON * h->t, 1e-18 * (h->settings.until - h->t));
+}
+
+static void fail_to_go_on(hybrid *h)
+{
+    const program *p = &h->mode->motion;
+    bool defined = true, grown = false;
+    engine_evaluate(h, p, h->x, 0);
+    for (slong i = 0; i < p->states; i++) {
+        defined &= !isnan(h->scratch[p->results[i]].c[0]);
+        grown |= fabs(h->x[i]) > 1e8 && fabs(h->x[i]) >= h->peaks[i];
+    }
+    engine_fail(h, MSD_INVALID, NOWHERE,
+                grown     ? "the motion blows up: it grows without bound"
+                : defined ? "the motion cannot go on: it blows up, or reaches the edge of a "
+                            "function's domain, or a divisor reaches zero"
+                          : "the motion is outside a function's domain, or divides zero by zero");
+}
+
+static void step_by_radau(hybrid *h, double length, double limit)
+{
+    const double shortest = shortest_step(h);
+    for (;;) {
+        const bool sliver = length <= shortest;
+        h->length = length = fmin(fmax(length, shortest), limit);
+        if (radau_try(h, &length, sliver || limit <= shortest)) {
+            h->slivers = sliver ? h->slivers + 1 : 0;
+            h->last_length = h->length < limit ? length : fmax(length, h->last_length);
+            break;
+        }
+        if (sliver || limit <= shortest) {
+            h->slivers = MOST_SLIVERS;
+            break;
+        }
+    }
+    if (h->slivers >= MOST_SLIVERS)
+        fail_to_go_on(h);
+}
+
+static bool turns_stiff(hybrid *h, double by_taylor, double limit)
+{
+    double length = STIFF_GAIN * by_taylor;
+    if (h->run < FIRST_PATIENCE + h->patience || length > limit)
+        return false;
+    h->length = length;
+    h->run = 0;
+    h->stiff = radau_try(h, &length, false);
+    h->patience = h->stiff ? 0 : FLINT_MIN(2 * h->patience + FIRST_PATIENCE, 20000);
+    if (h->stiff)
+        h->last_length = length;
+    return h->stiff;
+}
+
+/* Returns whether the step is by Taylor series. */
+static bool choose_step(hybrid *h, double limit)
+{
+    const bool only_radau = h->settings.checking || h->wants_radau;
+    if ((only_radau || (h->stiff && h->run % STIFF_RECHECK)) && h->last_length > 0) {
+        step_by_radau(h, h->last_length, limit);
+        return false;
+    }
+    const double by_taylor = taylor_length(h, limit);
+    const bool usable = by_taylor >= fmin(limit, 64 * shortest_step(h));
+    h->stiff &= h->last_length > STIFF_GAIN / 2. * by_taylor && by_taylor < limit;
+    if (only_radau || h->stiff || !usable) {
+        step_by_radau(h,
+                      h->stiff             ? h->last_length
+                      : usable             ? by_taylor / 4
+                      : h->last_length > 0 ? h->last_length
+                                           : 1e-3 * limit,
+                      limit);
+        return false;
+    }
+    if (turns_stiff(h, by_taylor, limit))
+        return false;
+    /* The step is what the clock can show. */
+    h->length = by_taylor < limit ? (h->t + by_taylor) - h->t : limit;
+    h->last_length = by_taylor;
+    h->slivers = 0;
+    return true;
+}
+
+void engine_plan(hybrid *h)
+{
+    if (h->planned)
+        return;
+    const double stop = fmin(sources_next_change(&h->sources), h->settings.until),
+                 limit = stop - h->t;
+    h->planned = true;
+    h->event = NULL;
+    h->length = 0;
+    if (limit > 0 && !h->status) {
+        const bool by_taylor = choose_step(h, limit);
+        if (!h->status)
+            engine_find_event(h, by_taylor);
+    }
+    if (h->status)
+        h->length = 0;
+    h->end = h->length == limit ? stop : h->t + h->length;
+}

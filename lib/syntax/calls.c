@@ -1,0 +1,148 @@
+/* Calls of functions, and the writing out of those that have a definition. */
+#include "base/limits.h"
+#include "syntax/parser.h"
+
+#include <stdlib.h>
+
+int parse_arguments(expr **arguments, parser *p, int most)
+{
+    const bool outer = p->in_arguments;
+    int count = 0;
+    parser_nest(p);
+    p->in_arguments = most > 1;
+    do
+        arguments[count++] = parse_expression(p);
+    while (count < most && parser_accept(p, ','));
+    p->in_arguments = outer;
+    p->depth--;
+    return count;
+}
+
+static expr *graft(source *src, const source *formula, const expr *e, expr *const *arguments,
+                   int offset)
+{
+    expr *copy = source_new_expr(src, e->kind, offset), **last = &copy->first;
+    copy->value = e->value;
+    copy->inverted = e->inverted;
+    copy->is_corner = e->is_corner;
+    if (e->kind == EXPR_NAME) {
+        /* A sum of one term lets every use share the argument. */
+        copy->kind = EXPR_SUM;
+        copy->first = arguments[*formula->names[e->value] - 'a'];
+    } else if (e->kind == EXPR_NUMBER) {
+        copy->kind = EXPR_INTEGER;
+        copy->value = (int)strtol(formula->text + e->offset, NULL, 10);
+    }
+    for (const expr *operand = e->first; operand; operand = operand->next) {
+        *last = graft(src, formula, operand, arguments, offset);
+        last = &(*last)->next;
+    }
+    return copy;
+}
+
+expr *formula_expand(source *src, const char *formula, expr *const *arguments, int offset)
+{
+    source own;
+    parser p;
+    source_init(&own, formula, strlen(formula), "<formula>", NULL);
+    parser_init(&p, &own, NULL);
+    p.for_signal = true;
+    expr *e = graft(src, &own, parse_expression(&p), arguments, offset);
+    parser_clear(&p);
+    source_clear(&own);
+    return e;
+}
+
+/* Counts shared parts once for each use, and stops soon after `*budget` runs out. */
+static void spend_on_nodes(slong *budget, const expr *e)
+{
+    --*budget;
+    for (const expr *operand = e->first; operand && *budget >= 0; operand = operand->next)
+        spend_on_nodes(budget, operand);
+}
+
+static void mark_corners(expr *e, expr *const *arguments, int count)
+{
+    for (int k = 0; k < count; k++)
+        if (e == arguments[k])
+            return;
+    e->is_corner |= e->kind == EXPR_CALL && e->value == CALL_STEP;
+    for (expr *operand = e->first; operand; operand = operand->next)
+        mark_corners(operand, arguments, count);
+}
+
+expr *function_expand(source *src, const function_row *f, expr *const *arguments, int count,
+                      int offset)
+{
+    expr *e = formula_expand(src, count < function_argument_count(f) ? f->shorter : f->definition,
+                             arguments, offset);
+    if (f->continuous)
+        mark_corners(e, arguments, count);
+    return e;
+}
+
+const char *parse_path(size_t *length, parser *p)
+{
+    const token file = p->now;
+    const char *path = p->src->text + file.offset + (file.kind == TOKEN_PATH);
+    const int quotes = *path == '"', inside = file.length - 1 - 2 * quotes;
+    if (file.kind != TOKEN_PATH || inside <= 0 || (quotes && path[inside + 1] != '"'))
+        parser_fail(p, MSD_INVALID, file.offset, "expected a file, as in @M.csv or @\"my M.csv\"");
+    parser_advance(p);
+    *length = (size_t)FLINT_MAX(inside, 0);
+    return path + quotes;
+}
+
+/* The file of a table, as its number among those of the source. */
+static expr *parse_table_file(parser *p)
+{
+    source *src = p->src;
+    expr *number = source_new_expr(src, EXPR_INTEGER, p->now.offset);
+    size_t length;
+    const char *path = parse_path(&length, p);
+    if (!parser_accept(p, ','))
+        parser_expected(p, "a comma, as in table(@FILE, E)");
+    if (p->status || !p->files)
+        return number;
+    table_file file;
+    const msd_status status = file_store_keep(&file, p->files, path, length, p->error);
+    if (status)
+        source_locate(src, number->offset, p->error);
+    parser_stop(p, status);
+    while (number->value < src->table_count && src->tables[number->value].path != file.path)
+        number->value++;
+    if (number->value == src->table_count)
+        *APPEND(src->tables, src->table_count) = file;
+    return number;
+}
+
+expr *parse_function(parser *p, int function, int offset)
+{
+    const function_row *f = function_get(function);
+    expr *arguments[MOST_ARGUMENTS] = {0}, *call = source_new_expr(p->src, EXPR_CALL, offset);
+    const int wanted = function_argument_count(f), files = function == CALL_TABLE;
+    parser_advance(p);
+    if (files)
+        arguments[1] = parse_table_file(p);
+    const int count = files + parse_arguments(arguments, p, wanted - files);
+    if (count < wanted - (f->shorter != NULL) || (wanted > 1 && p->now.kind == ','))
+        parser_fail(p, MSD_INVALID, p->now.offset, "%s() takes %d arguments, as in %s(%s)", f->name,
+                    wanted, f->name, f->usage);
+    if (!parser_accept(p, ')'))
+        parser_expected(p, "')'");
+    call->value = function;
+    call->first = arguments[0];
+    if (p->status)
+        return call;
+    if (!f->definition) {
+        call->first->next = arguments[1];
+        return call;
+    }
+    slong budget = LIMIT_EXPANSION;
+    call = function_expand(p->src, f, arguments, count, offset);
+    spend_on_nodes(&budget, call);
+    if (budget < 0)
+        parser_fail(p, MSD_LIMIT, offset, "written out, this is past the limit of %d operations",
+                    LIMIT_EXPANSION);
+    return call;
+}
