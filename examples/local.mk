@@ -5,6 +5,8 @@ dist_examples_DATA = \
 	examples/beam-M.mtx \
 	examples/beam.msd \
 	examples/building.msd \
+	examples/car-with-stops.msd \
+	examples/damper.csv \
 	examples/first-order.msd \
 	examples/gear-train.msd \
 	examples/geared-drive.msd \
@@ -13,10 +15,13 @@ dist_examples_DATA = \
 	examples/isolated-machine.msd \
 	examples/massless-point.msd \
 	examples/one-mass.msd \
+	examples/pendulum.msd \
 	examples/position-input.msd \
 	examples/quarter-car.msd \
 	examples/ring-down.csv \
 	examples/ring-down.msd \
+	examples/sampled-controller.msd \
+	examples/stick-slip.msd \
 	examples/tour.c \
 	examples/tower.msd \
 	examples/tune-plant.c \

@@ -19,6 +19,7 @@ UNIT_TESTS = \
 	tests/unit/sim \
 	tests/unit/roads \
 	tests/unit/study \
+	tests/unit/nonlinear \
 	tests/unit/fit \
 	tests/unit/format
 CLI_TESTS = \
@@ -28,6 +29,7 @@ CLI_TESTS = \
 	tests/cli/limits.bats \
 	tests/cli/machines.bats \
 	tests/cli/manual.bats \
+	tests/cli/nonlinear.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
 	tests/cli/textbook.bats \
@@ -73,6 +75,8 @@ tests_unit_roads_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_roads_LDADD = $(UNIT_LDADD)
 tests_unit_study_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_study_LDADD = $(UNIT_LDADD)
+tests_unit_nonlinear_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_nonlinear_LDADD = $(UNIT_LDADD)
 tests_unit_fit_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_fit_LDADD = $(UNIT_LDADD)
 tests_unit_format_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -22,6 +22,7 @@ static msd_status check_name(const checker *c, expr *e)
 {
     const char *name = name_of(c->d, e->value);
     name_kind kind = c->d->symbols[e->value].kind;
+    c->d->symbols[e->value].used = true;
     e->class = kind == NAME_PARAMETER ? CLASS_CONSTANT : CLASS_LINEAR;
     if (kind == NAME_LABEL)
         return REFUSE(c, e, "'%s' is a label; write force(%s) for its force", name, name);

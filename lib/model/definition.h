@@ -22,6 +22,7 @@ typedef struct {
     name_kind kind;
     bool declared;
     bool in_coefficient; /* it occurs somewhere other than in a constant term */
+    bool used;           /* in an expression */
     bool listed;         /* an `output` statement names it */
     bool in_drive;       /* a signal from outside the model uses it */
     bool shapes_model;   /* a loop or an index uses it, so it is always a number */

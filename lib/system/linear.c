@@ -73,6 +73,13 @@ static msd_status evaluate_product(form *f, assembler *a, const expr *e)
     for (const expr *operand = e->first; operand && !status; operand = operand->next)
         if (operand->class != CLASS_CONSTANT)
             status = take_factor(f, a, operand, taken++ == 0);
+    /* A limit in a clamp is a constant term, but not one that a user wrote with an s. */
+    if (!status && e->class == CLASS_NONLINEAR && ratfn_has_s(&factor)) {
+        form whole = *f;
+        *f = (form){0};
+        status = push_law(f, a, LAW_COPY, 0, &whole, NULL, e->offset);
+        form_clear(&whole);
+    }
     for (slong i = 0; i < f->count && !status; i++)
         status = evaluator_mul(&f->terms[i].coefficient, ev, &factor, e->offset);
     for (const expr *operand = e->first; operand && !status; operand = operand->next)

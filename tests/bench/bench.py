@@ -190,6 +190,24 @@ def against_octave(one_mass: Path) -> Outcome:
     return Outcome(measure("msd-step", "--check", one_mass), theirs, abs(value - y) < 1e-10)
 
 
+def against_solve_ivp(name: str, size: float, end: float, *model: object) -> Outcome:
+    """Each side gets the loosest tolerance that brings it within 1e-9 of the motion's size."""
+    command = ["msd-sim", *model, f"--until={end}", f"--dt={end}"]
+
+    def final(digits: int) -> float:
+        return float(list(answer_of(*command, f"--tolerance=1e-{digits}")["columns"].values())[1][-1])
+
+    reference = final(12)
+    digits = next(d for d in range(5, 13) if abs(final(d) - reference) <= 1e-9 * size)
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_motion", name, reference, 1e-9 * size)
+    return Outcome(measure(*command, f"--tolerance=1e-{digits}"), theirs, theirs.seconds < 1e9)
+
+
+CUBIC_CHAIN = """input f; output x1; force f on x100; force -x1 - x1^3 on x1
+for i in 1..100; mass 1 at x[i]; damper 0.01 from x[i] to ground; end
+for i in 2..100; force (x[i-1] - x[i]) + (x[i-1] - x[i])^3 on x[i] - x[i-1]; end"""
+
+
 def compare(title: str, target: float, job: Callable[[], Outcome]) -> bool:
     try:
         o = job()
@@ -222,6 +240,14 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("1e6 samples to an array / SciPy", 1000, partial(samples_to_array, car, program)),
         ("msd-sweep, 1e5 points / python-control", 1000, partial(against_control, car)),
         ("msd-step --check, cold / Octave", 10, partial(against_octave, examples / "one-mass.msd")),
+        ("nonlinear: Duffing / LSODA", 25, partial(
+            against_solve_ivp, "duffing", 1, 1e4, "-e", "x'' + 0.1*x' + x + x^3 = cos(1.2*t)")),
+        ("nonlinear: car with stops / SciPy", 10, partial(
+            against_solve_ivp, "car", 0.1, 200, examples / "car-with-stops.msd", "--drive=0.06*sin(9*t)")),
+        ("nonlinear: van der Pol / SciPy", 10, partial(
+            against_solve_ivp, "van der Pol", 2, 1e5, "-e", "x'' - 1000*(1 - x^2)*x' + x = 0; init x = 2")),
+        ("nonlinear: 100 cubic springs / SciPy", 10, partial(
+            against_solve_ivp, "chain", 0.3, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
     ]
     singles: list[tuple[str, list[object]]] = [
         ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)])]

@@ -99,10 +99,60 @@ def control_sweep(points: str) -> Result:
     return found, time.perf_counter() - start
 
 
+def motion_problem(name: str) -> tuple[Any, float, list[float], list[str]]:
+    """The rates, the end, the start, and the methods that are worth trying."""
+    import math
+
+    import numpy
+
+    def car(t: float, y: Any) -> list[float]:
+        body, up, wheel, rise = y
+        speed, travel = rise - up, wheel - body
+        damper = (3750 * speed if speed > -0.2 else -750 + 1500 * (speed + 0.2)) if speed < 0 else (
+            1900 * speed if speed < 0.2 else 380 + 800 * (speed - 0.2))
+        strut = 22e3 * travel + damper + 250e3 * (max(travel - 0.045, 0) - max(-travel - 0.07, 0))
+        tyre = max(190e3 * (0.06 * math.sin(9 * t) - wheel), -362 * 9.81)
+        return [up, strut / 320, rise, (tyre - strut) / 42]
+
+    def chain(t: float, y: Any) -> Any:
+        stretch = numpy.diff(y[:100], prepend=0)
+        pull = stretch + stretch**3
+        return numpy.concatenate([y[100:], numpy.diff(pull, append=0.3 * math.sin(t)) - 0.01 * y[100:]])
+
+    problems: dict[str, tuple[Any, float, list[float], list[str]]] = {
+        "duffing": (lambda t, y: [y[1], math.cos(1.2 * t) - 0.1 * y[1] - y[0] - y[0] ** 3], 1e4, [0, 0], ["LSODA"]),
+        "car": (car, 200, [0] * 4, ["LSODA", "DOP853"]),
+        "van der Pol": (lambda t, y: [y[1], 1000 * (1 - y[0] ** 2) * y[1] - y[0]], 1e5, [2, 0], ["LSODA"]),
+        "chain": (chain, 1000, [0] * 200, ["DOP853", "LSODA"]),
+    }
+    return problems[name]
+
+
+def scipy_motion(name: str, reference: str, allowed: str) -> Result:
+    """The quickest method, each at the loosest tolerance that brings the first state's end within
+    `allowed` of the reference."""
+    import scipy.integrate
+
+    rates, end, first, methods = motion_problem(name)
+    best = (0.0, 1e9)
+    for method in methods:
+        for digits in range(9, 14):
+            start = time.perf_counter()
+            value = scipy.integrate.solve_ivp(rates, (0, end), first, method, [end],
+                                              rtol=10.0**-digits, atol=10.0**(-digits - 2)).y[0, -1]
+            seconds = time.perf_counter() - start
+            if abs(value - float(reference)) <= float(allowed) and seconds < best[1]:
+                best = (value, seconds)
+            if seconds >= best[1]:
+                break
+    return best
+
+
 if __name__ == "__main__":
     jobs: dict[str, Any] = {
         job.__name__: job
-        for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep)
+        for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
+                    scipy_motion)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

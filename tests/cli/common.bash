@@ -53,7 +53,11 @@ needs() {
     [ -n "${WITH_PEERS:-}" ] || "$@" >/dev/null || skip "it needs: $*"
 }
 
+linear_examples() {
+    printf '%s\n' *.msd | grep -vxE '(pendulum|stick-slip|car-with-stops|sampled-controller).msd'
+}
+
 # The other two have too many unknowns to work by hand, and numbers longer than a line.
 small_examples() {
-    printf '%s\n' *.msd | grep -vxE 'beam.msd|tower.msd'
+    linear_examples | grep -vxE 'beam.msd|tower.msd'
 }

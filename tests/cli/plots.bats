@@ -49,7 +49,7 @@ draws() {
 }
 
 @test "gnuplot evaluates each printed formula to the same samples" {
-    for model in *.msd; do
+    for model in $(linear_examples); do
         [ "$model" != ring-down.msd ] || continue
         msd-step "$model" --samples 9 --format json | jq -r '.responses[] |
             ([.samples.y[] | fabs] | max) as $size | "y(t) = \(.formula)",

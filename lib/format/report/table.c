@@ -51,10 +51,12 @@ static msd_status write_rows(msd_table *table, FILE *stream, msd_format format, 
     enum { FULL = 1 << 16 };
     text pending = {0};
     time_t written = time(NULL);
+    size_t rows = 0;
     add_row(&pending, table, NULL, format);
     msd_status status = MSD_OK;
     for (const double *row; !status && !(status = msd_table_next(&row, table, error)) && row;) {
         add_row(&pending, table, row, format);
+        rows++;
         /* Slow rows are passed on as they come. */
         if (pending.length >= FULL || time(NULL) != written) {
             status = stream_drain(stream, &pending, error);
@@ -63,6 +65,8 @@ static msd_status write_rows(msd_table *table, FILE *stream, msd_format format, 
     }
     if (!status)
         status = stream_drain(stream, &pending, error);
+    else if (status != MSD_IO && rows > 0)
+        stream_drain(stream, &pending, NULL); /* the rows before a failure are good */
     text_clear(&pending);
     return status;
 }

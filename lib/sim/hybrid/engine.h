@@ -46,7 +46,7 @@ struct hybrid {
     bool planned;
     double length, end;
     int degree;
-    const guard *event; /* that ends the step; NULL if none does */
+    guard *event; /* that ends the step; NULL if none does */
 
     radau *radau;
     bool stiff, wants_radau;

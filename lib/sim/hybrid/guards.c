@@ -13,8 +13,8 @@ static double size_of(hybrid *h, const guard *g, int order)
     for (; h->sized_order <= order; h->sized_order++) {
         const int k = h->sized_order;
         for (slong i = 0; i < p->states; i++)
-            h->sizes[i].c[k] =
-                k ? h->sizes[p->results[i]].c[k - 1] / k : fmax(fabs(h->x[i]), h->blurs[i]);
+            h->sizes[i].c[k] = k ? h->sizes[p->results[i]].c[k - 1] / k
+                                 : fmax(h->peaks[i] / 4, fmax(fabs(h->x[i]), h->blurs[i]));
         /* A source is read at a time that was rounded. */
         for (slong i = p->states; i < p->states + p->variable_count; i++)
             h->sizes[i].c[k] =
@@ -38,8 +38,10 @@ int guard_lead(hybrid *h, guard *g)
     *scale = fmax(*scale, size_of(h, g, 0));
     const double margin =
         c[0] < 0 && is_rigid(h, g) ? 10 * h->settings.tolerance + ROUNDING : ROUNDING;
+
     if (!(fabs(c[0]) <= margin * *scale))
         return 0;
+
     for (int k = 1; k <= h->order; k++)
         if (c[k] != 0 && !(fabs(c[k]) <= ROUNDING * size_of(h, g, k)))
             return k;

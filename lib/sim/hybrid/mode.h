@@ -29,6 +29,7 @@ typedef struct {
     int latch, next; /* the switch, and its position once this fails */
     int offset;
     double scale; /* the largest that it or its terms have been, unless the switch keeps that */
+
 } guard;
 
 /* A derivative of a sliding switch's operand, which must be zero on entry. */

@@ -72,8 +72,10 @@ static msd_status yield(hybrid *h, const guard *g, int lead)
             return engine_fail(h, MSD_INVALID, l->offset,
                                "the motion is beyond this rigid stop; start it inside the gap, and "
                                "let no moved point jump through it");
-        if (lead == 1)
+        if (lead == 1) {
+            engine_apply_ties(h);
             TRY(engine_strike(&struck, h, k));
+        }
         next = struck ? ABOVE : SLIDING;
     } else if (l->kind != LAW_CORNER && (position == ABOVE || position == BELOW)) {
         if (was_tried(h, k, next) || (lead > 0 && l->kind == LAW_FRICTION) ||
@@ -187,6 +189,7 @@ msd_status engine_settle(hybrid *h)
     }
     for (slong count = 0; count < 200 + 50 * h->m.switch_count; count++) {
         TRY(engine_choose_mode(h));
+
         bool mended = release_broken(h);
         if (!mended)
             TRY(mend_guards(&mended, h, count < 4));

@@ -48,15 +48,37 @@ static void step_by_radau(hybrid *h, double length, double limit)
 static bool turns_stiff(hybrid *h, double by_taylor, double limit)
 {
     double length = STIFF_GAIN * by_taylor;
-    if (h->run < FIRST_PATIENCE + h->patience || length > limit)
+    if (h->run < FIRST_PATIENCE + h->m.states + h->patience || length > limit)
         return false;
     h->length = length;
     h->run = 0;
     h->stiff = radau_try(h, &length, false);
-    h->patience = h->stiff ? 0 : FLINT_MIN(2 * h->patience + FIRST_PATIENCE, 20000);
+    h->patience = h->stiff ? 0 : FLINT_MIN(4 * h->patience + FIRST_PATIENCE, 5000);
     if (h->stiff)
         h->last_length = length;
     return h->stiff;
+}
+
+/* A bounce so small that an interpolant would lose it in rounding is left to the series, and so is
+ * an instant that the interpolant cannot get away from. */
+static bool takes_tiny_bounce(hybrid *h, double limit)
+{
+    if (h->t != h->last_event || h->mode->guard_count == 0)
+        return false;
+    h->length = taylor_length(h, limit);
+    if (h->length > 0)
+        engine_find_event(h, true);
+    if (h->length > 0 && h->stalls > 8)
+        return true;
+    guard *g = h->length > 0 ? h->event : NULL;
+    h->event = NULL;
+    if (!g || g->kind > GUARD_FORCE)
+        return false;
+    const double *c = guard_series(h->series, h, g)->c;
+    if (fabs(c[0]) + h->length * (fabs(c[1]) + h->length * fabs(c[2])) > 1e-5 * *guard_scale(h, g))
+        return false;
+    h->event = g;
+    return true;
 }
 
 /* Returns whether the step is by Taylor series. */
@@ -97,10 +119,18 @@ void engine_plan(hybrid *h)
     h->planned = true;
     h->event = NULL;
     h->length = 0;
-    if (limit > 0 && !h->status) {
+    if (limit > 0 && !h->status &&
+        !((h->stiff || h->settings.checking) && takes_tiny_bounce(h, limit))) {
         const bool by_taylor = choose_step(h, limit);
+        const double reach = h->length;
         if (!h->status)
             engine_find_event(h, by_taylor);
+        /* An interpolant is right to a share of its whole size, which an early event never sees. */
+        if (!by_taylor && h->event && h->length > 1e-6 * reach && h->length < reach / 16) {
+            step_by_radau(h, 4 * h->length, limit);
+            if (!h->status)
+                engine_find_event(h, false);
+        }
     }
     if (h->status)
         h->length = 0;

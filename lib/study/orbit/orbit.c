@@ -16,6 +16,7 @@ typedef struct {
     point_list curve, chosen;
     double from, to; /* what is asked for */
     double lowest;   /* natural frequency */
+    const msd_model *model;
     msd_error *error;
 } tracer;
 
@@ -153,6 +154,13 @@ static msd_status trace(bool *whole, tracer *t, double omega, int direction)
         first_size = first_size > 0 ? first_size : size;
         *whole = direction > 0 && now > t->to && p->tangent[t->s.n] > 0 &&
                  now > 2 * orbit_local_frequency(&t->s, p);
+        if (p->growth > 300) {
+            model_warn(t->model, NOWHERE,
+                       "one branch is left at %.4g rad/s, where a disturbance grows %.0f times in "
+                       "a period",
+                       now, p->growth);
+            return MSD_OK;
+        }
         if (*whole || now < floor || now > fmax(ceiling, 2 * omega) || size > 1e7 * first_size)
             return MSD_OK;
     }
@@ -257,6 +265,7 @@ static msd_status fill(msd_orbits *o, tracer *t, const double *omega, size_t cou
         return FAIL(t->error, MSD_INVALID,
                     "periodic motion needs positive frequencies, the lower first");
     TRY(shooter_init(&t->s, o->system, (slong)o->input, o->amplitude, t->error));
+    t->model = o->system->model;
     TRY(follow(t));
     for (size_t i = 0; i < count; i++)
         TRY(choose(t, omega[i]));

@@ -115,19 +115,19 @@ static void take_scales(orbit_point *p, const shooter *s, const double *peaks)
         p->tangent[i] /= length;
 }
 
-static bool is_stable(const shooter *s)
+static double find_growth(const shooter *s)
 {
     double *monodromy = NEW(double, s->n * s->n);
     seeds multipliers = {0};
     for (slong k = 0; k < s->n * s->n; k++)
         monodromy[k] = s->jacobian[k / s->n * (s->n + 1) + k % s->n] + (k / s->n == k % s->n);
     seeds_add_eigenvalues(&multipliers, monodromy, s->n);
-    bool stable = true;
+    double growth = 0;
     FOR_EACH (const double complex, m, multipliers.points, multipliers.count)
-        stable &= cabs(*m) < 1 + 1e-5;
+        growth = fmax(growth, cabs(*m));
     memory_free(multipliers.points);
     memory_free(monodromy);
-    return stable;
+    return growth;
 }
 
 bool orbit_correct(orbit_point *p, shooter *s)
@@ -160,7 +160,8 @@ bool orbit_correct(orbit_point *p, shooter *s)
         return false;
     for (slong i = 0; i < size; i++)
         p->tangent[i] = step[i] * p->scales[i];
-    p->stable = is_stable(s);
+    p->growth = find_growth(s);
+    p->stable = p->growth < 1 + 1e-5;
     take_scales(p, s, peaks);
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     double *y;       /* the states, and then the logarithm of the frequency */
     double *tangent; /* of length 1, by the scales */
     double *scales;
+    double growth; /* of a small disturbance, in one period */
     bool stable, fold;
     bool starts; /* a curve, so it does not follow the point before it */
 } orbit_point;

@@ -120,6 +120,13 @@ void run_finish(const simulation_run *r)
     for (slong i = 0; i < (slong)msd_system_input_count(r->system); i++) {
         const feed *f = &r->feeds[i];
         const char *name = system_driver_name(r->system, i);
+        const definition *d = system_definition(r->system);
+        const symbol *input = &d->symbols[d->inputs.names[i]];
+        if (!input->used && (f->signal.root || f->count))
+            model_warn(
+                r->system->model, input->offset,
+                "'%s' is driven, but acts on nothing; to push with it, write: force %s on POSITION",
+                name, name);
         if (!isnan(f->clamped_from))
             model_warn(r->system->model, NOWHERE,
                        "'%s' is clamped to its limit of %g, first at t = %g", name, f->limit,

@@ -229,7 +229,9 @@ msd_status push_slope(form *f, assembler *a, slong number, bool second)
     form self = {0};
     form_push_si(&self, law_signal(number), 0, 1, a->ev.ring);
     msd_status status = MSD_OK;
-    if (l.kind == LAW_PRODUCT)
+    if (l.kind == LAW_COPY && !second)
+        form_push_si(f, SIGNAL_LOAD, 0, 1, a->ev.ring);
+    else if (l.kind == LAW_PRODUCT)
         form_append(f, second ? &l.a : &l.b, NULL, 0);
     else if (l.kind == LAW_QUOTIENT)
         status = push_formula(f, a, second ? "-b/a" : "1/a", (form[]){l.b, self}, l.offset);

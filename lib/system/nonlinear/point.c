@@ -299,6 +299,7 @@ static bool evaluate_one(rest_point *p, slong k, ratfn *x, ratfn *y)
         ratfn_set_si(result, side);
         return known;
     }
+    case LAW_COPY:
     case LAW_DELAY:
         ratfn_set(result, x);
         return true;
