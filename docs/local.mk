@@ -20,7 +20,8 @@ dist_tooldoc_DATA = \
 	docs/tools/msd-sim.md \
 	docs/tools/msd-step.md \
 	docs/tools/msd-sweep.md \
-	docs/tools/msd-tf.md
+	docs/tools/msd-tf.md \
+	docs/tools/msd-tune.md
 
 imagedir = $(docdir)/images
 dist_image_DATA = \
@@ -33,7 +34,7 @@ dist_image_DATA = \
 if HAVE_LOWDOWN
 man1_MANS = docs/tools/msd-fit.1 docs/tools/msd-freq.1 docs/tools/msd-modes.1 \
 	docs/tools/msd-poles.1 docs/tools/msd-sim.1 docs/tools/msd-step.1 docs/tools/msd-sweep.1 \
-	docs/tools/msd-tf.1
+	docs/tools/msd-tf.1 docs/tools/msd-tune.1
 man5_MANS = docs/msd.5
 CLEANFILES += $(man1_MANS) $(man5_MANS)
 $(man1_MANS): docs/tools/common.md

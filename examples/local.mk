@@ -18,12 +18,14 @@ dist_examples_DATA = \
 	examples/pendulum.msd \
 	examples/position-input.msd \
 	examples/quarter-car.msd \
+	examples/response-spectrum.msd \
 	examples/ring-down.csv \
 	examples/ring-down.msd \
 	examples/sampled-controller.msd \
 	examples/stick-slip.msd \
 	examples/tour.c \
 	examples/tower.msd \
+	examples/tremor.csv \
 	examples/tune-plant.c \
 	examples/two-masses.msd
 

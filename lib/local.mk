@@ -5,7 +5,7 @@ pkgconfig_DATA = lib/msd.pc
 EXTRA_DIST += lib/msd.symbols
 
 INTERNAL_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/lib $(FLINT_CFLAGS) $(JANSSON_CFLAGS) \
-	$(UTF8PROC_CFLAGS) $(CMINPACK_CFLAGS)
+	$(UTF8PROC_CFLAGS) $(CMINPACK_CFLAGS) $(NLOPT_CFLAGS)
 
 lib_libmsd_la_SOURCES =
 # FLINT is named again because libtool does not pass a run-time path through a convenience library.
@@ -15,7 +15,7 @@ lib_libmsd_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)
 lib_libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) $(UTF8PROC_LIBS) \
-	$(CMINPACK_LIBS) $(CSV_LIBS)
+	$(CMINPACK_LIBS) $(NLOPT_LIBS) $(CSV_LIBS)
 
 pkginclude_HEADERS = \
 	lib/include/msd/base.h \
@@ -32,16 +32,21 @@ pkginclude_HEADERS = \
 	lib/include/msd/poles.h \
 	lib/include/msd/report.h \
 	lib/include/msd/response.h \
+	lib/include/msd/scenario.h \
 	lib/include/msd/simulation.h \
+	lib/include/msd/spectrum.h \
 	lib/include/msd/stability.h \
 	lib/include/msd/statespace.h \
 	lib/include/msd/stepper.h \
 	lib/include/msd/sweep.h \
 	lib/include/msd/system.h \
 	lib/include/msd/table.h \
-	lib/include/msd/transfer.h
+	lib/include/msd/transfer.h \
+	lib/include/msd/tune.h
 
 lib_libinternal_la_SOURCES = \
+	lib/base/clock.c \
+	lib/base/clock.h \
 	lib/base/error.c \
 	lib/base/error.h \
 	lib/base/file.c \
@@ -58,6 +63,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/table.h \
 	lib/base/text.c \
 	lib/base/text.h \
+	lib/base/threads.c \
+	lib/base/threads.h \
 	lib/base/version.c \
 	lib/algebra/apart.c \
 	lib/algebra/apart.h \
@@ -152,15 +159,25 @@ lib_libinternal_la_SOURCES = \
 	lib/model/parse.c \
 	lib/model/reader.c \
 	lib/model/resolve.c \
+	lib/model/rewire.c \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
 	lib/model/unroll.c \
 	lib/log/column.c \
+	lib/log/delimited.c \
+	lib/log/formats.h \
+	lib/log/labview.c \
 	lib/log/log.c \
 	lib/log/log.h \
 	lib/log/lookup.c \
 	lib/log/lookup.h \
+	lib/log/matlab.c \
+	lib/log/peer.c \
+	lib/log/scan.c \
+	lib/log/serial.c \
+	lib/log/times.c \
 	lib/log/units.c \
+	lib/log/universal.c \
 	lib/system/assemble.c \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
@@ -187,6 +204,7 @@ lib_libinternal_la_SOURCES = \
 	lib/system/nonlinear/build.c \
 	lib/system/nonlinear/build.h \
 	lib/system/nonlinear/contacts.c \
+	lib/system/nonlinear/delays.c \
 	lib/system/nonlinear/equilibrium.c \
 	lib/system/nonlinear/highest.c \
 	lib/system/nonlinear/law.c \
@@ -214,6 +232,8 @@ lib_libinternal_la_SOURCES = \
 	lib/signal/interval.h \
 	lib/signal/pieces.c \
 	lib/signal/series.c \
+	lib/signal/spectrum.c \
+	lib/signal/spectrum.h \
 	lib/signal/tape.c \
 	lib/signal/tape.h \
 	lib/signal/timescale.c \
@@ -227,10 +247,15 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/exact/inverse.c \
 	lib/analysis/exact/steps.c \
 	lib/analysis/frequency/crossover.c \
+	lib/analysis/frequency/delayed.c \
+	lib/analysis/frequency/delayed.h \
 	lib/analysis/frequency/direct.c \
 	lib/analysis/frequency/direct.h \
 	lib/analysis/frequency/frequency.c \
 	lib/analysis/frequency/frequency.h \
+	lib/analysis/frequency/quasi.c \
+	lib/analysis/frequency/quasi.h \
+	lib/analysis/frequency/random.c \
 	lib/analysis/frequency/range.c \
 	lib/analysis/frequency/screen.c \
 	lib/analysis/frequency/screen.h \
@@ -346,15 +371,34 @@ lib_libinternal_la_SOURCES = \
 	lib/study/check/twice.c \
 	lib/study/fit/data.c \
 	lib/study/fit/descent.c \
+	lib/study/fit/errors.c \
 	lib/study/fit/fit.c \
 	lib/study/fit/fit.h \
 	lib/study/fit/judge.c \
 	lib/study/fit/model.c \
+	lib/study/fit/noise.c \
+	lib/study/fit/response.c \
 	lib/study/fit/search.c \
 	lib/study/fit/spectrum.c \
+	lib/study/fit/starts.c \
+	lib/study/fit/transform.c \
+	lib/study/fit/transform.h \
+	lib/study/measure/design.c \
+	lib/study/measure/exact.c \
+	lib/study/measure/formula.c \
+	lib/study/measure/gauge.c \
+	lib/study/measure/gauge.h \
 	lib/study/measure/measure.c \
 	lib/study/measure/measure.h \
+	lib/study/measure/quick.c \
+	lib/study/measure/quick_gain.c \
+	lib/study/measure/quick_gain.h \
+	lib/study/measure/record.c \
+	lib/study/measure/record.h \
+	lib/study/measure/scenario.c \
+	lib/study/measure/scenario.h \
 	lib/study/measure/statistics.c \
+	lib/study/measure/stepped.c \
 	lib/study/orbit/orbit.c \
 	lib/study/orbit/orbit.h \
 	lib/study/orbit/shooting.c \
@@ -368,11 +412,13 @@ lib_libinternal_la_SOURCES = \
 	lib/study/simulation/simulation.h \
 	lib/study/simulation/summary.c \
 	lib/study/simulation/summary.h \
-	lib/study/sweep/exact.c \
-	lib/study/sweep/quick.c \
 	lib/study/sweep/run.c \
 	lib/study/sweep/sweep.c \
 	lib/study/sweep/sweep.h \
+	lib/study/tune/candidate.c \
+	lib/study/tune/search.c \
+	lib/study/tune/tune.c \
+	lib/study/tune/tune.h \
 	lib/format/document/document.c \
 	lib/format/document/document.h \
 	lib/format/document/latex.c \
@@ -394,6 +440,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/plot/structure.c \
 	lib/format/plot/table.c \
 	lib/format/plot/time.c \
+	lib/format/plot/tune.c \
 	lib/format/quantity.c \
 	lib/format/quantity.h \
 	lib/format/report/exact.c \
@@ -415,4 +462,5 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/table.c \
 	lib/format/report/transfer.c \
 	lib/format/report/transfer.h \
+	lib/format/report/tune.c \
 	lib/format/report/working.c

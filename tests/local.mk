@@ -20,6 +20,7 @@ UNIT_TESTS = \
 	tests/unit/roads \
 	tests/unit/study \
 	tests/unit/nonlinear \
+	tests/unit/design \
 	tests/unit/fit \
 	tests/unit/format
 CLI_TESTS = \
@@ -30,6 +31,7 @@ CLI_TESTS = \
 	tests/cli/machines.bats \
 	tests/cli/manual.bats \
 	tests/cli/nonlinear.bats \
+	tests/cli/design.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
 	tests/cli/textbook.bats \
@@ -77,6 +79,8 @@ tests_unit_study_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_study_LDADD = $(UNIT_LDADD)
 tests_unit_nonlinear_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_nonlinear_LDADD = $(UNIT_LDADD)
+tests_unit_design_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_design_LDADD = $(UNIT_LDADD)
 tests_unit_fit_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_fit_LDADD = $(UNIT_LDADD)
 tests_unit_format_CPPFLAGS = $(UNIT_CPPFLAGS)

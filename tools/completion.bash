@@ -4,7 +4,7 @@ _msd() {
     case $before in
     --format) choices=$("$tool" --help | sed -n 's/^ *--format FORMAT *//p' | tr '|' ' ') ;;
     --method) choices='exact euler rk4 trapezoid' ;;
-    --measure)
+    --measure | --minimize | --maximize)
         choices='verdict max_real min_zeta dc_gain peak_gain initial final peak peak_time
             rise_time settling_time overshoot undershoot'
         ;;
@@ -16,4 +16,5 @@ _msd() {
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 
-complete -o default -F _msd msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-fit
+complete -o default -F _msd msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep \
+    msd-tune msd-fit

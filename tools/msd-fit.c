@@ -1,20 +1,24 @@
 #include "common/cli.h"
 
-static bool hold;
-static const char *seed;
-static word_list fitted, columns, signals;
+#include <math.h>
+
+static bool hold, frequency;
+static const char *seed, *from, *until;
+static word_list fitted, signals;
 
 static const tool TOOL = {
     "msd-fit",
     "Find a model's parameters from a measured log.",
     "LOG",
     .formats = "text|json",
-    .takes = TAKES_SI | TAKES_INIT | TAKES_OUTPUT | TAKES_PLOT,
+    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_INPUT | TAKES_LOGS | TAKES_INIT | TAKES_OUTPUT |
+             TAKES_PLOT,
     .options =
         (const option[]){
             {"fit", "NAME[,...]", "the parameters to find; they need no values", .list = &fitted},
-            {"column", "NAME=COLUMN", "take t or a signal from this header or number",
-             .list = &columns},
+            {"frequency", NULL, "the log is a frequency response", .flag = &frequency},
+            {"from", "T", "use the log from this time or frequency", .word = &from},
+            {"until", "T", "use the log up to this time or frequency", .word = &until},
             {"drive", "[INPUT=]SIGNAL", "an expression in t, or @LOG.csv[:COLUMN]",
              .list = &signals},
             {"hold", NULL, "hold each logged input until the next row", .flag = &hold},
@@ -29,20 +33,22 @@ int main(int argc, char **argv)
     request r = cli_start(&TOOL, argc, argv);
     if (fitted.count == 0)
         fail_usage("--fit is needed, as in --fit m,b,k");
-    msd_log *log;
     msd_fit *fit;
-    claim_input(r.second_operand);
-    check(msd_log_read(&log, r.second_operand, &failure));
-    own_log(log);
-    check(msd_fit_new(&fit, r.model, log, parse_drive(&signals, NULL, hold, NULL),
+    check(msd_fit_new(&fit, r.model, read_log(r.second_operand, true),
+                      parse_drive(&signals, NULL, hold, r.inputs.count ? r.inputs.items[0] : NULL),
                       join_words(&fitted, ","), &failure));
     own_fit(fit);
-    for (size_t i = 0; i < columns.count; i++) {
-        const char *name, *column = split_at(&name, columns.items[i], '=');
-        if (!column)
-            fail_usage("--column takes NAME=HEADER or NAME=NUMBER, not '%s'", name);
+    if (frequency)
+        msd_fit_take_as_frequency(fit);
+    for (size_t i = 0; i < r.columns.count; i++) {
+        const char *name, *column = split_at(&name, r.columns.items[i], '=');
         check(msd_fit_set_column(fit, name, column, &failure));
     }
+    const char *unit = msd_fit_is_of_frequency(fit) ? "rad/s" : "s";
+    check(msd_fit_set_window(fit, from ? parse_number("from", from, unit) : 0,
+                             until ? parse_number("until", until, unit) : INFINITY, &failure));
+    if (r.inputs.count)
+        check(msd_fit_use_input(fit, r.inputs.items[0], &failure));
     for (size_t i = 0; i < r.outputs.count; i++)
         check(msd_fit_use_output(fit, r.outputs.items[i], &failure));
     if (seed)

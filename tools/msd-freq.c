@@ -4,13 +4,14 @@
 
 static bool margins, nyquist, certify;
 static const char *from_text, *to_text, *samples_text, *amplitude_text;
-static word_list at;
+static const char *broken_at, *band;
+static word_list at, spectra;
 
 static const tool TOOL = {
     "msd-freq",
     "Give a model's frequency response, with its true peak, bandwidth and margins.",
     .formats = "text|json|csv",
-    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_SI | TAKES_LINEARIZE | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"at", "W[,...]", "sample here, in rad/s or as 5Hz or 1450rpm", .list = &at},
@@ -18,6 +19,10 @@ static const tool TOOL = {
             {"to", "W", "sample and plot up to this frequency", .word = &to_text},
             {"samples", "N", "take this many, evenly on a log scale", .word = &samples_text},
             {"margins", NULL, "take it as a loop gain, and give its margins", .flag = &margins},
+            {"break", "VAR", "take the loop gain at this var", .word = &broken_at},
+            {"psd", "[INPUT=]SPECTRUM", "RMS under a constant, @FILE or road(CLASS, SPEED)",
+             .list = &spectra},
+            {"psd-band", "LOW:HIGH", "keep the spectrum to these frequencies", .word = &band},
             {"nyquist", NULL, "plot a Nyquist diagram, not a Bode diagram", .flag = &nyquist},
             {"amplitude", "A", "follow a nonlinear model under A sin(omega t)",
              .word = &amplitude_text},
@@ -27,7 +32,8 @@ static const tool TOOL = {
                 "  msd-freq -e '4/(s*(s + 1)*(s + 2))' --margins --nyquist --plot loop.svg\n"
                 "  msd-freq quarter-car.msd --from 1 --to 100 --samples 200 --format csv\n"};
 
-static void report_one(const request *r, msd_report *report, const msd_frequency *f)
+static void report_one(const request *r, msd_report *report, const msd_frequency *f,
+                       const msd_spectrum *spectrum)
 {
     double from = from_text ? parse_number("from", from_text, "rad/s") : NAN;
     double to = to_text ? parse_number("to", to_text, "rad/s") : NAN;
@@ -48,7 +54,11 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
         count = msd_frequency_grid_between(omega, f, from, to);
     }
     check(msd_report_frequency(report, f, omega, count, &failure));
-    if (r->plot)
+    if (spectrum)
+        check(msd_report_rms(report, f, spectrum, &failure));
+    if (r->plot && spectrum && !nyquist)
+        check(msd_plot_spectrum(r->plot, f, spectrum, from, to, &failure));
+    else if (r->plot)
         check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, f, from, to, &failure));
 }
 
@@ -56,7 +66,9 @@ static const msd_frequency *respond(const msd_system *system, size_t input, size
 {
     msd_transfer *transfer;
     msd_frequency *frequency;
-    if (msd_system_is_large(system) && !certify && !margins) {
+    if (msd_system_has_delay(system)) {
+        check(msd_frequency_new_delayed(&frequency, system, input, output, margins, &failure));
+    } else if (msd_system_is_large(system) && !certify && !margins) {
         check(msd_frequency_new_direct(&frequency, system, input, output, &failure));
     } else {
         check(msd_transfer_new(&transfer, system, input, output, &failure));
@@ -68,8 +80,9 @@ static const msd_frequency *respond(const msd_system *system, size_t input, size
 static void report_orbits(const request *r, msd_report *report, const msd_system *system,
                           size_t input, index_list outputs)
 {
-    if (margins || nyquist || samples_text || certify)
-        fail_usage("--amplitude cannot go with --margins, --nyquist, --samples or --certify");
+    if (margins || nyquist || samples_text || certify || spectra.count)
+        fail_usage(
+            "--amplitude cannot go with --margins, --nyquist, --samples, --psd or --certify");
     const double amplitude =
         parse_number("amplitude", amplitude_text, unit_of(msd_system_input_name(system, input)));
     size_t count;
@@ -87,6 +100,19 @@ static void report_orbits(const request *r, msd_report *report, const msd_system
     }
 }
 
+/* One that names the input, or else one that names none. */
+static const msd_spectrum *spectrum_for(const named_spectrum *given, const msd_system *system,
+                                        size_t input)
+{
+    const msd_spectrum *found = NULL;
+    for (size_t named; given->spectrum; given++) {
+        if (given->input)
+            check(msd_system_find_input(&named, system, given->input, &failure));
+        found = (given->input ? named == input : !found) ? given->spectrum : found;
+    }
+    return found;
+}
+
 int main(int argc, char **argv)
 {
     request r = cli_start(&TOOL, argc, argv);
@@ -94,8 +120,14 @@ int main(int argc, char **argv)
         fail_usage("give --at, or --from, --to and --samples, but not both");
     if (nyquist && !r.plot)
         fail_usage("--nyquist goes with --plot");
+    if (broken_at && (r.inputs.count || r.outputs.count || spectra.count || amplitude_text))
+        fail_usage("--break cannot go with --input, --output, --psd or --amplitude");
+    if (broken_at)
+        check(msd_model_break_loop(r.model, broken_at, &failure));
     const msd_system *system = numeric_system(&r);
     index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
+    inputs.count = broken_at ? 1 : inputs.count;
+    const named_spectrum *given = parse_spectra(&spectra, band);
     if (inputs.count == 0)
         fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
     msd_report *report = new_report(&r, r.format);
@@ -104,7 +136,8 @@ int main(int argc, char **argv)
             report_orbits(&r, report, system, inputs.items[i], outputs);
         else
             for (size_t k = 0; k < outputs.count; k++)
-                report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]));
+                report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]),
+                           spectrum_for(given, system, inputs.items[i]));
     cli_finish(&r, report);
     leave(0);
 }

@@ -2,29 +2,28 @@
 
 #include <string.h>
 
-static bool locus, deviation;
-static const char *jobs, *shard, *band;
+static bool locus;
+static const char *shard;
 static word_list axes, measures;
 
 static const tool TOOL = {
     "msd-sweep",
     "Measure a model over a grid of parameter values.",
     .formats = "csv|json|text",
-    .takes = TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
+    .takes =
+        TAKES_LOGS | TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
-        (const option[]){
-            {"vary", "NAME=FROM:TO:COUNT[:log]", "vary this; the last given varies fastest",
-             .list = &axes},
-            {"measure", "NAME[,...]",
-             "verdict, max_real, min_zeta, dc_gain, peak_gain,\n"
-             "                               or a step metric such as overshoot",
-             .list = &measures},
-            {"deviation", NULL, "take step metrics from static equilibrium", .flag = &deviation},
-            {"band", "P", "settling band in percent (default 2)", .word = &band},
-            {"jobs", "N", "use this many threads (default: every core)", .word = &jobs},
-            {"shard", "I/N", "do only share I, from 1, of N", .word = &shard},
-            {"locus", NULL, "plot the paths of the poles", .flag = &locus},
-            {0}},
+        (const option[]){{"vary", "NAME=FROM:TO:COUNT[:log]",
+                          "vary this; the last given varies fastest", .list = &axes},
+                         {"measure", "MEASURE[,...]",
+                          "such as verdict, overshoot, peak_gain(x),\n"
+                          "                               k*peak(x), gain(x, 5Hz) or random_rms(x)",
+                          .list = &measures},
+                         {"shard", "I/N", "do only share I, from 1, of N", .word = &shard},
+                         {"locus", NULL, "plot the paths of the poles", .flag = &locus},
+                         {0}},
+    .more_options = SCENARIO_OPTIONS,
+    .signals = &scenario_signals,
     .examples =
         "  msd-sweep one-mass.msd --vary b=0:20:41 --measure overshoot,settling_time\n"
         "  msd-sweep geared-drive.msd --vary K=0.01:2:300:log --locus --plot locus.png\n"
@@ -56,26 +55,16 @@ int main(int argc, char **argv)
     request r = cli_start(&TOOL, argc, argv);
     if (axes.count == 0)
         fail_usage("--vary is needed, as in --vary b=0:20:41");
-    if (r.inputs.count > 1 || r.outputs.count > 1)
-        fail_usage("a sweep measures one input and one output");
     if (locus && !r.plot)
         fail_usage("--locus goes with --plot");
-    if (jobs && parse_count("jobs", jobs) == 0)
-        fail_usage("--jobs needs 1 or more");
     msd_sweep *sweep = own_sweep(msd_sweep_new(r.model));
     for (size_t i = 0; i < axes.count; i++)
         add_axis(sweep, axes.items[i]);
     measures = split_commas(&measures);
     for (size_t i = 0; i < measures.count; i++)
         check(msd_sweep_measure(sweep, measures.items[i], &failure));
-    if (r.inputs.count)
-        check(msd_sweep_set_input(sweep, r.inputs.items[0], &failure));
-    if (r.outputs.count)
-        check(msd_sweep_set_output(sweep, r.outputs.items[0], &failure));
-    if (band)
-        check(msd_sweep_set_band(sweep, parse_number("band", band, "%"), &failure));
-    msd_sweep_set_start(sweep, deviation ? MSD_FROM_EQUILIBRIUM : MSD_FROM_INIT);
-    msd_sweep_set_jobs(sweep, jobs ? parse_count("jobs", jobs) : 0);
+    scenario_apply(msd_sweep_scenario(sweep), &r);
+    msd_sweep_set_jobs(sweep, scenario_jobs());
     if (shard)
         set_shard(sweep);
     if (locus)

@@ -11,17 +11,19 @@ bool quick_formula_init(quick_formula *f, const fmpz_mpoly_t p, slong shift, con
     *f = (quick_formula){FLINT_MAX(poly_degree(p, r) - shift, 0), 0, r->count, NULL, 0, NULL};
     if (f->degree > QUICK_DEGREE || p->length > QUICK_TERMS || total_degree > 100)
         return false;
+    while (f->variables > 1 && fmpz_mpoly_degree_si(p, f->variables - 1, r->ctx) <= 0)
+        f->variables--;
     f->count = p->length;
     f->coefficients = NEW(long double, f->count);
-    f->exponents = NEW(int, f->count * r->count);
+    f->exponents = NEW(int, f->count * f->variables);
     f->rounding = LDBL_EPSILON * (long double)(2 + total_degree);
     arf_t exact;
     arf_init(exact);
     for (slong i = 0; i < f->count; i++) {
         arf_set_fmpz(exact, p->coeffs + i);
         f->coefficients[i] = float_to_long_double(exact);
-        for (slong v = 0; v < r->count; v++)
-            f->exponents[i * r->count + v] =
+        for (slong v = 0; v < f->variables; v++)
+            f->exponents[i * f->variables + v] =
                 (int)(fmpz_mpoly_get_term_var_exp_si(p, i, v, r->ctx) - (v ? 0 : shift));
     }
     arf_clear(exact);

@@ -36,6 +36,8 @@ msd_status fail_io(msd_error *error, const char *action, const char *path);
 #define HINT_LINEARIZE(words) "\1O" words "\2"
 #define HINT_PADE(words) "\1P" words "\2"
 #define HINT_ABOUT(words) "\1Q" words "\2"
+#define HINT_SPECTRUM(words) "\1R" words "\2"
+#define HINT_LOG_STEP(words) "\1S" words "\2"
 
 /* Returns a failure to the caller. Only for places with nothing to release. */
 #define TRY(call)                  \

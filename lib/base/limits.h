@@ -33,6 +33,10 @@ enum {
     LIMIT_PADE_ORDER = 40,
     LIMIT_ORBIT_STATES = 40,
     LIMIT_ORBITS = 5000,
+    LIMIT_DELAYS = 8, /* different ones, in a frequency response */
+    LIMIT_DELAY_DEGREE = 200,
+    LIMIT_DELAY_POINTS = 60000,
+    LIMIT_SPECTRUM_POINTS = 5000000,
     LIMIT_SEARCH_POINTS = 3000, /* of a frequency response that is not certified */
     LIMIT_CHECK_WORK = 10000000,
     LIMIT_SETTLED_DEGREE = 120,

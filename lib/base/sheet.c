@@ -1,5 +1,6 @@
 #include "base/sheet.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/number.h"
 
@@ -62,7 +63,8 @@ slong sheet_numbers_in_row(const sheet *t, slong row)
 {
     slong count = 0;
     for (slong column = 0; column < t->rows[row].cell_count; column++)
-        count += cell_number(sheet_cell(t, row, column), NULL, NULL);
+        count += cell_number(sheet_cell(t, row, column), NULL, NULL) ||
+                 cell_clock(sheet_cell(t, row, column), NULL);
     return count;
 }
 
@@ -91,6 +93,24 @@ static size_t space_at(const char *at, size_t room)
     return room && (*at == ' ' || *at == '\t');
 }
 
+/* A unit belongs to the name before it, and the parts of a date and a time to each other. */
+static bool continues(const sheet *t, const char *cell, size_t length)
+{
+    char joined[64];
+    const char *before = t->cells.data + t->starts[t->cell_count - 1];
+    const size_t start = strlen(before);
+    if (*cell == '(' || *cell == '[')
+        return true;
+    if (start + length + 2 > sizeof joined ||
+        !(memchr(cell, ':', length) || (length == 2 && cell[1] == 'M')))
+        return false;
+    memcpy(joined, before, start + 1);
+    joined[start] = ' ';
+    memcpy(joined + start + 1, cell, length);
+    joined[start + 1 + length] = '\0';
+    return cell_clock(joined, NULL);
+}
+
 static void on_cell(void *bytes, size_t length, void *data)
 {
     splitter *s = data;
@@ -103,8 +123,7 @@ static void on_cell(void *bytes, size_t length, void *data)
         length -= space_at(cell + length - 1, 1) ? 1 : 2;
     if (t->delimiter == ' ' && length == 0)
         return;
-    if (t->delimiter == ' ' && t->cell_count > s->row.first_cell && strchr("([", *cell)) {
-        /* A unit belongs to the name before it. */
+    if (t->delimiter == ' ' && t->cell_count > s->row.first_cell && continues(t, cell, length)) {
         t->cells.data[t->cells.length - 1] = ' ';
     } else {
         *APPEND(t->starts, t->cell_count) = (uint32_t)t->cells.length;
@@ -137,7 +156,7 @@ static slong split(sheet *t, const char *bytes, size_t length, char delimiter, s
     csv_set_delim(&csv, (unsigned char)delimiter);
     csv_set_realloc_func(&csv, flint_realloc);
     csv_set_free_func(&csv, memory_free);
-    csv_set_blk_size(&csv, 1 << 14);
+    csv_set_blk_size(&csv, length < 1 << 14 ? 256 : 1 << 14);
     for (size_t at = 0; at < length && t->row_count < most_rows;) {
         text_truncate(&line, 0);
         text_add_bytes(&line, bytes + at, strcspn(bytes + at, "\r\n"));
@@ -176,8 +195,9 @@ static trial try_delimiter(const char *bytes, size_t length, char delimiter)
         bool punctuated = false;
         for (slong column = 0; column < t.rows[row].cell_count; column++) {
             const char *cell = sheet_cell(&t, row, column);
-            result.spaced |= strchr(cell, ' ') != NULL;
-            punctuated |= strpbrk(cell, ",;") && !cell_number(cell, NULL, NULL);
+            result.spaced |= strchr(cell, ' ') && !cell_clock(cell, NULL);
+            punctuated |=
+                strpbrk(cell, ",;") && !cell_number(cell, NULL, NULL) && !cell_clock(cell, NULL);
         }
         /* Spaces find numbers inside labels, but then leave the true delimiter in some cell. */
         result.score += delimiter == ' ' && punctuated ? 1 : 16 * numbers - FLINT_MIN(others, 15);
@@ -207,20 +227,67 @@ static char choose_delimiter(const char *bytes, size_t length)
     return scores[best] > 0 ? candidates[best] : ',';
 }
 
-msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
-                      msd_error *error)
+msd_status sheet_init_split(sheet *t, const char *bytes, size_t length, char delimiter,
+                            const char *file, msd_error *error)
 {
     *t = (sheet){0};
     if (strlen(bytes) < length)
         return FAIL(error, MSD_INVALID, "'%s' is not UTF-8 text; save it as CSV in UTF-8", file);
-    size_t start = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
-    const char best = choose_delimiter(bytes + start, length - start);
-    slong open_quote = split(t, bytes + start, length - start, best, WORD_MAX);
+    const size_t start = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
+    if (!delimiter)
+        delimiter = choose_delimiter(bytes + start, length - start);
+    const slong open_quote = split(t, bytes + start, length - start, delimiter, WORD_MAX);
     if (!open_quote)
         return MSD_OK;
     error_set(error, MSD_INVALID, "row %ld opens a quote that is never closed", open_quote);
     error_place(error, file, open_quote);
     return MSD_INVALID;
+}
+
+msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
+                      msd_error *error)
+{
+    return sheet_init_split(t, bytes, length, 0, file, error);
+}
+
+void sheet_add_row(sheet *t, slong line)
+{
+    *APPEND(t->rows, t->row_count) = (sheet_row){(uint32_t)t->cell_count, 0, (uint32_t)line, 0};
+}
+
+void sheet_add_cell(sheet *t, const char *bytes, size_t length)
+{
+    *APPEND(t->starts, t->cell_count) = (uint32_t)t->cells.length;
+    text_add_bytes(&t->cells, bytes, length);
+    text_add_bytes(&t->cells, "", 1);
+    t->rows[t->row_count - 1].full_count = ++t->rows[t->row_count - 1].cell_count;
+}
+
+void sheet_add_number(sheet *t, double value)
+{
+    sheet_add_cell(t, "", 0);
+    text_truncate(&t->cells, t->cells.length - 1);
+    text_printf(&t->cells, "%.17g", value);
+    text_add_bytes(&t->cells, "", 1);
+}
+
+bool sheet_split_at_blanks(sheet *t, slong row, slong count)
+{
+    text line = {0};
+    sheet words;
+    for (slong column = 0; column < t->rows[row].cell_count; column++)
+        text_printf(&line, "%s ", sheet_cell(t, row, column));
+    split(&words, text_string(&line), line.length, ' ', 1);
+    const bool fits = words.row_count == 1 && words.rows->cell_count == count;
+    if (fits) {
+        sheet_add_row(t, t->rows[row].line);
+        for (slong column = 0; column < count; column++)
+            sheet_add_cell(t, sheet_cell(&words, 0, column), strlen(sheet_cell(&words, 0, column)));
+        t->rows[row] = t->rows[--t->row_count];
+    }
+    sheet_clear(&words);
+    text_clear(&line);
+    return fits;
 }
 
 void sheet_clear(sheet *t)

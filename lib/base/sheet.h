@@ -23,10 +23,23 @@ typedef struct {
 /* Splits by whichever delimiter gives the most numbers. Clear it even after a failure. */
 msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
                       msd_error *error);
+/* The same with a delimiter that is known. */
+msd_status sheet_init_split(sheet *t, const char *bytes, size_t length, char delimiter,
+                            const char *file, msd_error *error);
 void sheet_clear(sheet *t);
+
+/* These build one from {0}: an empty last row, and a cell at the end of that. */
+void sheet_add_row(sheet *t, slong line);
+void sheet_add_cell(sheet *t, const char *bytes, size_t length);
+void sheet_add_number(sheet *t, double value);
+
+/* Splits a row again at its blanks, if that gives `count` cells. */
+bool sheet_split_at_blanks(sheet *t, slong row, slong count);
 
 /* "" past the end of the row. */
 const char *sheet_cell(const sheet *t, slong row, slong column);
+
+/* Times of day count too. */
 slong sheet_numbers_in_row(const sheet *t, slong row);
 
 typedef struct {

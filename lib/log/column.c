@@ -32,13 +32,13 @@ bool header_is_time(const char *cell)
 {
     size_t length = header_name(&cell);
     for (int pass = 0; pass < 2; pass++, length = header_stem(cell, length))
-        if (same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time"))
+        if (same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time") ||
+            same_but_for_case(cell, length, "timestamp"))
             return true;
     return false;
 }
 
-/* 3 for the whole header, 2 for its name, 1 for either in another case, 0 for no match. */
-static int closeness(const char *cell, const char *name)
+int header_closeness(const char *cell, const char *name)
 {
     const char *bare = cell;
     size_t length = header_name(&bare);
@@ -67,9 +67,13 @@ msd_status log_match_column(slong *column, const msd_log *log, const char *name,
     slong rival = NO_COLUMN;
     int best = 0;
     *column = NO_COLUMN;
-    for (slong c = 0; log->header >= 0 && c < log->column_count; c++) {
-        const char *cell = sheet_cell(&log->sheet, log->header, c);
-        const int plain = closeness(cell, name),
+    for (slong k = 0; log->header >= 0 && k < (log->long_header >= 0 ? 2 : 1) * log->column_count;
+         k++) {
+        const slong c = k % log->column_count;
+        if (k == log->column_count && best)
+            break;
+        const char *cell = sheet_cell(&log->sheet, k == c ? log->header : log->long_header, c);
+        const int plain = header_closeness(cell, name),
                   here = plain ? plain + 1 : model && has_unit_suffix(cell, name, model);
         if (here > best) {
             best = here;
@@ -127,9 +131,8 @@ msd_status log_chosen_column(slong *column, const msd_log *log, const char *chos
 
 static msd_status read_column(double *values, const msd_log *log, slong column, msd_error *error)
 {
-    const char mark = sheet_decimal_mark(&log->sheet, log->rows[0]);
-
-    for (slong i = 0; i < log->row_count; i++) {
+    const char mark = log->mark;
+    for (slong i = 0, count = FLINT_MAX(log_length(log, column), 1); i < count; i++) {
         slong row = log->rows[i];
         unsigned line = log->sheet.rows[row].line;
         const char *cell = sheet_cell(&log->sheet, row, column);
@@ -154,13 +157,49 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
     return MSD_OK;
 }
 
-/* 20 ms is 20/1000, which is 0.02 to the last digit. */
-static double rescale(double value, double factor)
+slong log_length(const msd_log *log, slong column)
 {
-    return 1 / round(1 / factor) == factor ? value / round(1 / factor) : value * factor;
+    slong count = log->row_count;
+    while (column != NO_COLUMN && count > 0 &&
+           !*sheet_cell(&log->sheet, log->rows[count - 1], column))
+        count--;
+    return count;
 }
 
-static msd_status read_raw(double **values, const msd_log *log, slong column, msd_error *error)
+msd_status log_shared_length(slong *count, const msd_log *log, slong time_column, slong column,
+                             const msd_model *model, msd_error *error)
+{
+    const slong timed = log_length(log, log->own_times || log->step > 0 ? NO_COLUMN : time_column);
+    *count = log_length(log, column);
+    if (*count > timed)
+        return FAIL_IN_LINE(
+            log, log_line(log, timed), error,
+            "row %ld has a value in column %ld, but its time in column %ld is empty",
+            log_line(log, timed), column + 1, time_column + 1);
+    if (*count < timed)
+        model_warn(model, NOWHERE,
+                   "%s: column %ld ends at line %ld, before the times do, so the rest is not used",
+                   log->file, column + 1, log_line(log, *count - 1));
+    return MSD_OK;
+}
+
+slong log_only_column(const msd_log *log, slong time_column)
+{
+    const slong first = log->first_column + (time_column == log->first_column);
+    return log->column_count - log->first_column - (time_column >= log->first_column) == 1
+               ? first
+               : NO_COLUMN;
+}
+
+/* 20 ms is 20/1000, which is 0.02 to the last digit. */
+void log_rescale(double *values, slong count, double factor)
+{
+    const double divisor = round(1 / factor);
+    for (slong i = 0; i < count && factor != 1; i++)
+        values[i] = 1 / divisor == factor ? values[i] / divisor : values[i] * factor;
+}
+
+msd_status log_raw_values(double **values, const msd_log *log, slong column, msd_error *error)
 {
     *values = NEW(double, log->row_count);
     msd_status status = read_column(*values, log, column, error);
@@ -171,100 +210,29 @@ static msd_status read_raw(double **values, const msd_log *log, slong column, ms
     return status;
 }
 
-static msd_status convert(double **values, const msd_log *log, slong column, const char *signal,
-                          const msd_model *model, msd_error *error)
-{
-    double factor;
-    const msd_status status = log_unit_factor(&factor, log, column, signal, model, error);
-    for (slong i = 0; i < log->row_count && !status && factor != 1; i++)
-        (*values)[i] = rescale((*values)[i], factor);
-    if (status) {
-        memory_free(*values);
-        *values = NULL;
-    }
-    return status;
-}
-
 msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
                       const msd_model *model, msd_error *error)
 {
-    TRY(read_raw(values, log, column, error));
-    return convert(values, log, column, signal, model, error);
-}
-
-static msd_status find_time_column(slong *column, const msd_log *log, const msd_model *model,
-                                   msd_error *error)
-{
-    /* An exact "t" comes first, and "time" before a "T" that may be a torque. */
-    slong time;
-    TRY(log_match_column(&time, log, "time", model, error));
-    TRY(log_match_column(column, log, "t", model, error));
-    if (*column == NO_COLUMN ||
-        (time != NO_COLUMN && closeness(sheet_cell(&log->sheet, log->header, *column), "t") < 2))
-        *column = time;
-    if (*column == NO_COLUMN && log->header >= 0)
-        model_warn(model, NOWHERE, "%s: no column is named t or time, so the first, '%s', is used",
-                   log->file, sheet_cell(&log->sheet, log->header, 0));
-    *column = FLINT_MAX(*column, 0);
+    double factor;
+    *values = NULL;
+    TRY(log_unit_factor(&factor, log, column, signal, model, error));
+    TRY(log_raw_values(values, log, column, error));
+    log_rescale(*values, log->row_count, factor);
     return MSD_OK;
 }
 
-/* A double holds too few of a Unix time's digits, so the first is taken off exactly. */
-static void count_from_first(double *times, const msd_log *log, slong column)
+msd_status log_frequencies(double **omega, const msd_log *log, slong column, const msd_model *model,
+                           msd_error *error)
 {
-    const double rough_first = times[0];
-    fmpq_t first, time;
-    fmpq_init(first);
-    fmpq_init(time);
-    const bool exact = cell_exact(first, sheet_cell(&log->sheet, log->rows[0], column));
-    for (slong i = 0; i < log->row_count && rough_first != 0; i++) {
-        times[i] -= rough_first;
-        if (exact && cell_exact(time, sheet_cell(&log->sheet, log->rows[i], column))) {
-            fmpq_sub(time, time, first);
-            times[i] = rational_to_double(time);
-        }
+    double factor;
+    if (log->own_times) {
+        *omega = memory_copy(log->own_times, (size_t)log->row_count, sizeof **omega);
+        log_rescale(*omega, log->row_count, 2 * PI);
+        return MSD_OK;
     }
-    fmpq_clear(first);
-    fmpq_clear(time);
-}
-
-/* Two rows at one time are a jump. Three mean that the time lost its fraction. */
-static msd_status check_times(const double *times, const msd_log *log, slong column,
-                              msd_error *error)
-{
-    for (slong i = 1; i < log->row_count; i++) {
-        slong row = log->rows[i];
-        const char *cell = sheet_cell(&log->sheet, row, column);
-        if (times[i] < times[i - 1] || !isfinite(times[i]))
-            return FAIL_IN_ROW(log, row, error, "row %u: time runs backwards, from %s to %s",
-                               log->sheet.rows[row].line,
-                               sheet_cell(&log->sheet, log->rows[i - 1], column), cell);
-        if (i > 1 && times[i] == times[i - 2])
-            return FAIL_IN_ROW(log, row, error,
-                               "row %u: time stands still at %s for three rows; save it with more "
-                               "digits, and with semicolons if it has decimal commas",
-                               log->sheet.rows[row].line, cell);
-    }
+    TRY(log_frequency_factor(&factor, log, column, model, error));
+    TRY(log_raw_values(omega, log, column, error));
+    for (slong i = 0; i < log->row_count; i++)
+        (*omega)[i] *= factor;
     return MSD_OK;
-}
-
-msd_status log_times(double **times, slong *column, const msd_log *log, const char *chosen,
-                     const msd_model *model, msd_error *error)
-{
-    *times = NULL;
-    TRY(chosen ? log_chosen_column(column, log, chosen, error)
-               : find_time_column(column, log, model, error));
-    TRY(read_raw(times, log, *column, error));
-    count_from_first(*times, log, *column);
-    TRY(convert(times, log, *column, NULL, model, error));
-    msd_status status = check_times(*times, log, *column, error);
-    if (status) {
-        memory_free(*times);
-        *times = NULL;
-    } else if (log->skipped_count) {
-        model_warn(model, NOWHERE, "%s: passed over %ld title or comment line%s, from line %ld",
-                   log->file, log->skipped_count, log->skipped_count > 1 ? "s" : "",
-                   log->first_skipped_line);
-    }
-    return status;
 }

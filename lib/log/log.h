@@ -11,12 +11,25 @@ struct msd_log {
     owner_count owners;
     char *file;
     sheet sheet;
-    slong header, units; /* rows of the sheet, or -1 */
-    slong *rows;         /* the sheet's data rows */
+    slong header, units, long_header; /* rows of the sheet, or -1 */
+    slong *rows;                      /* the sheet's data rows */
     slong row_count, column_count;
+    slong first_column;                      /* those before it hold settings */
     slong skipped_count, first_skipped_line; /* titles and comments */
+    char mark;                               /* the decimal mark */
+
+    char *chosen_time; /* a column; may be NULL */
+    double step;       /* between rows, whatever the file says; or 0 */
+    /* If not NULL, the times or frequencies of the rows, which the format gives. They stand in for
+     * any `own_column`. */
+    double *own_times;
+    slong own_column;
+    bool of_frequencies;
+    bool unnamed;       /* its headers are not the user's, so columns can go by position */
+    const char *remark; /* a warning for whoever uses it; may be NULL */
 };
 
+/* `bytes` has a NUL after it. */
 msd_status log_from_bytes(msd_log **log, const char *bytes, size_t length, const char *name,
                           msd_error *error);
 msd_log *log_share(const msd_log *log);
@@ -38,12 +51,39 @@ msd_status log_match_column(slong *column, const msd_log *log, const char *name,
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
                              msd_error *error);
 
-/* These give a new array with one number for each data row, and warn through `model`. Times count
- * from the first row; `chosen` may be NULL. */
+/* These give a new array with one number for each row up to the column's end, and warn through
+ * `model`. Times count from the first row. `chosen` may be NULL, and so the time's column
+ * NO_COLUMN. */
 msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
                       const msd_model *model, msd_error *error);
 msd_status log_times(double **times, slong *column, const msd_log *log, const char *chosen,
                      const msd_model *model, msd_error *error);
+
+/* The rows up to a column's last cell that is not empty; of NO_COLUMN, all. */
+slong log_length(const msd_log *log, slong column);
+
+/* How many rows have both a time and a value in that column. Warns if the times go on. */
+msd_status log_shared_length(slong *count, const msd_log *log, slong time_column, slong column,
+                             const msd_model *model, msd_error *error);
+
+/* The numbers as they stand. */
+msd_status log_raw_values(double **values, const msd_log *log, slong column, msd_error *error);
+
+/* Multiplies them by a factor, to the last digit if that is one over a whole number. */
+void log_rescale(double *values, slong count, double factor);
+
+/* The one column besides the time; NO_COLUMN if there are more, or none. */
+slong log_only_column(const msd_log *log, slong time_column);
+
+#define FAIL_IN_LINE(log, line, error, ...) \
+    (error_set(error, MSD_INVALID, __VA_ARGS__), error_place(error, (log)->file, line), MSD_INVALID)
+
+/* times.c: a column that is headed as a time, holds times of day, or leads and never falls. */
+slong log_likely_time(const msd_log *log);
+
+/* In rad/s, from Hz unless the header names another unit. */
+msd_status log_frequencies(double **omega, const msd_log *log, slong column, const msd_model *model,
+                           msd_error *error);
 
 /* Fails, listing the headers, for want of a column for `what`. */
 msd_status log_fail_missing(const msd_log *log, const char *what, const char *advice,
@@ -54,6 +94,13 @@ msd_status log_fail_missing(const msd_log *log, const char *what, const char *ad
 msd_status log_unit_factor(double *factor, const msd_log *log, slong column, const char *signal,
                            const msd_model *model, msd_error *error);
 
+/* units.c: what turns a column of frequencies into rad/s. */
+msd_status log_frequency_factor(double *factor, const msd_log *log, slong column,
+                                const msd_model *model, msd_error *error);
+
+/* units.c: appends the unit as it is written, if there is one. */
+void log_written_unit(text *out, const msd_log *log, slong column, const msd_model *model);
+
 /* units.c: the length of a name without a unit after its last underscore, as in time_ms. */
 size_t header_stem(const char *name, size_t length);
 bool header_names_signal(const char *name, size_t length, const msd_model *model);
@@ -61,5 +108,8 @@ bool header_names_signal(const char *name, size_t length, const msd_model *model
 /* Header cells, as log.c and column.c both read them. */
 size_t header_name(const char **cell);
 bool header_is_time(const char *cell);
+
+/* 3 for the whole header, 2 for its name, 1 for either in another case, 0 for no match. */
+int header_closeness(const char *cell, const char *name);
 
 #endif

@@ -36,13 +36,16 @@ static msd_status read_columns(lookup *l, const msd_log *log, bool in_time, cons
                                msd_error *error)
 {
     slong first = 0;
-    if (log->column_count != 2)
+    if (in_time)
+        TRY(log_times(&l->x, &first, log, NULL, model, error));
+    const slong second = log_only_column(log, first);
+    if (second == NO_COLUMN)
         return FAIL(error, MSD_INVALID, "a table has two columns, but '%s' has %ld", log->file,
                     log->column_count);
-    TRY(in_time ? log_times(&l->x, &first, log, NULL, model, error)
-                : log_values(&l->x, log, 0, "", model, error));
-    TRY(log_values(&l->y, log, 1 - first, "", model, error));
-    l->count = log->row_count;
+    if (!in_time)
+        TRY(log_values(&l->x, log, 0, "", model, error));
+    TRY(log_values(&l->y, log, second, "", model, error));
+    TRY(log_shared_length(&l->count, log, first, second, model, error));
     return in_time ? MSD_OK : put_in_order(l, log, error);
 }
 

@@ -1,4 +1,5 @@
 /* The units in a log's headers. */
+#include "base/number.h"
 #include "log/log.h"
 #include "syntax/parser.h"
 
@@ -30,7 +31,14 @@ static const struct {
                  {"volts", "V"},
                  {"-", "1"},
                  {"g", "gn"},
-                 {"mg", "gn*mm/m"}};
+                 {"mg", "gn*mm/m"},
+                 {"g^2/Hz", "gn^2/Hz"},
+                 {"g²/Hz", "gn^2/Hz"},
+                 {"g2/Hz", "gn^2/Hz"},
+                 {"hz", "Hz"},
+                 {"cm/sec", "cm/s"},
+                 {"cm/s", "cm/s"},
+                 {"cm", "cm"}};
 
 static bool read_unit(exact_unit *u, const char *written, bool of_mass)
 {
@@ -71,13 +79,18 @@ bool header_names_signal(const char *name, size_t length, const msd_model *model
 }
 
 /* From "x [mm]", "x/mm", a row of units, or "x_mm". */
-static void find_written_unit(text *out, const msd_log *log, slong column, const msd_model *model)
+void log_written_unit(text *out, const msd_log *log, slong column, const msd_model *model)
 {
     const char *name = sheet_cell(&log->sheet, log->header, column);
     const size_t length = header_name(&name), stem = header_stem(name, length);
     const char *rest = name + length;
     if (!*rest && log->units >= 0)
         rest = sheet_cell(&log->sheet, log->units, column);
+    if (!*rest && log->long_header >= 0 && stem == length) {
+        rest = sheet_cell(&log->sheet, log->long_header, column);
+        const size_t skipped = header_name(&rest);
+        rest += skipped;
+    }
     rest += strspn(rest, " /");
     const char *closing = *rest == '('   ? strrchr(rest, ')')
                           : *rest == '[' ? strrchr(rest, ']')
@@ -129,7 +142,7 @@ msd_status log_unit_factor(double *factor, const msd_log *log, slong column, con
     const definition *d = model->definition;
     const int name = signal ? source_find(&d->src, signal) : -1;
     text written = {0};
-    find_written_unit(&written, log, column, model);
+    log_written_unit(&written, log, column, model);
     column_unit c = {log->file, sheet_cell(&log->sheet, log->header, column), text_string(&written),
                      .expected = !signal || (name >= 0 && d->symbols[name].has_dimension),
                      .wanted = name >= 0 ? d->symbols[name].dimension : DIMENSION_TIME};
@@ -137,6 +150,26 @@ msd_status log_unit_factor(double *factor, const msd_log *log, slong column, con
     c.known = read_unit(&c.unit, c.written, c.expected && dimension_equal(c.wanted, DIMENSION(1)));
     const msd_status status = written.length ? judge(factor, &c, model, error) : MSD_OK;
     unit_clear(&c.unit);
+    text_clear(&written);
+    return status;
+}
+
+msd_status log_frequency_factor(double *factor, const msd_log *log, slong column,
+                                const msd_model *model, msd_error *error)
+{
+    text written = {0};
+    exact_unit u;
+    unit_init(&u);
+    if (log->header >= 0)
+        log_written_unit(&written, log, column, model);
+    const char *spelling = written.length ? written.data : "Hz";
+    const bool known = read_unit(&u, spelling, false) && dimension_equal(u.of, DIMENSION(0, 0, -1));
+    *factor = unit_size(&u) * (strstr(spelling, "rad") || u.pi_power ? 1 : 2 * PI);
+    const msd_status status =
+        known ? MSD_OK
+              : FAIL(error, MSD_INVALID, "%s: column %ld is in '%s', but it must be a frequency",
+                     log->file, column + 1, spelling);
+    unit_clear(&u);
     text_clear(&written);
     return status;
 }

@@ -155,8 +155,9 @@ static int kept_cause(const definition *d, const binding *b, const role *roles, 
 }
 
 static msd_status choose_symbols(role *roles, const definition *d, const binding *b,
-                                 binding_mode mode, msd_error *error)
+                                 const binding_request *request, msd_error *error)
 {
+    const binding_mode mode = request->mode;
     for (int name = 0; name < d->symbol_count && mode != BIND_NUMBERS; name++) {
         role *r = &roles[name];
         const expr *e = d->symbols[name].expression;
@@ -170,7 +171,7 @@ static msd_status choose_symbols(role *roles, const definition *d, const binding
         } else if (mode == BIND_SYMBOLS) {
             r->symbolic =
                 !expr_find(e, EXPR_NAME) || expr_find(e, EXPR_CALL) || expr_find(e, EXPR_PI);
-        } else {
+        } else if (!request->derives_atoms) {
             const expr *blocked = find_numberless_root(b->values, e);
             int cause = kept_cause(d, b, roles, blocked);
             if (cause >= 0)
@@ -286,7 +287,7 @@ msd_status binding_init(binding *b, const msd_model *model, const binding_reques
     role *roles = find_roles(model, &request->kept, with_init);
     msd_status status = compute_numbers(b, model, roles, error);
     if (!status)
-        status = choose_symbols(roles, d, b, request->mode, error);
+        status = choose_symbols(roles, d, b, request, error);
     if (!status)
         status = make_ring(b, d, roles, request, error);
     if (!status)

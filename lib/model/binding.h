@@ -16,7 +16,8 @@ typedef struct {
     name_list kept;
     const char *const *extra_symbols; /* these end the ring */
     slong extra_count;
-    bool with_atoms; /* irrational values become atoms, in place of being rounded */
+    bool with_atoms;    /* irrational values become atoms, in place of being rounded */
+    bool derives_atoms; /* so do functions of kept symbols in the definitions of other parameters */
 } binding_request;
 
 typedef struct {

@@ -119,6 +119,7 @@ void definition_release(definition *d)
         memory_free(d->added.parameters[i]);
     memory_free(d->added.parameters);
     memory_free(d->added.rate_of);
+    memory_free(d->added.broken_at);
     memory_free(d->added.loop_input);
     memory_free(d->added.loop_output);
     memory_free(d->symbols);
@@ -129,4 +130,24 @@ void definition_release(definition *d)
     memory_free(d->outputs.names);
     memory_free(d->defined.names);
     memory_free(d);
+}
+
+void definition_visit(definition *d, void (*visit)(definition *, expr *))
+{
+    for (slong i = 0; i < d->statement_count; i++) {
+        const statement *s = &d->statements[i];
+        if (s->value)
+            visit(d, s->value);
+        if (s->from && s->kind != STATEMENT_INIT)
+            visit(d, s->from);
+        if (s->to)
+            visit(d, s->to);
+        if (s->gap)
+            visit(d, s->gap);
+        if (s->clause)
+            visit(d, s->clause);
+    }
+    for (slong i = 0; i < d->symbol_count; i++)
+        if (d->symbols[i].expression)
+            visit(d, d->symbols[i].expression);
 }

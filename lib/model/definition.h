@@ -73,6 +73,7 @@ typedef struct {
 typedef struct {
     char **parameters; /* names that drives use */
     slong parameter_count;
+    char *broken_at;                /* if not NULL, the loop is opened at this var */
     char *rate_of;                  /* if not NULL, its derivative is one more output */
     char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
 } additions;
@@ -159,6 +160,12 @@ msd_status definition_dimensions(definition *d, const settings *set, msd_error *
 msd_status definition_new(definition **made, const char *bytes, size_t length, const char *name,
                           additions added, const settings *set, matrix_store *matrices,
                           msd_error *error);
+
+/* Calls `visit` on each whole expression. */
+void definition_visit(definition *d, void (*visit)(definition *, expr *));
+
+/* rewire.c: the part of resolving that closes or opens a loop, and adds a rate. */
+msd_status definition_rewire(definition *d, msd_error *error);
 
 /* Fails if the name is declared already. */
 msd_status definition_declare(definition *d, const expr *name, name_kind kind, msd_error *error);

@@ -16,6 +16,7 @@ additions model_additions(const msd_model *model)
     additions copy = {0};
     for (slong i = 0; i < old->parameter_count; i++)
         *APPEND(copy.parameters, copy.parameter_count) = string_copy(old->parameters[i]);
+    copy.broken_at = old->broken_at ? string_copy(old->broken_at) : NULL;
     copy.rate_of = old->rate_of ? string_copy(old->rate_of) : NULL;
     copy.loop_input = old->loop_input ? string_copy(old->loop_input) : NULL;
     copy.loop_output = old->loop_output ? string_copy(old->loop_output) : NULL;
@@ -284,5 +285,14 @@ msd_status msd_model_add_rate(msd_model *model, const char *output, msd_error *e
     additions added = model_additions(model);
     memory_free(added.rate_of);
     added.rate_of = string_copy(output);
+    return model_redefine(model, added, error);
+}
+
+msd_status msd_model_break_loop(msd_model *model, const char *var, msd_error *error)
+{
+    if (model->definition->added.broken_at)
+        return FAIL(error, MSD_INVALID, "this model's loop is broken already");
+    additions added = model_additions(model);
+    added.broken_at = string_copy(var);
     return model_redefine(model, added, error);
 }

@@ -82,26 +82,6 @@ static void imply_parameters(definition *d, expr *e)
         imply_parameters(d, operand);
 }
 
-static void visit_expressions(definition *d, void (*visit)(definition *, expr *))
-{
-    for (slong i = 0; i < d->statement_count; i++) {
-        const statement *s = &d->statements[i];
-        if (s->value)
-            visit(d, s->value);
-        if (s->from && s->kind != STATEMENT_INIT)
-            visit(d, s->from);
-        if (s->to)
-            visit(d, s->to);
-        if (s->gap)
-            visit(d, s->gap);
-        if (s->clause)
-            visit(d, s->clause);
-    }
-    for (slong i = 0; i < d->symbol_count; i++)
-        if (d->symbols[i].expression)
-            visit(d, d->symbols[i].expression);
-}
-
 typedef struct {
     const definition *d;
     int name;
@@ -194,46 +174,6 @@ static void make_outputs_vars(definition *d)
     }
 }
 
-/* The input becomes a var, equal to a new input less the output. */
-static msd_status close_loop(definition *d, msd_error *error)
-{
-    size_t input, output;
-    TRY(find_listed(&input, d, &d->inputs, d->added.loop_input, "input", error));
-    TRY(find_listed(&output, d, &d->outputs, d->added.loop_output, "output", error));
-    const int actuator = d->inputs.names[input], offset = d->symbols[actuator].offset;
-    text name = {0};
-    for (text_add(&name, "r"); source_find(&d->src, name.data) >= 0;)
-        text_add(&name, "_");
-    expr *gap = source_new_expr(&d->src, EXPR_SUM, offset);
-    gap->first = definition_add_hidden(d, name.data, NAME_INPUT, offset);
-    gap->first->next = definition_use(d, d->outputs.names[output], offset);
-    gap->first->next->inverted = true;
-    text_clear(&name);
-    d->inputs.names[input] = gap->first->value;
-    d->symbols[gap->first->value].index = (slong)input;
-    d->symbols[actuator].kind = NAME_VAR;
-    d->symbols[actuator].index = d->unknowns.count;
-    *APPEND(d->unknowns.names, d->unknowns.count) = actuator;
-    definition_add_equation(d, definition_use(d, actuator, offset), gap, offset);
-    return MSD_OK;
-}
-
-static msd_status add_rate(definition *d, msd_error *error)
-{
-    size_t output;
-    TRY(find_listed(&output, d, &d->outputs, d->added.rate_of, "output", error));
-    const int of = d->outputs.names[output], offset = d->symbols[of].offset;
-    text name = {0};
-    text_printf(&name, "%s'", name_of(d, of));
-    const int rate = definition_add_hidden(d, name.data, NAME_OUTPUT, offset)->value;
-    text_clear(&name);
-    expr *primed = d->symbols[rate].expression = source_new_expr(&d->src, EXPR_PRIME, offset);
-    primed->first = definition_use(d, of, offset);
-    primed->value = 1;
-    *APPEND(d->outputs.names, d->outputs.count) = rate;
-    return MSD_OK;
-}
-
 msd_status definition_resolve(definition *d, msd_error *error)
 {
     FOR_EACH (const statement, s, d->statements, d->statement_count) {
@@ -242,11 +182,11 @@ msd_status definition_resolve(definition *d, msd_error *error)
         for (const expr *q = s->matrix ? s->from->first : NULL; q; q = q->next)
             imply(d, q, NAME_NODE);
     }
-    visit_expressions(d, imply_vars);
-    visit_expressions(d, find_calls);
+    definition_visit(d, imply_vars);
+    definition_visit(d, find_calls);
     if (equations_match_vars(d) && !d->bare)
-        visit_expressions(d, imply_inputs);
-    visit_expressions(d, imply_parameters);
+        definition_visit(d, imply_inputs);
+    definition_visit(d, imply_parameters);
     FOR_EACH (symbol, s, d->symbols, d->symbol_count)
         if ((s->in_drive || s->shapes_model) && s->kind == NAME_UNUSED) {
             s->kind = NAME_PARAMETER;
@@ -258,9 +198,6 @@ msd_status definition_resolve(definition *d, msd_error *error)
     if (count_kind(d, NAME_NODE) + count_kind(d, NAME_VAR) == 0 && d->inputs.count > 0)
         make_outputs_vars(d);
     TRY(number_unknowns(d, error));
-    if (d->added.loop_input)
-        TRY(close_loop(d, error));
-    if (d->added.rate_of)
-        TRY(add_rate(d, error));
+    TRY(definition_rewire(d, error));
     return order_definitions(d, error);
 }

@@ -13,9 +13,10 @@ static msd_status find_input_column(slong *column, const drive_entry *entry, slo
     slong first_input = 1 + (slong)msd_system_output_count(system);
     if (*column == time_column)
         *column = NO_COLUMN;
-    if (*column == NO_COLUMN && log->column_count == 2)
-        *column = 1 - time_column;
-    if (log->header < 0 && log->column_count == first_input + (slong)msd_system_input_count(system))
+    if (*column == NO_COLUMN)
+        *column = log_only_column(log, time_column);
+    if (log->header < 0 && time_column == 0 &&
+        log->column_count == first_input + (slong)msd_system_input_count(system))
         *column = first_input + (slong)input;
     if (*column == NO_COLUMN)
         return log_fail_missing(log, name, "; choose one, as in @log.csv:2", error);
@@ -35,7 +36,7 @@ msd_status feed_init(feed *f, const input_drive *drive, bool hold, const msd_sys
         TRY(find_input_column(&column, entry, time_column, system, input, error));
         TRY(log_values(&f->values, entry->log, column, msd_system_input_name(system, input),
                        system->model, error));
-        f->count = entry->log->row_count;
+        TRY(log_shared_length(&f->count, entry->log, time_column, column, system->model, error));
     }
     return feed_restart(f, system, error);
 }

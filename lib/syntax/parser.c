@@ -139,6 +139,9 @@ static expr *parse_call(parser *p, const expr *name)
 {
     const char *word = p->src->names[name->value], *advice = advice_for_signal(word);
     const int function = function_find(p->src, name->offset);
+    expr *own = p->own_call ? p->own_call(p, name) : NULL;
+    if (own)
+        return own;
     if ((function == CALL_FORCE || function == CALL_DELAY || function == CALL_SAMPLE) &&
         p->for_signal)
         parser_fail(p, MSD_INVALID, name->offset,

@@ -9,8 +9,11 @@
 /* How a unit may follow a number, besides in brackets. */
 typedef enum { UNITS_IN_BRACKETS, UNITS_AFTER_SPACE, UNITS_ANYHOW } unit_style;
 
-typedef struct {
+typedef struct parser {
     source *src;
+    /* Parses a call that the text's own language has, or returns NULL. It may be NULL. */
+    expr *(*own_call)(struct parser *p, const expr *name);
+    void *own_data;
     file_store *files; /* for tables; if NULL, they are not read */
     unit_style units;
     bool cycles;  /* a hertz is 2 pi rad/s */

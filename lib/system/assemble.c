@@ -154,6 +154,17 @@ static slong find_culprit(const msd_system *system)
     return culprit;
 }
 
+/* The last unknown has followed the broken var until now, so that any equilibrium is the closed
+ * loop's. From here on it follows the first input alone. */
+static void open_loop(assembler *a)
+{
+    const slong last = a->d->unknowns.count - 1;
+    form *row = &a->system->equations[last].written;
+    form_clear(row);
+    form_push_si(row, input_signal(0), 0, -1, a->ev.ring);
+    form_push_si(row, last, 0, 1, a->ev.ring);
+}
+
 static msd_status assemble(assembler *a)
 {
     msd_system *system = a->system;
@@ -178,6 +189,12 @@ static msd_status assemble(assembler *a)
     }
     if (system->model->about)
         TRY(assembler_linearise(a));
+    if (d->added.broken_at)
+        open_loop(a);
+    if (system->allowed == DELAYS_AS_SYMBOLS)
+        TRY(assembler_name_delays(a));
+    if (system->allowed == DELAYS_BY_COPYING)
+        TRY(assembler_copy_for_delays(a));
     system->culprit = find_culprit(system);
     if (system->culprit >= 0 && system->allowed >= ANY_LAWS)
         assembler_expose_highest(a);

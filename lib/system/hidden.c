@@ -218,9 +218,7 @@ static msd_status push_late_driver(form *f, assembler *a, const term *t, const r
     return status;
 }
 
-/* Appends one term: the signal of `t`, delayed. */
-static msd_status push_late_signal(form *f, assembler *a, const term *t, const ratfn *delay,
-                                   int offset)
+msd_status hidden_late_signal(form *f, assembler *a, const term *t, const ratfn *delay, int offset)
 {
     const int pade_order = t->signal == SIGNAL_LOAD ? 0 : a->system->model->pade_order;
     if (signal_input(t->signal) >= 0 && !pade_order &&
@@ -252,7 +250,7 @@ static msd_status delay_by_sum(form *f, assembler *a, const delay_sum *sum, int 
     for (slong i = 0; i < f->count * sum->count && !status; i++) {
         const term *t = &f->terms[i / sum->count];
         const delay_term *by = &sum->terms[i % sum->count];
-        status = push_late_signal(&delayed, a, t, &by->delay, offset);
+        status = hidden_late_signal(&delayed, a, t, &by->delay, offset);
         for (int k = 0; k < 2 && !status; k++)
             status = evaluator_mul(&delayed.terms[delayed.count - 1].coefficient, &a->ev,
                                    k ? &by->weight : &t->coefficient, offset);

@@ -58,6 +58,10 @@ msd_status hidden_delay(form *f, assembler *a, const expr *factor);
 /* hidden.c: the same for delay(f, time). */
 msd_status hidden_delay_by(form *f, assembler *a, const expr *time, int offset);
 
+/* hidden.c: appends the signal of a term, late by that much, with a coefficient of 1 or an
+ * approximant. */
+msd_status hidden_late_signal(form *f, assembler *a, const term *t, const ratfn *delay, int offset);
+
 /* Tidies `f`, checking the limits as it adds. */
 msd_status linear_collect(form *f, evaluator *ev, int offset);
 

@@ -16,8 +16,9 @@ static const msd_system *twin_of(const msd_system *system, int which)
     if (!cache->twins[which]) {
         msd_model *model = model_copy(system->model, true);
         model->rounding = which ? ROUND_FINE : ROUND_PROBE;
-        system_build(&cache->twins[which], model,
-                     &(system_request){.without_init = system->without_init}, NULL);
+        system_build(
+            &cache->twins[which], model,
+            &(system_request){.laws = system->allowed, .without_init = system->without_init}, NULL);
         msd_model_free(model);
     }
     const msd_system *twin = cache->twins[which];

@@ -1,6 +1,7 @@
 #include "system/system.h"
 
 #include "algebra/modular.h"
+#include "base/limits.h"
 #include "system/characteristic.h"
 
 #include <math.h>
@@ -69,8 +70,7 @@ static msd_status run_stages(msd_system *system, const system_request *request, 
     TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
                      error));
     TRY(system_assemble(system, error));
-    if (request->laws == NO_LAWS || (request->laws == DELAYS_ALONE && system->culprit >= 0 &&
-                                     system->laws.laws[system->culprit].kind != LAW_DELAY))
+    if (request->laws < ANY_LAWS)
         TRY(system_require_linear(system, error));
     warn_of_bare_polynomial(system);
     if (request->with_energy)
@@ -98,6 +98,19 @@ msd_status system_build(msd_system **system, const msd_model *model, const syste
         msd_system_free(s);
     *system = status ? NULL : s;
     return status;
+}
+
+msd_status system_build_with_delay_symbols(msd_system **system, const msd_model *model,
+                                           msd_error *error)
+{
+    static const char *const names[LIMIT_DELAYS] = {"z#1", "z#2", "z#3", "z#4",
+                                                    "z#5", "z#6", "z#7", "z#8"};
+    const system_request request = {
+        {BIND_NUMBERS, .extra_symbols = names, .extra_count = LIMIT_DELAYS},
+        DELAYS_AS_SYMBOLS,
+        .without_init = true,
+        .quiet = true};
+    return system_build(system, model, &request, error);
 }
 
 msd_status msd_system_new(msd_system **system, const msd_model *model, msd_error *error)
@@ -175,6 +188,7 @@ void msd_system_free(msd_system *system)
     form_clear(&system->start);
     tangent_free(system->tangent, system);
     law_set_clear(&system->laws);
+    ratfn_vec_free(system->delays, system->delay_count);
     memory_free(system->hidden);
     memory_free(system->elements);
     memory_free(system->forces);
@@ -194,6 +208,15 @@ void msd_system_free(msd_system *system)
 bool msd_system_is_linear(const msd_system *system)
 {
     return system->culprit < 0;
+}
+
+bool msd_system_has_delay(const msd_system *system)
+{
+    bool found = system->culprit >= 0 && system->laws.laws[system->culprit].kind == LAW_DELAY;
+    FOR_EACH (const hidden_driver, h, system->hidden,
+              system->culprit < 0 ? system->hidden_count : 0)
+        found |= !h->load;
+    return found;
 }
 
 double msd_system_operating_point(const msd_system *system, size_t unknown)

@@ -66,7 +66,13 @@ typedef struct {
 } tangent;
 
 /* Which laws a system may be left with. */
-typedef enum { NO_LAWS, DELAYS_ALONE, ANY_LAWS, ANY_LAWS_WITH_LIVE_INPUTS } laws_allowed;
+typedef enum {
+    NO_LAWS,
+    DELAYS_AS_SYMBOLS, /* none; each exp(-T s) is one of the ring's extra symbols */
+    DELAYS_BY_COPYING, /* none; what leads up to a delay is there twice, once with late drivers */
+    ANY_LAWS,
+    ANY_LAWS_WITH_LIVE_INPUTS
+} laws_allowed;
 
 typedef struct {
     binding_request binding;
@@ -98,7 +104,9 @@ struct msd_system {
     slong element_count;
     law_set laws;
     laws_allowed allowed;
-    slong culprit;         /* the law to blame for its not being linear, or -1 */
+    slong culprit; /* the law to blame for its not being linear, or -1 */
+    ratfn *delays; /* for which the extra symbols stand */
+    slong delay_count;
     tangent *tangent;      /* NULL unless it is linearised */
     applied_force *forces; /* gravity's included */
     slong force_count;
@@ -120,6 +128,10 @@ struct msd_system {
 
 msd_status system_build(msd_system **system, const msd_model *model, const system_request *request,
                         msd_error *error);
+
+/* The same model again, with DELAYS_AS_SYMBOLS. */
+msd_status system_build_with_delay_symbols(msd_system **system, const msd_model *model,
+                                           msd_error *error);
 
 /* Adds an owner, who calls msd_system_free. */
 msd_system *system_share(const msd_system *system);

@@ -203,6 +203,31 @@ def against_solve_ivp(name: str, size: float, end: float, *model: object) -> Out
     return Outcome(measure(*command, f"--tolerance=1e-{digits}"), theirs, theirs.seconds < 1e9)
 
 
+def rows_of(run: Run) -> list[list[float]]:
+    return [[float(cell) for cell in line.split(",")] for line in run.output.read_text().splitlines()[1:]]
+
+
+def against_lsim(examples: Path) -> Outcome:
+    """The peer does every tenth period, and sees only the samples, so its peaks are a little low."""
+    ours = measure("msd-sweep", examples / "response-spectrum.msd", f"--drive=@{examples / 'tremor.csv'}",
+                   "--vary=T=0.1:10:1000:log", "--measure=peak(x)")
+    some = rows_of(ours)[::10]
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_spectrum", examples / "tremor.csv",
+                         json.dumps([row[0] for row in some]))
+    theirs.seconds *= 10
+    return Outcome(ours, theirs, all(0.9 < peak / row[1] < 1 + 1e-7 for row, peak in zip(some, theirs.json()["answer"])))
+
+
+def against_linfnorm(car: Path) -> Outcome:
+    ours = measure("msd-sweep", car, "--vary=bs=200:20000:400", "--vary=ks=40000:160000:250", "--measure=peak_gain")
+    rows = rows_of(ours)
+    some = rows[::101]
+    theirs = python_peer(CONTROL_PYTHON, "slycot", "control_peaks", json.dumps([row[:2] for row in some]))
+    theirs.seconds *= len(rows) / len(some)
+    return Outcome(ours, theirs, all(abs(peak / row[2] - 1) < 1e-6 for row, peak in zip(some, theirs.json()["answer"])))
+
+
+ABSORBER = "input f; x'' + x + k*(x - y) + b*(x' - y') = f; 0.05*y'' + k*(y - x) + b*(y' - x') = 0"
 CUBIC_CHAIN = """input f; output x1; force f on x100; force -x1 - x1^3 on x1
 for i in 1..100; mass 1 at x[i]; damper 0.01 from x[i] to ground; end
 for i in 2..100; force (x[i-1] - x[i]) + (x[i-1] - x[i])^3 on x[i] - x[i-1]; end"""
@@ -240,6 +265,8 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("1e6 samples to an array / SciPy", 1000, partial(samples_to_array, car, program)),
         ("msd-sweep, 1e5 points / python-control", 1000, partial(against_control, car)),
         ("msd-step --check, cold / Octave", 10, partial(against_octave, examples / "one-mass.msd")),
+        ("design: 1,000 periods / lsim", 50, partial(against_lsim, examples)),
+        ("design: 1e5 peak gains / linfnorm", 100, partial(against_linfnorm, car)),
         ("nonlinear: Duffing / LSODA", 25, partial(
             against_solve_ivp, "duffing", 1, 1e4, "-e", "x'' + 0.1*x' + x + x^3 = cos(1.2*t)")),
         ("nonlinear: car with stops / SciPy", 10, partial(
@@ -250,7 +277,11 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
             against_solve_ivp, "chain", 0.3, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
     ]
     singles: list[tuple[str, list[object]]] = [
-        ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)])]
+        ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)]),
+        ("design: msd-tune, absorber", ["msd-tune", "-e", ABSORBER, "--vary=k=0.01:0.1", "--vary=b=0.001:0.05",
+                                        "--minimize=peak_gain(x)"]),
+        ("design: 1e5 points under sqrt and pi", ["msd-sweep", "-e", "param w = 2*pi*sqrt(k); 1/(s^2 + z*w*s + w^2)",
+                                                  "--vary=k=1:9:400", "--vary=z=0.1:1.9:250", "--measure=overshoot"])]
     for kind, size in ("chain", 200), ("mirror", 100), ("undamped", 100), ("grid", 10):
         for tool in "msd-step --check", "msd-freq", "msd-modes":
             singles.append((f"{tool}, {kind} {size}", [*tool.split(), model(kind, size)]))

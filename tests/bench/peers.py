@@ -148,11 +148,30 @@ def scipy_motion(name: str, reference: str, allowed: str) -> Result:
     return best
 
 
+def scipy_spectrum(record: str, periods: str) -> Result:
+    import numpy
+    import scipy.signal
+
+    times, shaking = numpy.loadtxt(record, delimiter=",", skiprows=1).T
+    start = time.perf_counter()
+    peaks = [abs(scipy.signal.lsim(([-1], [1, 0.1 * w, w * w]), shaking, times)[1]).max()
+             for w in 2 * numpy.pi / numpy.array(json.loads(periods))]
+    return peaks, time.perf_counter() - start
+
+
+def control_peaks(points: str) -> Result:
+    import control
+
+    start = time.perf_counter()
+    peaks = [float(control.linfnorm(control.tf(*quarter_car(bs, ks)))[0]) for bs, ks in json.loads(points)]
+    return peaks, time.perf_counter() - start
+
+
 if __name__ == "__main__":
     jobs: dict[str, Any] = {
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
-                    scipy_motion)
+                    scipy_motion, scipy_spectrum, control_peaks)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

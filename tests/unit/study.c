@@ -51,10 +51,10 @@ START_TEST(a_wrong_residue_fails_the_check)
 }
 END_TEST
 
-static const char *const MEASURED[] = {"verdict",   "max_real",      "min_zeta",  "dc_gain",
-                                       "initial",   "final",         "peak",      "peak_time",
-                                       "rise_time", "settling_time", "overshoot", "undershoot",
-                                       "max",       "max_time",      "min",       "min_time"};
+static const char *const MEASURED[] = {
+    "verdict",    "max_real", "min_zeta",  "dc_gain",   "peak_gain",     "initial",
+    "final",      "peak",     "peak_time", "rise_time", "settling_time", "overshoot",
+    "undershoot", "max",      "max_time",  "min",       "min_time"};
 
 static msd_sweep *sweep_of(const char *model, const char *from, const char *to, size_t count)
 {
@@ -83,41 +83,61 @@ static const char *const SWEPT[] = {
     "input r; mass 1 at x; damper 2 from x to ground; force (3 + K/s)*(r - x) on x; init x = 1/2",
     "input r; mass K at x; spring 2 from r to x; damper 1 from r to x; gravity 1; output e = x - r",
     "1/(s + 1/(K - 1))",
+    "param w = 2*pi*sqrt(K); (s + w)/(s^2 + sqrt(K + 3)*s + w^2)",
 };
+
+static void measure_at(double *results, bool *quickly, const msd_sweep *sweep, slong quarters,
+                       bool planned)
+{
+    gauge g = {.scenario = &sweep->scenario};
+    for (slong m = 0; m < sweep->measure_count; m++)
+        OK(gauge_add(&g, sweep->measures[m], &problem));
+    OK(gauge_prepare(&g, &problem));
+    if (!planned) {
+        quick_plan_free(g.groups->plan);
+        g.groups->plan = NULL;
+    }
+    fmpq_t k;
+    fmpq_init(k);
+    fmpq_set_si(k, quarters, 4);
+    design d = {k, .values = (long double[]){(long double)quarters / 4}};
+    gauge_measure_quickly(&d, &g, (quick_memory[MOST_QUICK_OUTPUTS]){0});
+    *quickly = true;
+    for (slong p = 0; p < g.probe_count; p++)
+        *quickly &= d.done[p];
+    gauge_finish(results, &d, &g, NULL);
+    fmpq_clear(k);
+    gauge_clear(&g);
+}
 
 START_TEST(the_quick_way_equals_the_exact_way)
 {
     const msd_sweep *sweep = sweep_of(SWEPT[_i], "-2", "8", 41);
     const double *rows = run(sweep);
-    fmpq_t k;
-    fmpq_init(k);
     for (slong i = 0; i < 41; i++) {
-        point_result want = {.pole_count = 0};
-        measured_reset(&want.values);
-        fmpq_set_si(k, i - 8, 4);
-        sweep_point_exactly(&want, sweep, k, NULL);
+        double want[COUNT_OF(MEASURED)];
+        bool quickly;
+        measure_at(want, &quickly, sweep, i - 8, false);
         for (int m = 0; m < COUNT_OF(MEASURED); m++) {
             const double got = rows[i * WIDTH + 1 + m];
-            ck_assert_msg(isnan(got) == isnan(measure_value(sweep->measures[m], &want.values)),
-                          "%s at point %ld", MEASURED[m], i);
-            if (!isnan(got))
-                NEAR(got, measure_value(sweep->measures[m], &want.values), 1e-10);
+            ck_assert_msg(isnan(got) == isnan(want[m]), "%s at point %ld", MEASURED[m], i);
+            if (!isnan(got) && got != want[m])
+                NEAR(got, want[m], 1e-10);
         }
     }
-    fmpq_clear(k);
 }
 END_TEST
 
 START_TEST(the_quick_way_is_taken_at_an_ordinary_point)
 {
-    const msd_sweep *sweep = sweep_of(SWEPT[1], "1", "2", 2);
-    msd_system *system;
-    OK(msd_system_new_symbolic(&system, sweep->model, "K", &problem));
-    quick_plan *plan = quick_plan_new(sweep, KEEP(system, system));
-    point_result result = {.pole_count = 0};
-    ck_assert(plan && sweep_point_quickly(&result, plan, &(quick_memory){0}, (long double[]){3}));
-    ck_assert(!sweep_point_quickly(&result, plan, &(quick_memory){0}, (long double[]){8}));
-    quick_plan_free(plan);
+    double results[COUNT_OF(MEASURED)];
+    bool quickly;
+    measure_at(results, &quickly, sweep_of(SWEPT[1], "1", "2", 2), 12, true);
+    ck_assert(quickly);
+    measure_at(results, &quickly, sweep_of(SWEPT[1], "1", "2", 2), 32, true);
+    ck_assert(!quickly);
+    measure_at(results, &quickly, sweep_of(SWEPT[7], "1", "2", 2), 12, true);
+    ck_assert(quickly);
 }
 END_TEST
 

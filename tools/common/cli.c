@@ -58,7 +58,7 @@ request cli_start(const tool *t, int argc, char **argv)
     files_start();
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
-    const char *format = NULL, *pade = NULL;
+    const char *format = NULL, *pade = NULL, *log_step = NULL;
     bool feedback = false, si = false, linearize = false;
     const struct {
         unsigned needs;
@@ -78,6 +78,10 @@ request cli_start(const tool *t, int argc, char **argv)
          {"about", "NAME=VALUE[,...]", "set inputs for that, or another start", .list = &about}},
         {TAKES_LINEARIZE,
          {"pade", "N", "replace delays by approximants of this order", .word = &pade}},
+        {TAKES_LOGS,
+         {"column", "NAME=COLUMN", "take t or a signal from this header or number",
+          .list = &r.columns}},
+        {TAKES_LOGS, {"log-step", "T", "take a log's rows as this far apart", .word = &log_step}},
         {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
         {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
         {0, {"format", "FORMAT", t->formats, .word = &format}},
@@ -118,6 +122,7 @@ request cli_start(const tool *t, int argc, char **argv)
     for (size_t i = 0; i < inits.count; i++)
         check(msd_model_set_init(r.model, inits.items[i], &failure));
     values_use(r.model);
+    logs_use(&r.columns, log_step, t->second_operand != NULL);
     if (linearize || about.count)
         msd_model_linearize(r.model, join_words(&about, ","));
     if (pade && parse_count("pade", pade) == 0)

@@ -32,8 +32,9 @@ enum {
     TAKES_PLOT = 8,
     TAKES_PAIRS = 6,
     TAKES_CHARACTERISTIC = 16, /* equations, as its model */
-    TAKES_SI = 32,
+    TAKES_LOGS = 32 | 256,     /* --si, --column and --log-step */
     TAKES_HZ = 64,
+    TAKES_SI = 256,
     TAKES_LINEARIZE = 128 /* and --about and --pade */
 };
 
@@ -44,7 +45,8 @@ typedef struct {
     unsigned takes;
     const option *options; /* ends with an empty one */
     const char *examples;
-    const word_list *signals; /* expressions whose new names are parameters; may be NULL */
+    const option *more_options; /* which it shares with a few tools; may be NULL */
+    const word_list *signals;   /* expressions whose new names are parameters; may be NULL */
 } tool;
 
 typedef struct {
@@ -53,6 +55,7 @@ typedef struct {
     msd_format format;
     bool format_given, hertz;
     word_list inputs, outputs;
+    word_list columns; /* each NAME=COLUMN */
     const char *plot_path;
     msd_plot *plot; /* NULL unless one is asked for */
 } request;
@@ -101,12 +104,31 @@ const char *join_words(const word_list *words, const char *separator);
 /* Splits at the first `separator`. Returns what follows it, or NULL with `*before` all of it. */
 const char *split_at(const char **before, const char *text, char separator);
 
+/* Checks `columns`, which may name more than t only `with_signals`. `step` may
+ * be NULL. */
+void logs_use(const word_list *columns, const char *step, bool with_signals);
+msd_log *read_log(const char *path, bool timed); /* whether those apply to it */
+
 /* Makes parameters of the new names in the signals. */
 void add_drive_parameters(msd_model *model, const word_list *signals);
 
 /* `first_input` gets what names no input. It and `limits` may be NULL. */
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
                        const char *first_input);
+
+typedef struct {
+    const char *input; /* may be NULL */
+    msd_spectrum *spectrum;
+} named_spectrum;
+
+/* The list ends with an empty one. `band` may be NULL. */
+const named_spectrum *parse_spectra(const word_list *spectra, const char *band);
+
+/* scenario.c: the options that say how a design is measured. */
+extern const option SCENARIO_OPTIONS[];
+extern word_list scenario_signals;
+void scenario_apply(msd_scenario *scenario, const request *r);
+size_t scenario_jobs(void);
 
 /* diagnostics.c */
 extern msd_error failure;
@@ -160,6 +182,8 @@ OWNABLE(modes)
 OWNABLE(simulation)
 OWNABLE(summary)
 OWNABLE(events)
+OWNABLE(spectrum)
+OWNABLE(tune)
 OWNABLE(orbits)
 OWNABLE(sweep)
 OWNABLE(fit)

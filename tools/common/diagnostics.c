@@ -42,6 +42,8 @@ static const char *const HINTS[] = {
     [MSD_HINT_CERTIFY] = "give --certify",
     [MSD_HINT_LINEARIZE] = "give --linearize",
     [MSD_HINT_PADE] = "give --pade N",
+    [MSD_HINT_SPECTRUM] = "a spectrum from --psd",
+    [MSD_HINT_LOG_STEP] = "give the time between rows with --log-step",
     [MSD_HINT_ABOUT] = "start elsewhere with --about",
 };
 

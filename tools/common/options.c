@@ -48,6 +48,8 @@ word_list parse_options(const tool *t, const option *shared, int argc, char **ar
     size_t count = 0;
     for (const option *o = t->options; o->name; o++)
         all[count++] = *o;
+    for (const option *o = t->more_options; o && o->name; o++)
+        all[count++] = *o;
     const size_t expression = count;
     for (const option *o = shared; o->name; o++)
         all[count++] = *o;

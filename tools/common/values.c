@@ -1,6 +1,7 @@
 /* The values of options. Tools never call setlocale, so numbers are read as in C. */
 #include "common/cli.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,12 +60,18 @@ const char *split_at(const char **before, const char *text, char separator)
     return found ? found + 1 : NULL;
 }
 
+/* A comma in brackets parts a function's arguments, and stays. */
 word_list split_commas(const word_list *words)
 {
-    const char *rest = join_words(words, ",");
+    char *rest = (char *)join_words(words, ",");
     word_list parts = {allocate(strlen(rest) + 1, sizeof *parts.items), 0};
-    while (words->count && rest)
-        rest = split_at(&parts.items[parts.count++], rest, ',');
+    int depth = 0;
+    for (char *c = rest; *c; c++) {
+        depth += (*c == '(' || *c == '[') - (*c == ')' || *c == ']');
+        *c = (char)(*c == ',' && depth <= 0 ? '\n' : *c);
+    }
+    for (const char *next = rest; words->count && next;)
+        next = split_at(&parts.items[parts.count++], next, '\n');
     return parts;
 }
 
@@ -77,6 +84,40 @@ double *parse_numbers(size_t *count, const char *name, const word_list *lists, c
     return values;
 }
 
+static const char *time_column;
+static double log_step;
+
+void logs_use(const word_list *columns, const char *step, bool with_signals)
+{
+    for (size_t i = 0; i < columns->count; i++) {
+        const char *name, *column = split_at(&name, columns->items[i], '=');
+        if (!column)
+            fail_usage("--column takes NAME=HEADER or NAME=NUMBER, not '%s'", name);
+        if (!strcmp(name, "t"))
+            time_column = column;
+        else if (!with_signals)
+            fail_usage("here --column takes only t; for an input, write --drive %s=@FILE:%s", name,
+                       column);
+    }
+    log_step = step ? parse_number("log-step", step, "s") : 0;
+    if (step && log_step <= 0)
+        fail_usage("--log-step needs a positive time");
+}
+
+msd_log *read_log(const char *path, bool timed)
+{
+    msd_log *log;
+    claim_input(path);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        fail(EXIT_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
+    const msd_status status = msd_log_read_stream(&log, stream, path, timed ? time_column : NULL,
+                                                  timed ? log_step : 0, &failure);
+    (void)fclose(stream);
+    check(status);
+    return own_log(log);
+}
+
 /* FILE or FILE:COLUMN, where FILE may be quoted. A file whose own name holds a colon is taken
  * whole. */
 static void add_log(msd_drive *drive, const char *input, const char *text)
@@ -86,10 +127,7 @@ static void add_log(msd_drive *drive, const char *input, const char *text)
     const char *colon = whole ? NULL : strrchr(quote ? quote : text, ':');
     size_t length = quote ? (size_t)(quote - text) : colon ? (size_t)(colon - text) : strlen(text);
     const char *path = memcpy(allocate(length + 1, 1), text, length);
-    msd_log *log;
-    claim_input(path);
-    check(msd_log_read(&log, path, &failure));
-    msd_drive_add_log(drive, input, own_log(log), colon ? colon + 1 : NULL);
+    msd_drive_add_log(drive, input, read_log(path, true), colon ? colon + 1 : NULL);
 }
 
 /* [INPUT=]VALUE */
@@ -140,4 +178,30 @@ msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool h
         check(msd_drive_add_limit(drive, input, limit, &failure));
     }
     return drive;
+}
+
+const named_spectrum *parse_spectra(const word_list *spectra, const char *band)
+{
+    named_spectrum *all = allocate(spectra->count + 1, sizeof *all);
+    const char *low, *high = band ? split_at(&low, band, ':') : NULL;
+    if (band && (!high || spectra->count == 0))
+        fail_usage("--psd-band takes LOW:HIGH, as in 0.5Hz:50Hz, and goes with --psd");
+    for (size_t i = 0; i < spectra->count; i++) {
+        const char *text = split_input(&all[i].input, spectra->items[i], NULL), *path = text + 1;
+        if (*text == '@' && *path == '"')
+            split_at(&path, path + 1, '"');
+        if (*text == '@')
+            check(msd_spectrum_new_table(&all[i].spectrum, read_log(path, false), model_in_use,
+                                         &failure));
+        else
+            all[i].spectrum = msd_spectrum_new(text);
+        own_spectrum(all[i].spectrum);
+        if (band)
+            check(msd_spectrum_set_band(
+                all[i].spectrum, *low ? parse_number("psd-band", low, "rad/s") : 0,
+                *high && strcmp(high, "inf") != 0 ? parse_number("psd-band", high, "rad/s")
+                                                  : INFINITY,
+                &failure));
+    }
+    return all;
 }

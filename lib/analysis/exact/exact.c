@@ -117,6 +117,7 @@ static msd_status solve(msd_exact_form *x, const msd_system *like, const msd_dri
     TRY(x->start == MSD_FROM_INIT ? system_require_init(like, error) : MSD_OK);
     const system_request request = {
         {like->mode == BIND_NUMBERS ? BIND_KEPT : like->mode, like->kept, .with_atoms = true},
+        DELAYS_BY_COPYING,
         .quiet = true};
     TRY(system_build(&x->system, like->model, &request, error));
     x->atoms = x->system->binding.atoms;

@@ -63,6 +63,11 @@ void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, 
         value = direct_at(&angle, f->direct, omega);
         angle *= 180 / PI;
         size = isnan(creal(value)) ? INFINITY : cabs(value);
+    } else if (omega >= 0 && isfinite(omega) && f->delayed) {
+        const waypoint at = delayed_at(f->delayed, omega);
+        size = exp(at.log_gain);
+        angle = at.phase / PI * 180;
+        value = isfinite(size) ? size * cexp(I * at.phase) : value;
     } else if (omega >= 0 && isfinite(omega)) {
         acb_ptr work = _acb_vec_init(3), s = work, above = work + 1, below = work + 2;
         slong precision = 128 + 2 * f->den->length;
@@ -126,6 +131,17 @@ static int by_value(const void *left, const void *right)
            (*(const double *)left < *(const double *)right);
 }
 
+/* Those from where the response first changes, to where it has fallen or turned a long way. */
+static void add_waypoints(msd_frequency *f)
+{
+    const delayed_response *r = f->delayed;
+    const double last =
+        fmax(8 * PI / fmax(fabs(r->delay), 1e-300) * (r->delay != 0), quasi_radius(&r->den));
+    FOR_EACH (const waypoint, w, r->waypoints, r->count)
+        if (w->omega > 1e3 * r->waypoints[1].omega && (w->omega < 2 * last || r->num.count > 1))
+            add_frequency(f, w->omega);
+}
+
 static void make_grid(msd_frequency *f)
 {
     enum { PER_DECADE = 50 };
@@ -134,6 +150,8 @@ static void make_grid(msd_frequency *f)
         FOR_EACH (const station, at, f->direct->stations, f->direct->count)
             add_frequency(f, at->omega);
     }
+    if (f->delayed)
+        add_waypoints(f);
     for (int kind = 0; kind < 2; kind++)
         for (slong i = 0; i < f->margins[kind].count; i++)
             add_frequency(f, f->margins[kind].items[i].omega);
@@ -147,7 +165,7 @@ static void make_grid(msd_frequency *f)
         low = omega > 0 ? fmin(low, omega) : low;
         high = fmax(high, omega);
     }
-    const double margin = f->direct ? 0 : 0.7;
+    const double margin = f->direct || f->delayed ? 0 : 0.7;
     int first = high > 0 ? (int)floor(log10(low) - margin) : -1;
     int last = high > 0 ? (int)ceil(log10(high) + margin) : 1;
     for (int k = first * PER_DECADE; k <= last * PER_DECADE; k++)
@@ -216,6 +234,49 @@ msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system 
     return MSD_OK;
 }
 
+msd_status msd_frequency_new_delayed(msd_frequency **frequency, const msd_system *system,
+                                     size_t input, size_t output, bool margins, msd_error *error)
+{
+    *frequency = NULL;
+    TRY(system_require_input(system, input, error));
+    TRY(system_require_output(system, output, error));
+    msd_frequency *f = NEW(msd_frequency, 1);
+    f->transfer = transfer_blank(system, input_signal((slong)input), output);
+    f->has_margins = margins;
+    f->closed_loop = MSD_UNSTABLE;
+    fmpz_poly_init(f->num);
+    fmpz_poly_init(f->den);
+    const msd_status status = frequency_solve_delayed(f, error);
+    if (status)
+        msd_frequency_free(f);
+    else
+        make_grid(*frequency = f);
+    return status;
+}
+
+msd_verdict frequency_verdict(const msd_frequency *f)
+{
+    return f->delayed ? f->delayed->verdict : polynomial_verdict(&f->poles);
+}
+
+/* If the gain does not end below 1, any delay at all turns some high frequency unstable. */
+double msd_frequency_delay_margin(const msd_frequency *frequency)
+{
+    const msd_frequency *f = frequency;
+    if (!f->has_margins || f->closed_loop != MSD_STABLE)
+        return NAN;
+    const slong excess = f->num->length - f->den->length;
+    if (f->num->length ? excess > 0 || (excess == 0 && fmpz_cmpabs(fmpz_poly_lead(f->num),
+                                                                   fmpz_poly_lead(f->den)) >= 0)
+                       : f->delayed && f->delayed->waypoints[f->delayed->count - 1].log_gain >= 0)
+        return 0;
+    double least = INFINITY;
+    FOR_EACH (const msd_margin, m, f->margins[MSD_PHASE_MARGIN].items,
+              f->margins[MSD_PHASE_MARGIN].count)
+        least = fmin(least, (m->margin < 0 ? m->margin + 360 : m->margin) * PI / 180 / m->omega);
+    return least;
+}
+
 double msd_frequency_searched_to(const msd_frequency *frequency)
 {
     const direct_response *r = frequency->direct;
@@ -229,6 +290,9 @@ void msd_frequency_free(msd_frequency *frequency)
     if (frequency->direct)
         direct_clear(frequency->direct);
     memory_free(frequency->direct);
+    if (frequency->delayed)
+        delayed_clear(frequency->delayed);
+    memory_free(frequency->delayed);
     msd_transfer_free(frequency->transfer);
     fmpz_poly_clear(frequency->num);
     fmpz_poly_clear(frequency->den);

@@ -1,6 +1,7 @@
 #ifndef ANALYSIS_FREQUENCY_FREQUENCY_H
 #define ANALYSIS_FREQUENCY_FREQUENCY_H
 
+#include "analysis/frequency/delayed.h"
 #include "analysis/frequency/direct.h"
 #include "analysis/stability/poles.h"
 
@@ -21,7 +22,8 @@ struct msd_frequency {
     bool has_margins;
     margin_list margins[2];
     msd_verdict closed_loop;
-    direct_response *direct; /* if not NULL, there are no polynomials or roots */
+    delayed_response *delayed; /* if not NULL, the polynomials and roots are at most the gain's */
+    direct_response *direct;   /* if not NULL, there are no polynomials or roots */
 };
 
 double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den);
@@ -29,5 +31,11 @@ double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den);
 /* These solve for their part of a frequency response whose roots are known: crossover.c. */
 msd_status frequency_solve_gains(msd_frequency *f, msd_error *error);
 msd_status frequency_solve_margins(msd_frequency *f, msd_error *error);
+
+/* delayed.c: all of that, for the transfer function that `f` names, of a system with delays. */
+msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error);
+
+/* Of its poles; stable if that is not judged. */
+msd_verdict frequency_verdict(const msd_frequency *f);
 
 #endif

@@ -204,10 +204,14 @@ msd_status msd_response_new(msd_response **response, const msd_system *system,
                             msd_error *error)
 {
     *response = NULL;
-    TRY(system_require_numbers(system, error));
     TRY(system_require_output(system, output, error));
+    msd_system *own = NULL;
+    if (msd_system_has_delay(system) && !msd_system_is_linear(system))
+        TRY(system_build(&own, system->model, &(system_request){.laws = DELAYS_BY_COPYING}, error));
+    else
+        TRY(system_require_numbers(system, error));
     msd_response *r = NEW(msd_response, 1);
-    *r = (msd_response){.system = system_share(system),
+    *r = (msd_response){.system = own ? own : system_share(system),
                         .output = output,
                         .start = start,
                         .drive = drive_copy(drive)};

@@ -125,7 +125,6 @@ msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong
                         size_t output, msd_error *error)
 {
     *transfer = NULL;
-    *transfer = NULL;
     TRY(system_require_linear(system, error));
     TRY(system_require_output(system, output, error));
     msd_transfer *t = transfer_blank(system, signal, output);
@@ -169,7 +168,7 @@ static msd_status with_initial_symbols(msd_system **wider, const msd_system *sys
             *APPEND(names, count) = text_release(&name);
         }
     system_request request = {
-        {system->mode, system->kept, (const char *const *)names, count, false},
+        {system->mode, system->kept, (const char *const *)names, count, false, false},
         .initial_symbol_counts = orders,
         .quiet = true};
     msd_status status = system_build(wider, system->model, &request, error);
@@ -291,4 +290,15 @@ void transfer_dense(fmpz_poly_t num, fmpz_poly_t den, const ratfn *value)
 {
     poly_to_dense(num, value->num, 0, value->ring);
     poly_to_dense(den, value->den, 0, value->ring);
+}
+
+bool transfer_has_only_poles_of(const msd_transfer *transfer, const ratfn *det)
+{
+    ratfn rest;
+    ratfn_init(&rest, det->ring);
+    ratfn_set_poly(&rest, transfer->value.den);
+    ratfn_div(&rest, &rest, det);
+    const bool divides = poly_degree(rest.num, rest.ring) == 0;
+    ratfn_clear(&rest);
+    return divides;
 }

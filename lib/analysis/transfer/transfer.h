@@ -31,6 +31,9 @@ msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong
                         size_t output, msd_error *error);
 msd_transfer *transfer_copy(const msd_transfer *transfer);
 
+/* Whether its denominator divides that determinant. */
+bool transfer_has_only_poles_of(const msd_transfer *transfer, const ratfn *det);
+
 /* One that only names its signals, and whose value is zero. */
 msd_transfer *transfer_blank(const msd_system *system, slong signal, size_t output);
 

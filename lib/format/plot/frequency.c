@@ -1,6 +1,7 @@
 /* Bode and Nyquist diagrams. */
 #include "analysis/frequency/frequency.h"
 #include "format/plot/plot.h"
+#include "signal/spectrum.h"
 
 #include <math.h>
 
@@ -169,6 +170,38 @@ msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, doub
         panel_series(p, "-1", "with points pt 1 ps 2 lw 2 %s", plot_colour(1));
         panel_point(p, -1, 0);
     }
+    memory_free(c.items);
+    return MSD_OK;
+}
+
+msd_status msd_plot_spectrum(msd_plot *plot, const msd_frequency *frequency,
+                             const msd_spectrum *spectrum, double from, double to, msd_error *error)
+{
+    const msd_transfer *t = frequency->transfer;
+    const definition *model = system_definition(t->system);
+    density d;
+    double rms;
+    curve c = {0};
+    TRY(density_init(&d, spectrum, t->system->model, error));
+    TRY(msd_frequency_rms(&rms, NULL, frequency, spectrum, error));
+    TRY(trace(&c, frequency, d.low > 0 ? d.low : fmin(from, d.high / 10),
+              isinf(d.high) ? fmax(to, 10 * d.low) : d.high, error));
+    const unit_name own = definition_unit(model, model->outputs.names[t->output]);
+    char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
+    text up = {0};
+    text_printf(&up, *own.text ? "density ((%s)^2/Hz)" : "density (per Hz)%s", own.text);
+    panel *p = plot_add_panel(plot, across, up.data);
+    panel_title(
+        p, isinf(rms) ? "Spectrum of %s; its RMS is not finite" : "Spectrum of %s; RMS %.4g %s",
+        msd_system_output_name(t->system, t->output), rms, own.text);
+    text_add(&p->settings, "set logscale xy\nset autoscale xfix\nset offsets 0, 0, 0, 0\n");
+    panel_series(p, NULL, "with lines lw 2 %s", plot_colour(0));
+    FOR_EACH (const sample, s, c.items, c.count) {
+        const double value = s->gain * s->gain * density_at(&d, s->omega);
+        panel_point(p, frequency_in(plot->frequencies, s->omega), value > 0 ? value : NAN);
+    }
+    memory_free(across);
+    text_clear(&up);
     memory_free(c.items);
     return MSD_OK;
 }

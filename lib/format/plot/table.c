@@ -143,6 +143,17 @@ static void scale_if_flat(panel *p, const bucket *buckets)
             "set xrange [1:2]\nset yrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
 }
 
+static bool spans_decades(const bucket *buckets)
+{
+    double low = INFINITY, high = 0;
+    FOR_EACH (const bucket, b, buckets, BUCKETS)
+        if (b->used) {
+            low = fmin(low, b->y[0]);
+            high = fmax(high, b->y[1]);
+        }
+    return low > 0 && high > 10 * low;
+}
+
 /* Each value has a panel, since their units differ. Inputs share one, and so do energies, and so
  * do the values if there are many. */
 static void draw_curves(msd_plot *plot, const gathered *g)
@@ -166,6 +177,8 @@ static void draw_curves(msd_plot *plot, const gathered *g)
                         x->logarithmic ? "set logscale x\n" : "");
             colour = c->role == COLUMN_INPUT;
         }
+        if (!shared && x->logarithmic && spans_decades(g->buckets + k * BUCKETS))
+            text_add(&p->settings, "set logscale y\nset offsets 0, 0, 0, 0\n");
         if (!shared)
             scale_if_flat(p, g->buckets + k * BUCKETS);
         if (c->role == COLUMN_VERDICT)

@@ -1,5 +1,6 @@
 /* Pictures against time: a closed-form response, and a fit. */
 #include "analysis/response/response.h"
+#include "base/number.h"
 #include "format/plot/plot.h"
 #include "study/check/check.h"
 #include "study/fit/fit.h"
@@ -99,8 +100,52 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
     return status;
 }
 
+static void draw_response_part(panel *p, frequency_unit shown, const msd_fit *fit, bool phase,
+                               bool fitted)
+{
+    bucket *buckets = NEW(bucket, BUCKETS);
+    double angle = 0;
+    for (slong i = 0; i < fit->row_count; i++) {
+        const channel *first = fit->channels, *last = first + fit->channel_count - 1;
+        const double complex model = CMPLX(first->fitted[i], last > first ? last->fitted[i] : 0);
+        const double complex value =
+            fitted ? model : CMPLX(first->measured[i], last > first ? last->measured[i] : 0);
+        /* The data take the turn that the fit is on. */
+        angle += remainder(carg(model) - angle, 2 * PI);
+        bucket_add(buckets, (size_t)i, (size_t)fit->row_count, frequency_in(shown, fit->times[i]),
+                   phase ? (angle + remainder(carg(value) - angle, 2 * PI)) * 180 / PI
+                         : 20 * log10(cabs(value)));
+    }
+    panel_series(p, fitted ? "fit" : "data",
+                 fitted ? "with lines lw 1.5 %s" : "with points pt 7 ps 0.4 %s",
+                 plot_colour(!fitted));
+    panel_buckets(p, buckets);
+    memory_free(buckets);
+}
+
+static void draw_response_fit(msd_plot *plot, const msd_fit *fit)
+{
+    const definition *d = fit->model->definition;
+    char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
+    for (slong phase = 0; phase < fit->channel_count; phase++) {
+        panel *p = plot_add_panel(plot, across, phase ? "phase (degrees)" : "gain (dB)");
+        if (!phase)
+            panel_title(p, "Fit of %s/%s%s", listed_name(d, &d->outputs, fit->channels->output),
+                        listed_name(d, &d->inputs, fit->input),
+                        fit->converged ? "" : " (not converged)");
+        text_add(&p->settings, "set logscale x\nset autoscale xfix\n");
+        for (int fitted = 0; fitted < 2; fitted++)
+            draw_response_part(p, plot->frequencies, fit, phase, fitted);
+    }
+    memory_free(across);
+}
+
 void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
 {
+    if (fit->estimates && fit->of_frequency) {
+        draw_response_fit(plot, fit);
+        return;
+    }
     const definition *d = fit->model->definition;
     const size_t rows = (size_t)fit->row_count;
     for (slong c = 0; fit->estimates && c < fit->channel_count; c++) {

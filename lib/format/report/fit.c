@@ -20,11 +20,17 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
                                           json_number(e->std_error)));
         json_object_set_new(report->root, "parameters", parameters);
         json_object_set_new(report->root, "rms_residual", json_number(fit->rms_residual));
+        json_object_set_new(report->root, "noise_ratio", json_number(fit->noise_ratio));
         json_object_set_new(report->root, "converged", json_boolean(fit->converged));
         json_object_set_new(report->root, "set", json_from_text(&set));
         return MSD_OK;
     }
     document d = {0};
+    if (fit->noise_ratio >= FAR_ABOVE)
+        document_say(
+            &d,
+            "The residual is %.3g times the log's own noise, so this fit does not explain the log.",
+            fit->noise_ratio);
     document_say(&d, "The fit to %ld rows %s.", fit->row_count,
                  fit->converged ? "has converged"
                                 : "has NOT converged: do not rely on these values");

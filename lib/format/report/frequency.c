@@ -33,7 +33,8 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
     json_object_set_new(item, "searched_to", json_number(msd_frequency_searched_to(f)));
     if (f->has_margins)
         json_object_set_new(item, "margins",
-                            json_pack("{s:o, s:o, s:o, s:s}", "gain_at_zero",
+                            json_pack("{s:o, s:o, s:o, s:o, s:s}", "delay",
+                                      json_number(msd_frequency_delay_margin(f)), "gain_at_zero",
                                       json_number(msd_frequency_gain_margin_at_zero(f)), "gain",
                                       json_margins(&f->margins[MSD_GAIN_MARGIN]), "phase",
                                       json_margins(&f->margins[MSD_PHASE_MARGIN]), "closed_loop",
@@ -81,6 +82,8 @@ static void add_margins(document *d, frequency_unit shown, const msd_frequency *
     FOR_EACH (const msd_margin, m, phase->items, phase->count)
         document_fact(d, "phase margin", "%.6g degrees at %s", m->margin,
                       frequency_words(d, shown, m->omega));
+    if (isfinite(msd_frequency_delay_margin(f)))
+        document_fact(d, "delay margin", "%.6g s", msd_frequency_delay_margin(f));
 }
 
 static void add_samples(document *d, frequency_unit shown, const double *rows, size_t count)
@@ -127,7 +130,7 @@ static void describe(document *d, frequency_unit shown, const msd_frequency *f)
             f->direct->complete ? "" : ", which is below its fastest modes");
     else if (f->has_margins)
         add_margins(d, shown, f);
-    else if (polynomial_verdict(&f->poles) != MSD_STABLE)
+    else if (frequency_verdict(f) != MSD_STABLE)
         document_say(d, "It is not stable, so a sinusoid does not settle to this response.");
 }
 
@@ -176,5 +179,31 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
         }
     }
     memory_free(rows);
+    return MSD_OK;
+}
+
+msd_status msd_report_rms(msd_report *report, const msd_frequency *frequency,
+                          const msd_spectrum *spectrum, msd_error *error)
+{
+    const msd_transfer *t = frequency->transfer;
+    const definition *model = system_definition(t->system);
+    double rms;
+    const char *reason;
+    TRY(report_begin(report, "an RMS", ALSO_NOTHING, !t->system->rounded, error));
+    TRY(msd_frequency_rms(&rms, &reason, frequency, spectrum, error));
+    json_t *list = report_list(report, "responses"),
+           *item = json_array_get(list, json_array_size(list) - 1);
+    json_object_set_new(item, "rms", json_number(rms));
+    json_object_set_new(item, "rms_reason", reason ? json_string(reason) : json_null());
+    if (reason && report->format == MSD_JSON)
+        model_warn(t->system->model, NOWHERE, "the RMS of '%s' is not finite: %s",
+                   msd_system_output_name(t->system, t->output), reason);
+    document d = {.indent = 2, .label_width = 14};
+    const unit_name own = definition_unit(model, model->outputs.names[t->output]);
+    if (reason)
+        document_fact(&d, "RMS", "not finite: %s", reason);
+    else
+        document_fact(&d, "RMS", "%.6g%s%s", rms, *own.text ? " " : "", own.text);
+    report_add(report, &d);
     return MSD_OK;
 }

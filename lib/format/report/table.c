@@ -1,5 +1,4 @@
-/* A table as CSV, aligned text or JSON columns. Column names are identifiers, so they need no
- * quoting, and no spreadsheet takes one for a formula. */
+/* A table as CSV, aligned text or JSON columns. */
 #include "base/table.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -22,6 +21,13 @@ static int text_width_of(const table_column *column)
     return (int)FLINT_MAX(TEXT_WIDTH, text_width(column->name, strlen(column->name)) + 2);
 }
 
+/* A measure is named as it was typed. It may hold a comma, or start as a spreadsheet's formula. */
+static void add_heading(text *out, const char *name, char separator)
+{
+    const char *quote = strchr(name, ',') ? "\"" : "";
+    text_printf(out, "%s%s%s%s%c", quote, strchr("+-", *name) ? "'" : "", name, quote, separator);
+}
+
 /* With `row` NULL, the header. */
 static void add_row(text *out, const msd_table *table, const double *row, msd_format format)
 {
@@ -31,7 +37,9 @@ static void add_row(text *out, const msd_table *table, const double *row, msd_fo
         const double value = row ? row[k] : NAN;
         const char *word = row ? word_in(column, value) : column->name;
         char separator = k + 1 < table->column_count ? ',' : '\n';
-        if (format == MSD_CSV && word) {
+        if (format == MSD_CSV && word && !row) {
+            add_heading(out, word, separator);
+        } else if (format == MSD_CSV && word) {
             text_printf(out, "%s%c", word, separator);
         } else if (format == MSD_CSV) {
             csv_number(out, value, separator);

@@ -79,7 +79,9 @@ typedef enum {
     MSD_HINT_CERTIFY,     /* take the slow way that proves its results */
     MSD_HINT_LINEARIZE,   /* work about an equilibrium */
     MSD_HINT_PADE,        /* approximate the delays */
-    MSD_HINT_ABOUT        /* look for the equilibrium elsewhere */
+    MSD_HINT_ABOUT,       /* look for the equilibrium elsewhere */
+    MSD_HINT_SPECTRUM,    /* give "a spectrum" */
+    MSD_HINT_LOG_STEP     /* say how far apart a log's rows are */
 } msd_hint;
 
 /* The advice in a message, and the bytes of the message that give it, for a program to replace

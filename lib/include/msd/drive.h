@@ -3,17 +3,24 @@
 #define MSD_DRIVE_H
 
 #include <msd/base.h>
+#include <stdio.h>
 
 /* A table of readings. It never changes once read. */
 typedef struct msd_log msd_log;
 
-/* Reads a table split by commas, semicolons, tabs or spaces, with or without a header. Cells are
- * checked when their column is used. */
+/* Reads a table split by commas, semicolons, tabs or spaces, with or without a header; or a PEER
+ * record, a LabVIEW file, a universal file or a MAT file, by its signature. Cells are checked when
+ * their column is used. */
 MSD_API msd_status msd_log_read(msd_log **log, const char *path, msd_error *error);
 
 /* The same from memory. `name` stands for the file in messages. */
 MSD_API msd_status msd_log_parse(msd_log **log, const char *contents, const char *name,
                                  msd_error *error);
+
+/* The same for the rest of a stream, which stays open. `time_column`, by header or number from 1,
+ * may be NULL. A `step` other than 0 is the time between rows, whatever times the file has. */
+MSD_API msd_status msd_log_read_stream(msd_log **log, FILE *stream, const char *name,
+                                       const char *time_column, double step, msd_error *error);
 MSD_API void msd_log_free(msd_log *log);
 
 /* A signal for each of some inputs; the others stay at zero. `input` is a name, or NULL for the

@@ -27,6 +27,17 @@ MSD_API msd_status msd_fit_set_column(msd_fit *fit, const char *name, const char
 /* Keeps to the outputs chosen this way. With none chosen, all that the log has are fitted. */
 MSD_API msd_status msd_fit_use_output(msd_fit *fit, const char *output, msd_error *error);
 
+/* Keeps to the rows in this range of time from the log's first row, or of frequency in rad/s. The
+ * first of them is then t = 0. `until` may be infinite. */
+MSD_API msd_status msd_fit_set_window(msd_fit *fit, double from, double until, msd_error *error);
+
+/* A frequency response has a frequency, and then real and imaginary parts, or a magnitude with or
+ * without a phase, told by the headers. A log is taken as one unasked if its first column is headed
+ * as a frequency, and none as a time. It is from the first input, unless another is chosen. */
+MSD_API void msd_fit_take_as_frequency(msd_fit *fit);
+MSD_API bool msd_fit_is_of_frequency(const msd_fit *fit);
+MSD_API msd_status msd_fit_use_input(msd_fit *fit, const char *input, msd_error *error);
+
 /* The search is random but repeatable. The seed starts as 1. */
 MSD_API void msd_fit_set_seed(msd_fit *fit, unsigned long seed);
 
@@ -44,5 +55,8 @@ MSD_API const msd_estimate *msd_fit_get(const msd_fit *fit, size_t index);
 
 /* Over all samples of all fitted outputs, in their own units. */
 MSD_API double msd_fit_rms_residual(const msd_fit *fit);
+
+/* How many times the log's own noise the residual is, for the worst output. */
+MSD_API double msd_fit_noise_ratio(const msd_fit *fit);
 
 #endif

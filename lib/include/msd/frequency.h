@@ -31,7 +31,14 @@ MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_transf
 MSD_API msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,
                                             size_t input, size_t output, msd_error *error);
 
-/* Whether that is advised, because the certified way would be slow. */
+/* For a numeric system with delays, which are not approximated. The closed loop's verdict comes
+ * from counting its roots, of which one within 1e-13 of the axis is taken to be on it. Of the
+ * endless gain margins it has the first ten, and the least. */
+MSD_API msd_status msd_frequency_new_delayed(msd_frequency **frequency, const msd_system *system,
+                                             size_t input, size_t output, bool margins,
+                                             msd_error *error);
+
+/* Whether msd_frequency_new_direct is advised, because the certified way would be slow. */
 MSD_API bool msd_system_is_large(const msd_system *system);
 
 /* Where the search ended; beyond it the phase is within 180 degrees of zero unless the search
@@ -72,5 +79,8 @@ MSD_API double msd_frequency_gain_margin_at_zero(const msd_frequency *frequency)
 
 /* The exact verdict on the closed loop; MSD_UNSTABLE unless margins were asked for. */
 MSD_API msd_verdict msd_frequency_closed_loop(const msd_frequency *frequency);
+
+/* The least added delay that makes a stable loop unstable, which may be infinite; otherwise NaN. */
+MSD_API double msd_frequency_delay_margin(const msd_frequency *frequency);
 
 #endif

@@ -102,6 +102,10 @@ MSD_API msd_status msd_model_add_parameters(msd_model *model, const char *expres
 MSD_API msd_status msd_model_close_loop(msd_model *model, const char *input, const char *output,
                                         msd_error *error);
 
+/* Opens the loop at a var or a named output. Whatever used it then takes a new first input, and the
+ * one output, L, is the loop gain times that, signed for negative feedback. */
+MSD_API msd_status msd_model_break_loop(msd_model *model, const char *var, msd_error *error);
+
 /* Adds the derivative of an output as a last one, named with a prime. It replaces any added before.
  */
 MSD_API msd_status msd_model_add_rate(msd_model *model, const char *output, msd_error *error);

@@ -15,7 +15,9 @@
 #include <msd/poles.h>
 #include <msd/report.h>
 #include <msd/response.h>
+#include <msd/scenario.h>
 #include <msd/simulation.h>
+#include <msd/spectrum.h>
 #include <msd/stability.h>
 #include <msd/statespace.h>
 #include <msd/stepper.h>
@@ -23,5 +25,6 @@
 #include <msd/system.h>
 #include <msd/table.h>
 #include <msd/transfer.h>
+#include <msd/tune.h>
 
 #endif

@@ -7,8 +7,10 @@
 #include <msd/modes.h>
 #include <msd/orbit.h>
 #include <msd/response.h>
+#include <msd/spectrum.h>
 #include <msd/stability.h>
 #include <msd/table.h>
+#include <msd/tune.h>
 
 typedef enum {
     MSD_ANY_TERMINAL, /* whichever gnuplot is set to */
@@ -47,6 +49,14 @@ MSD_API msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency,
                                  double to, msd_error *error);
 MSD_API msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, double from,
                                     double to, msd_error *error);
+
+/* The output's spectrum when the input has this one. */
+MSD_API msd_status msd_plot_spectrum(msd_plot *plot, const msd_frequency *frequency,
+                                     const msd_spectrum *spectrum, double from, double to,
+                                     msd_error *error);
+
+/* What a solved tuning measures, in time or in frequency, before and after. */
+MSD_API msd_status msd_plot_tune(msd_plot *plot, const msd_tune *tune, msd_error *error);
 
 /* The amplitude of one output against frequency, dashed where it is unstable, with its jumps. */
 MSD_API msd_status msd_plot_orbits(msd_plot *plot, const msd_orbits *orbits, size_t output,

@@ -9,9 +9,11 @@
 #include <msd/orbit.h>
 #include <msd/response.h>
 #include <msd/simulation.h>
+#include <msd/spectrum.h>
 #include <msd/stability.h>
 #include <msd/statespace.h>
 #include <msd/table.h>
+#include <msd/tune.h>
 
 /* Every result has text and JSON. Each call below names any other format that it has, and fails
  * for the rest. */
@@ -110,6 +112,10 @@ MSD_API msd_status msd_report_check(msd_report *report, const msd_check *check, 
 MSD_API msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequency,
                                         const double *omega, size_t count, msd_error *error);
 
+/* Adds the RMS under a spectrum to that response, which must be the one reported last. */
+MSD_API msd_status msd_report_rms(msd_report *report, const msd_frequency *frequency,
+                                  const msd_spectrum *spectrum, msd_error *error);
+
 /* Also CSV and LaTeX. */
 MSD_API msd_status msd_report_modes(msd_report *report, const msd_modes *modes, msd_error *error);
 
@@ -118,6 +124,9 @@ MSD_API msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_f
                                             msd_error *error);
 
 MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *error);
+
+/* Of a tuning that has been solved. */
+MSD_API msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *error);
 
 /* Also CSV. */
 MSD_API msd_status msd_report_summary(msd_report *report, const msd_summary *summary,

@@ -2,7 +2,7 @@
 #ifndef MSD_SWEEP_H
 #define MSD_SWEEP_H
 
-#include <msd/response.h>
+#include <msd/scenario.h>
 #include <msd/table.h>
 
 /* The settings of a sweep. */
@@ -19,15 +19,17 @@ MSD_API msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const
                                   const char *to, size_t count, msd_spacing spacing,
                                   msd_error *error);
 
-/* Adds a column: "verdict", "max_real", "min_zeta", "dc_gain", "peak_gain", or a member of
- * msd_metrics for a unit step. With none added, the first two are measured. */
-MSD_API msd_status msd_sweep_measure(msd_sweep *sweep, const char *measure, msd_error *error);
+/* Adds a column, named as it is typed: see scenario.h. With none added, verdict and max_real are
+ * measured. */
+MSD_API msd_status msd_sweep_measure(msd_sweep *sweep, const char *typed, msd_error *error);
 
-/* Gains and metrics are from this input to this output, by name. They start as the first. */
+/* It lasts as long as the sweep. */
+MSD_API msd_scenario *msd_sweep_scenario(msd_sweep *sweep);
+
+/* These four are short for the same calls on that. */
 MSD_API msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error);
 MSD_API msd_status msd_sweep_set_output(msd_sweep *sweep, const char *output, msd_error *error);
 
-/* As for msd_response_new and msd_response_metrics. They start as MSD_FROM_INIT and 2. */
 MSD_API void msd_sweep_set_start(msd_sweep *sweep, msd_start start);
 MSD_API msd_status msd_sweep_set_band(msd_sweep *sweep, double band, msd_error *error);
 

@@ -22,6 +22,9 @@ MSD_API void msd_system_free(msd_system *system);
  * can be stepped through time; calls that need a linear one fail, and name the place. */
 MSD_API bool msd_system_is_linear(const msd_system *system);
 
+/* Whether it has a delay, and would be linear but for that. */
+MSD_API bool msd_system_has_delay(const msd_system *system);
+
 /* For a linearised model, the value at the equilibrium of one of its unknowns, as the model numbers
  * them. NaN for any other model, or if the value holds a symbol. */
 MSD_API double msd_system_operating_point(const msd_system *system, size_t unknown);

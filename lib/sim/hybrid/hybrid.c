@@ -185,6 +185,8 @@ static msd_status check_pace(hybrid *h)
                                ? machine_switch(&h->m, h->event->latch)->offset
                                : NOWHERE,
                            "the motion has no unique next state: events come without end");
+    if (h->settings.most_steps > 0 && h->step_count > h->settings.most_steps)
+        return engine_fail(h, MSD_LIMIT, NOWHERE, "the steps are past their limit");
     const double share_done = h->settings.endless ? 1 : h->t / h->settings.until;
     if (h->settings.progress && (slong)h->step_count % 1024 == 0)
         h->settings.progress(share_done, h->settings.progress_data);

@@ -22,9 +22,10 @@ typedef void event_listener(double t, const contact *c, msd_contact_state state,
 
 typedef struct {
     double tolerance;
-    double until;  /* no step goes far past it */
-    bool checking; /* use only a method that an ordinary run never uses */
-    bool endless;  /* there is no telling how long the run is */
+    double until;      /* no step goes far past it */
+    double most_steps; /* 0 for the usual limit */
+    bool checking;     /* use only a method that an ordinary run never uses */
+    bool endless;      /* there is no telling how long the run is */
     event_listener *listener;
     void *listener_data;
     msd_progress_handler *progress;

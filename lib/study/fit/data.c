@@ -8,9 +8,10 @@ typedef struct {
     const msd_system *system;
     const char **owner;  /* of each column */
     slong next_position; /* in a log with no header */
+    slong time_column;
 } matcher;
 
-static const char *chosen_column(const msd_fit *fit, const char *name)
+const char *fit_chosen_column(const msd_fit *fit, const char *name)
 {
     const char *column = NULL;
     for (slong i = 0; i < fit->choice_count; i++)
@@ -27,7 +28,7 @@ static msd_status claim_sure_columns(matcher *m, msd_error *error)
     for (size_t i = 0; i < outputs + msd_system_input_count(m->system); i++) {
         const char *name = i < outputs ? msd_system_output_name(m->system, i)
                                        : msd_system_input_name(m->system, i - outputs);
-        const char *chosen = chosen_column(m->fit, name);
+        const char *chosen = fit_chosen_column(m->fit, name);
         slong column;
         TRY(chosen ? log_chosen_column(&column, log, chosen, error)
                    : log_match_column(&column, log, name, m->fit->model, error));
@@ -35,7 +36,7 @@ static msd_status claim_sure_columns(matcher *m, msd_error *error)
             continue;
         const char *cell = chosen ? name : sheet_cell(&log->sheet, log->header, column);
         size_t length = header_name(&cell);
-        if (chosen && m->owner[column] && chosen_column(m->fit, m->owner[column]))
+        if (chosen && m->owner[column] && fit_chosen_column(m->fit, m->owner[column]))
             return FAIL(error, MSD_INVALID, "column %ld is chosen for both '%s' and '%s'",
                         column + 1, m->owner[column], name);
         if (chosen || (!m->owner[column] && !strncmp(cell, name, length)))
@@ -51,7 +52,8 @@ static msd_status find_column(slong *column, matcher *m, const char *name, msd_e
         if (m->owner[*column] == name)
             return MSD_OK;
     TRY(log_match_column(column, log, name, m->fit->model, error));
-    for (; log->header < 0 && *column == NO_COLUMN && m->next_position < log->column_count;
+    for (; (log->header < 0 || log->unnamed) && *column == NO_COLUMN &&
+           m->next_position < log->column_count;
          m->next_position++)
         if (!m->owner[m->next_position])
             *column = m->next_position;
@@ -62,23 +64,73 @@ static msd_status find_column(slong *column, matcher *m, const char *name, msd_e
     return MSD_OK;
 }
 
-static msd_status add_channel(msd_fit *fit, size_t output, slong column, const char *name,
-                              msd_error *error)
+channel *fit_add_channel(msd_fit *fit, size_t output)
 {
     channel *ch = APPEND(fit->channels, fit->channel_count);
     ch->output = output;
-    ch->fitted = NEW(double, fit->row_count);
-    TRY(log_values(&ch->measured, fit->log, column, name, fit->model, error));
-    double mean = 0, squares = 0;
+    ch->fitted = NEW(double, fit->log->row_count);
+    return ch;
+}
+
+/* The fit ends where the shortest column in use does. */
+static msd_status load_column(double **values, matcher *m, slong column, const char *name,
+                              msd_error *error)
+{
+    msd_fit *fit = m->fit;
+    slong count;
+    TRY(log_values(values, fit->log, column, name, fit->model, error));
+    TRY(log_shared_length(&count, fit->log, m->time_column, column, fit->model, error));
+    fit->row_count = FLINT_MIN(fit->row_count, count);
+    return MSD_OK;
+}
+
+static void keep_window(msd_fit *fit)
+{
+    slong first = 0, end = fit->row_count;
+    while (first < end && just_after(fit->times[first]) < fit->from)
+        first++;
+    while (end > first && fit->times[end - 1] > just_after(fit->until))
+        end--;
+    fit->row_count = end - first;
+    const size_t bytes = (size_t)fit->row_count * sizeof(double);
+    const double start = fit->of_frequency || end == first ? 0 : fit->times[first];
     for (slong i = 0; i < fit->row_count; i++)
-        mean += (ch->measured[i] - ch->measured[0]) / (double)fit->row_count;
-    for (slong i = 0; i < fit->row_count; i++)
-        squares += pow(ch->measured[i] - ch->measured[0] - mean, 2);
-    ch->spread = sqrt(squares / (double)fit->row_count);
-    ch->weight = 1 / ch->spread;
-    if (!isnormal(ch->spread))
-        return FAIL(error, MSD_INVALID, "'%s' never changes in '%s', so there is nothing to fit",
-                    name, fit->log->file);
+        fit->times[i] = fit->times[first + i] - start;
+    FOR_EACH (channel, ch, fit->channels, fit->channel_count)
+        memmove(ch->measured, ch->measured + first, bytes);
+    /* An input that has values but no times yet is from this log. */
+    FOR_EACH (feed, f, fit->feeds, fit->feed_count)
+        if (f->values && !f->times) {
+            memmove(f->values, f->values + first, bytes);
+            f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
+            f->count = fit->row_count;
+        }
+}
+
+msd_status fit_finish_channels(msd_fit *fit, msd_error *error)
+{
+    keep_window(fit);
+    if (fit->row_count * fit->channel_count <= fit->parameters.count ||
+        fit->times[fit->row_count - 1] == 0)
+        return FAIL(error, MSD_INVALID, "%ld rows are too few to fit %ld parameters",
+                    fit->row_count, fit->parameters.count);
+    if (fit->row_count * fit->channel_count * (fit->parameters.count + 4) > LIMIT_FIT_CELLS)
+        return FAIL(error, MSD_LIMIT, "samples times parameters are past the limit of %d",
+                    LIMIT_FIT_CELLS);
+    FOR_EACH (channel, ch, fit->channels, fit->channel_count) {
+        const definition *d = fit->model->definition;
+        double mean = 0, squares = 0;
+        for (slong i = 0; i < fit->row_count; i++)
+            mean += (ch->measured[i] - ch->measured[0]) / (double)fit->row_count;
+        for (slong i = 0; i < fit->row_count; i++)
+            squares += pow(ch->measured[i] - ch->measured[0] - mean, 2);
+        ch->spread = sqrt(squares / (double)fit->row_count);
+        ch->weight = 1 / ch->spread;
+        if (!isnormal(ch->spread) && (!fit->of_frequency || ch == fit->channels))
+            return FAIL(error, MSD_INVALID,
+                        "'%s' never changes in '%s', so there is nothing to fit",
+                        listed_name(d, &d->outputs, ch->output), fit->log->file);
+    }
     return MSD_OK;
 }
 
@@ -93,7 +145,7 @@ static msd_status load_outputs(matcher *m, msd_error *error)
             continue;
         TRY(find_column(&column, m, name, error));
         if (column != NO_COLUMN)
-            TRY(add_channel(fit, i, column, name, error));
+            TRY(load_column(&fit_add_channel(fit, i)->measured, m, column, name, error));
         else if (fit->output_chosen[i])
             return log_fail_missing(fit->log, name, advice, error);
         else if (fit->channel_count || i + 1 < msd_system_output_count(m->system))
@@ -122,10 +174,7 @@ static msd_status load_input(matcher *m, const input_drive *drive, size_t input,
                    name);
         return MSD_OK;
     }
-    TRY(log_values(&f->values, fit->log, column, name, fit->model, error));
-    f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
-    f->count = fit->row_count;
-    return MSD_OK;
+    return load_column(&f->values, m, column, name, error);
 }
 
 /* A delayed input follows the same column as the input does. */
@@ -147,27 +196,22 @@ static msd_status load_hidden(msd_fit *fit, const input_drive *drive, const msd_
 static msd_status load(matcher *m, const input_drive *inputs, msd_error *error)
 {
     msd_fit *fit = m->fit;
-    slong time_column;
-    TRY(log_times(&fit->times, &time_column, fit->log, chosen_column(fit, "t"), fit->model, error));
+    TRY(log_times(&fit->times, &m->time_column, fit->log, fit_chosen_column(fit, "t"), fit->model,
+                  error));
     fit->row_count = fit->log->row_count;
-    m->owner[time_column] = "t";
+    if (m->time_column != NO_COLUMN)
+        m->owner[m->time_column] = "t";
     TRY(claim_sure_columns(m, error));
     TRY(load_outputs(m, error));
     for (size_t i = 0; i < msd_system_input_count(m->system); i++)
         TRY(load_input(m, &inputs[i], i, error));
+    TRY(fit_finish_channels(fit, error));
     while (fit->feed_count < system_driver_count(m->system))
         TRY(load_hidden(fit, &inputs[fit->feed_count], m->system, error));
-    for (slong c = 0; c < fit->log->column_count && fit->log->header < 0; c++)
+    for (slong c = fit->log->first_column; c < fit->log->column_count && fit->log->header < 0; c++)
         if (!m->owner[c])
             model_warn(fit->model, NOWHERE,
                        "column %ld of the log matches nothing in the model and is not used", c + 1);
-    if (fit->row_count * fit->channel_count <= fit->parameters.count ||
-        fit->times[fit->row_count - 1] == 0)
-        return FAIL(error, MSD_INVALID, "%ld rows are too few to fit %ld parameters",
-                    fit->row_count, fit->parameters.count);
-    if (fit->row_count * fit->channel_count * (fit->parameters.count + 4) > LIMIT_FIT_CELLS)
-        return FAIL(error, MSD_LIMIT, "samples times parameters are past the limit of %d",
-                    LIMIT_FIT_CELLS);
     return MSD_OK;
 }
 
@@ -175,7 +219,8 @@ msd_status fit_load(msd_fit *fit, const msd_system *system, msd_error *error)
 {
     input_drive *inputs;
     TRY(drive_match(&inputs, fit->drive, system, error));
-    matcher m = {fit, system, NEW(const char *, fit->log->column_count), 0};
+    matcher m = {fit, system, NEW(const char *, fit->log->column_count), fit->log->first_column,
+                 NO_COLUMN};
     msd_status status = load(&m, inputs, error);
     memory_free(m.owner);
     memory_free(inputs);
@@ -193,6 +238,8 @@ void fit_unload(msd_fit *fit)
     memory_free(fit->channels);
     memory_free(fit->feeds);
     memory_free(fit->times);
+    memory_free(fit->row_weights);
+    fit->row_weights = NULL;
     memory_free(fit->estimates);
     fit->channels = NULL;
     fit->feeds = NULL;

@@ -56,8 +56,9 @@ void fit_solve_linear(candidate *c, msd_fit *fit, slong rows)
 /* Every coordinate starts at 1 and has a natural scale of 1, which is what MINPACK's finite
  * differences and first trust region assume. */
 typedef struct {
-    msd_fit *fit;
-    slong rows;
+    const msd_fit *fit;
+    residual_rule *rule;
+    void *data;
     bool thorough;
     const double *origin;
 } chart;
@@ -82,18 +83,19 @@ static int objective(void *data, int m, int n, const double *x, double *residual
     double values[LIMIT_FIT_PARAMETERS];
     values_at(values, ch, x);
     /* A huge residual makes MINPACK shorten its step. */
-    if (!fit_residuals(residuals, ch->fit, values, ch->rows))
+    if (!ch->rule(residuals, values, ch->data))
         for (int i = 0; i < m; i++)
             residuals[i] = 1e70;
     return 0;
 }
 
-void fit_descend(candidate *c, msd_fit *fit, slong rows, bool thorough)
+void descend_on(candidate *c, const msd_fit *fit, residual_rule *rule, void *data, slong count,
+                bool thorough)
 {
     enum { GIVEN_SCALES = 2, TOO_MANY_CALLS = 5, MOST = LIMIT_FIT_PARAMETERS };
-    const int n = (int)fit->parameters.count, m = (int)(rows * fit->channel_count);
+    const int n = (int)fit->parameters.count, m = (int)count;
     const candidate origin = *c;
-    chart ch = {fit, rows, thorough, origin.values};
+    chart ch = {fit, rule, data, thorough, origin.values};
     double x[MOST], scales[MOST], qtf[MOST], work[3][MOST];
     int pivots[MOST], calls;
     for (int k = 0; k < n; k++)
@@ -108,4 +110,20 @@ void fit_descend(candidate *c, msd_fit *fit, slong rows, bool thorough)
     c->settled = outcome > 0 && outcome != TOO_MANY_CALLS;
     c->cost = outcome > 0 && residuals[0] < 1e69 ? mean_square(residuals, m) : INFINITY;
     memory_free(residuals);
+}
+
+typedef struct {
+    msd_fit *fit;
+    slong rows;
+} log_part;
+
+static bool part_residuals(double *residuals, const double *values, void *data)
+{
+    const log_part *part = data;
+    return fit_residuals(residuals, part->fit, values, part->rows);
+}
+
+void fit_descend(candidate *c, msd_fit *fit, slong rows, bool thorough)
+{
+    descend_on(c, fit, part_residuals, &(log_part){fit, rows}, rows * fit->channel_count, thorough);
 }

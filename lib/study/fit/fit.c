@@ -9,12 +9,12 @@ msd_status msd_fit_new(msd_fit **fit, const msd_model *model, const msd_log *log
                        const msd_drive *drive, const char *parameters, msd_error *error)
 {
     msd_fit *f = NEW(msd_fit, 1);
-    *f = (msd_fit){model_copy(model, false),
-                   log_share(log),
-                   drive_copy(drive),
-                   .seed = 1,
-                   .output_chosen = NEW(bool, model->definition->outputs.count),
-                   .rms_residual = NAN};
+    *f = (msd_fit){
+        model_copy(model, false), log_share(log),
+        drive_copy(drive),        .seed = 1,
+        .until = INFINITY,        .of_frequency = log_seems_of_frequency(log),
+        .noise_ratio = NAN,       .output_chosen = NEW(bool, model->definition->outputs.count),
+        .rms_residual = NAN};
     const name_list *list = &f->parameters;
     msd_status status = model_find_parameters(&f->parameters, model, parameters, error);
     if (!status && list->count == 0)
@@ -82,6 +82,38 @@ msd_status msd_fit_use_output(msd_fit *fit, const char *output, msd_error *error
     return MSD_OK;
 }
 
+msd_status msd_fit_set_window(msd_fit *fit, double from, double until, msd_error *error)
+{
+    if (!(from >= 0 && from < until))
+        return FAIL(error, MSD_INVALID,
+                    "the part to fit must start at 0 or later, and before its end; times count "
+                    "from the log's first row");
+    fit->from = from;
+    fit->until = until;
+    return MSD_OK;
+}
+
+void msd_fit_take_as_frequency(msd_fit *fit)
+{
+    fit->of_frequency = true;
+}
+
+bool msd_fit_is_of_frequency(const msd_fit *fit)
+{
+    return fit->of_frequency;
+}
+
+msd_status msd_fit_use_input(msd_fit *fit, const char *input, msd_error *error)
+{
+    const definition *d = fit->model->definition;
+    return find_listed(&fit->input, d, &d->inputs, input, "input", error);
+}
+
+double msd_fit_noise_ratio(const msd_fit *fit)
+{
+    return fit->noise_ratio;
+}
+
 void msd_fit_set_seed(msd_fit *fit, unsigned long seed)
 {
     fit->seed = seed;
@@ -116,7 +148,8 @@ static msd_status prepare(candidate *start, msd_fit *fit, msd_error *error)
         status = msd_system_new(&system, model, error);
     if (!status) {
         fit->exact = !system->rounded;
-        status = fit_load(fit, system, error);
+        fit->linear = msd_system_is_linear(system);
+        status = (fit->of_frequency ? fit_load_response : fit_load)(fit, system, error);
     }
     msd_system_free(system);
     msd_model_free(model);
@@ -159,8 +192,10 @@ msd_status msd_fit_solve(msd_fit *fit, msd_error *error)
         fit_unload(fit);
         return status;
     }
-    if (fit->channel_count > 1)
+    if (fit->channel_count > 1 && !fit->of_frequency)
         reweigh(&best, fit);
+    for (int round = 0; round < 3 && fit->of_frequency && fit_reweigh_response(fit, &best); round++)
+        fit_descend(&best, fit, fit->row_count, true);
     fit_judge(fit, &best);
     return MSD_OK;
 }

@@ -7,6 +7,9 @@
 
 #include <msd/fit.h>
 
+/* A residual this many times the noise is not noise. */
+#define FAR_ABOVE 2
+
 typedef enum {
     FIT_POSITIVE, /* an element's value: searched by its logarithm */
     FIT_SIGNED,   /* any other that shapes the dynamics: the same, with either sign */
@@ -34,9 +37,15 @@ struct msd_fit {
     bool *output_chosen;
     bool any_output_chosen;
     uint64_t seed;
+    double from, until;
+    bool of_frequency;
+    size_t input; /* of a frequency response */
 
-    /* From the log: data.c */
+    /* From the log: data.c. A frequency response has frequencies for its times, and its real and
+     * imaginary parts, or its magnitude, as channels. */
     double *times;
+    double *row_weights; /* may be NULL */
+    bool linear;
     slong row_count;
     channel *channels;
     slong channel_count;
@@ -45,19 +54,31 @@ struct msd_fit {
     fit_role roles[LIMIT_FIT_PARAMETERS];
 
     msd_estimate *estimates;
-    double rms_residual;
-    bool converged, exact;
+    double rms_residual, noise_ratio;
+    bool converged, exact, patterned;
 };
 
 typedef struct {
     double values[LIMIT_FIT_PARAMETERS];
-    double cost; /* the weighted mean square residual */
+    double cost;                         /* the weighted mean square residual */
+    double origin[LIMIT_FIT_PARAMETERS]; /* where its descent started */
+    int agreed;                          /* how many starts ended as low */
     bool settled;
 } candidate;
 
 /* data.c: matches the columns, given a system at any values. */
 msd_status fit_load(msd_fit *fit, const msd_system *system, msd_error *error);
 void fit_unload(msd_fit *fit);
+
+/* data.c: a new channel, and once its measurements are final, their spread. */
+channel *fit_add_channel(msd_fit *fit, size_t output);
+msd_status fit_finish_channels(msd_fit *fit, msd_error *error);
+const char *fit_chosen_column(const msd_fit *fit, const char *name);
+
+/* response.c: the same for a frequency response, and the weights that suit its noise. */
+bool log_seems_of_frequency(const msd_log *log);
+msd_status fit_load_response(msd_fit *fit, const msd_system *system, msd_error *error);
+bool fit_reweigh_response(msd_fit *fit, const candidate *best);
 
 /* model.c: the model at given values. Only this one reports why it cannot be built. */
 msd_status fit_system(msd_system **system, const msd_fit *fit, const double *values,
@@ -74,8 +95,30 @@ void fit_assign_roles(msd_fit *fit, const double *values);
 void fit_solve_linear(candidate *c, msd_fit *fit, slong rows);
 void fit_descend(candidate *c, msd_fit *fit, slong rows, bool thorough);
 
+/* Levenberg and Marquardt's method on any residuals, in the parameters' own coordinates. */
+typedef bool residual_rule(double *residuals, const double *values, void *data);
+void descend_on(candidate *c, const msd_fit *fit, residual_rule *rule, void *data, slong count,
+                bool thorough);
+
 /* How far a parameter must move to matter as much as the data's own spread, roughly. */
 double fit_natural_step(const msd_fit *fit, const double *values, slong k);
+
+/* starts.c: for a linear model, up to `most` different candidates that fit the log's transform, the
+ * best first. Returns how many. */
+slong fit_find_starts(candidate *starts, slong most, msd_fit *fit, const candidate *given,
+                      uint64_t *random);
+
+/* noise.c: the size of what is random from one sample to the next. */
+double noise_level(const double *times, const double *values, slong count);
+
+/* noise.c: how many times its own noise the worst channel's residual is. */
+double fit_excess(msd_fit *fit, const candidate *c);
+
+/* errors.c: fills in the estimates. The standard error is NaN where values are not determined. */
+void fit_estimate(msd_fit *fit, const candidate *best, const double *residuals);
+
+/* errors.c: whether any parameter is not determined at these values. */
+bool fit_is_degenerate(msd_fit *fit, const double *values);
 
 /* search.c: the best of many starts. */
 void fit_search(candidate *best, msd_fit *fit);

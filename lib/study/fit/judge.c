@@ -1,76 +1,10 @@
-/* Standard errors, and whether the fit deserves to be believed. */
+/* Whether the fit deserves to be believed, and if not, whose fault that is: the search's, the
+ * model's or the log's. */
 #include "study/fit/fit.h"
 
-#include <lapacke.h>
-#include <math.h>
-
-/* Central differences are good to about 1e-9 here, so a smaller singular value than this is zero.
- */
-#define NULL_DIRECTION 1e-6
-
-/* Writes the Jacobian with unit columns, and in `scale` the change of each parameter that moves
- * the residuals by 1. A parameter with no effect gets a zero column. */
-static void scaled_jacobian(double *jacobian, double *scale, msd_fit *fit, const candidate *best)
-{
-    const slong m = fit->row_count * fit->channel_count;
-    double *behind = NEW(double, m), data = 0;
-    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
-        data += pow(ch->spread * ch->weight, 2) * (double)fit->row_count;
-    for (slong k = 0; k < fit->parameters.count; k++) {
-        double *column = jacobian + k * m, size = 0,
-               step = 1e-6 * fit_natural_step(fit, best->values, k);
-        /* A value near zero says nothing of its scale, so the step grows until it has an effect. */
-        for (int attempt = 0; attempt < 8 && size < 1e-16 * data; attempt++) {
-            candidate up = *best, down = *best;
-            up.values[k] += step;
-            down.values[k] -=
-                fit->roles[k] == FIT_POSITIVE && step > fabs(best->values[k]) ? 0 : step;
-            if (!fit_residuals(column, fit, up.values, fit->row_count) ||
-                !fit_residuals(behind, fit, down.values, fit->row_count))
-                break;
-            size = 0;
-            for (slong i = 0; i < m; i++) {
-                column[i] -= behind[i];
-                size += column[i] * column[i];
-            }
-            scale[k] = (up.values[k] - down.values[k]) / sqrt(size);
-            step *= 100;
-        }
-        for (slong i = 0; i < m; i++)
-            column[i] = size >= 1e-16 * data ? column[i] / sqrt(size) : 0;
-    }
-    memory_free(behind);
-}
-
-/* The covariance is variance * (J^T J)^-1. A parameter with a share in a null direction has none.
- */
-static void standard_errors(msd_fit *fit, const candidate *best)
-{
-    enum { MOST = LIMIT_FIT_PARAMETERS };
-    const lapack_int n = (lapack_int)fit->parameters.count,
-                     m = (lapack_int)(fit->row_count * fit->channel_count);
-    double *jacobian = NEW(double, (slong)m *n), *vt = NEW(double, (slong)n *n);
-    double scale[MOST] = {0}, singular[MOST], spare[MOST];
-    scaled_jacobian(jacobian, scale, fit, best);
-    bool solved = LAPACKE_dgesvd(LAPACK_COL_MAJOR, 'N', 'A', m, n, jacobian, m, singular, NULL, 1,
-                                 vt, n, spare) == 0;
-    for (slong k = 0; k < n; k++) {
-        double sum = solved ? 0 : NAN;
-        for (slong j = 0; j < n && solved; j++) {
-            double share = vt[k * n + j];
-            sum += singular[j] > NULL_DIRECTION ? pow(share / singular[j], 2)
-                   : fabs(share) > 1e-3         ? NAN
-                                                : 0;
-        }
-        fit->estimates[k] =
-            (msd_estimate){name_of(fit->model->definition, fit->parameters.names[k]),
-                           best->values[k], scale[k] * sqrt(sum * best->cost * m / (m - n))};
-    }
-    memory_free(jacobian);
-    memory_free(vt);
-}
-
-static bool judge_parameters(const msd_fit *fit)
+/* Values that the log cannot see at the start of the descent too are the log's fault. Otherwise the
+ * descent has run off to where they no longer matter. */
+static bool judge_parameters(msd_fit *fit, const candidate *best, bool trusted)
 {
     text lost = {0}, vague = {0};
     slong lost_count = 0;
@@ -81,7 +15,12 @@ static bool judge_parameters(const msd_fit *fit)
         else if (fit->roles[k] != FIT_LINEAR && e->std_error > fabs(e->value))
             text_printf(&vague, "%s%s", vague.length ? ", " : "", e->name);
     }
-    if (lost_count > 1)
+    if (lost_count && !fit_is_degenerate(fit, best->origin))
+        model_warn(fit->model, NOWHERE, "the fit has taken %s to where %s no effect: %s", lost.data,
+                   lost_count > 1 ? "some mix of them has" : "it has",
+                   trusted ? "a simpler model explains this log as well"
+                           : "this is a failure of the search, not of the log");
+    else if (lost_count > 1)
         model_warn(fit->model, NOWHERE,
                    "the parameters %s cannot be told apart by this log: other values fit just as "
                    "well; fix one of them and fit the rest",
@@ -99,52 +38,66 @@ static bool judge_parameters(const msd_fit *fit)
     return lost_count == 0;
 }
 
-/* Noise differs from one sample to the next, and a wrong model's residual does not. Returns the
- * sum of squares. */
-static double judge_residual(msd_fit *fit, const channel *ch)
+static void judge_residual(msd_fit *fit, const channel *ch, const double *residuals)
 {
     const definition *d = fit->model->definition;
     const double rows = (double)fit->row_count;
-    double squares = 0, products = 0, last = 0;
+    double squares = 0, products = 0;
     for (slong i = 0; i < fit->row_count; i++) {
-        double r = ch->fitted[i] - ch->measured[i];
-        squares += r * r;
-        products += r * last;
-        last = r;
+        squares += residuals[i] * residuals[i];
+        products += i ? residuals[i] * residuals[i - 1] : 0;
     }
-    double share = sqrt(squares / rows) / ch->spread, correlation = products / squares;
-    bool patterned = correlation > fmax(0.3, 4 / sqrt(rows));
-    if (share > 0.9 || (patterned && share * sqrt(correlation) > 0.2)) {
+    const double share_of_data = sqrt(squares / rows) / (ch->spread * ch->weight),
+                 correlation = products / squares;
+    const bool patterned = correlation > fmax(0.3, 4 / sqrt(rows));
+    fit->patterned |= patterned && share_of_data > 1e-4;
+    if (share_of_data > 0.9 || (patterned && share_of_data * sqrt(correlation) > 0.2)) {
         fit->converged = false;
+        model_warn(fit->model, NOWHERE,
+                   "the fit of '%s' is poor: the residual is %.0f%% of the data's spread; check "
+                   "the model, its init, any offset, and the columns and their units",
+                   listed_name(d, &d->outputs, ch->output), 100 * share_of_data);
+    } else if (patterned && share_of_data > 1e-4) {
         model_warn(
             fit->model, NOWHERE,
-            "the fit of '%s' is poor: the residual is %.0f%% of the data's spread; check the "
-            "model, its init, any offset, and the columns and their units",
-            listed_name(d, &d->outputs, ch->output), 100 * share);
-    } else if (patterned && share > 1e-4) {
-        model_warn(fit->model, NOWHERE,
-                   "the residual of '%s' (%.2g%% of the data's spread) has a pattern, so the model "
-                   "misses something and the standard errors are too small",
-                   listed_name(d, &d->outputs, ch->output), 100 * share);
+            "the residual of '%s' (%.2g%% of the data's spread) has a pattern, so the standard "
+            "errors have been widened; they cannot tell how far a wrong model is off",
+            listed_name(d, &d->outputs, ch->output), 100 * share_of_data);
     }
-    return squares;
 }
 
 void fit_judge(msd_fit *fit, const candidate *best)
 {
-    const slong m = fit->row_count * fit->channel_count;
-    fit->estimates = NEW(msd_estimate, fit->parameters.count);
-    standard_errors(fit, best);
-    fit->converged = judge_parameters(fit);
+    enum { ENOUGH_STARTS = 3 };
+    const slong rows = fit->row_count;
+    fit->noise_ratio = fit_excess(fit, best);
+    fit->converged = fit->noise_ratio < FAR_ABOVE || best->agreed >= ENOUGH_STARTS;
+    fit->patterned = false;
+    const bool trusted = fit->converged;
+    if (fit->noise_ratio >= FAR_ABOVE)
+        model_warn(fit->model, NOWHERE, "the residual is %.3g times the log's own noise; %s",
+                   fit->noise_ratio,
+                   trusted ? "several starts end at this same fit, so the model misses something, "
+                             "or the noise is not white"
+                           : "few starts reach this fit, so the search may have failed: try values "
+                             "near the truth, or another seed");
+    double *residuals = NEW(double, rows * fit->channel_count), squares = 0;
+    fit_residuals(residuals, fit, best->values, rows);
+    for (slong c = 0; c < fit->channel_count; c++) {
+        const channel *ch = &fit->channels[c];
+        judge_residual(fit, ch, residuals + c * rows);
+        for (slong i = 0; i < rows; i++)
+            squares += pow(ch->fitted[i] - ch->measured[i], 2);
+    }
+    fit->rms_residual = sqrt(squares / (double)(rows * fit->channel_count));
+    fit_estimate(fit, best, residuals);
+    fit->converged &= judge_parameters(fit, best, trusted);
     if (fit->converged && !best->settled) {
         fit->converged = false;
         model_warn(fit->model, NOWHERE,
                    "the search had not settled when it reached its limit of steps");
     }
-    double *residuals = NEW(double, m), squares = 0;
-    fit_residuals(residuals, fit, best->values, fit->row_count);
-    for (slong c = 0; c < fit->channel_count; c++)
-        squares += judge_residual(fit, &fit->channels[c]);
-    fit->rms_residual = sqrt(squares / (double)m);
+    /* The plot shows what was fitted last. */
+    fit_residuals(residuals, fit, best->values, rows);
     memory_free(residuals);
 }

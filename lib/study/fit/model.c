@@ -1,4 +1,5 @@
 /* The model at trial values, built and simulated just as msd-sim would. */
+#include "analysis/transfer/transfer.h"
 #include "base/number.h"
 #include "sim/runner.h"
 #include "study/fit/fit.h"
@@ -28,6 +29,9 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
 static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
 {
     r->until = fit->times[rows - 1];
+    /* Values that make it far quicker than the log can show are not worth following. */
+    if (r->hybrid)
+        hybrid_get_settings(r->hybrid)->most_steps = 20 * (double)rows + 3000;
     if (runner_start(r, NULL))
         return false;
     for (slong i = 0; i < rows; i++) {
@@ -45,8 +49,64 @@ static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
     return true;
 }
 
+static long double complex value_on_axis(const long double *c, slong length, double omega)
+{
+    long double re = 0, im = 0;
+    for (slong k = length - 1; k >= 0; k--) {
+        const long double turned = -im * omega;
+        im = re * omega;
+        re = turned + c[k];
+    }
+    return CMPLXL(re, im);
+}
+
+static bool respond(double *residuals, msd_fit *fit, const msd_transfer *transfer, slong rows)
+{
+    fmpz_poly_t num, den;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    transfer_dense(num, den, &transfer->value);
+    long double *c = NEW(long double, num->length + den->length);
+    for (slong k = 0; k < num->length + den->length; k++)
+        c[k] = ratio_to_long_double(k < num->length ? num->coeffs + k
+                                                    : den->coeffs + (k - num->length),
+                                    fmpz_poly_lead(den));
+    bool finite = true;
+    for (slong i = 0; i < rows; i++) {
+        const double complex value =
+            (double complex)(value_on_axis(c, num->length, fit->times[i]) /
+                             value_on_axis(c + num->length, den->length, fit->times[i]));
+        for (slong k = 0; k < fit->channel_count; k++) {
+            channel *ch = &fit->channels[k];
+            ch->fitted[i] = fit->channel_count == 1 ? cabs(value) : k ? cimag(value) : creal(value);
+            residuals[k * rows + i] =
+                (ch->fitted[i] - ch->measured[i]) * ch->weight * fit->row_weights[i];
+            finite &= fabs(residuals[k * rows + i]) < 1e60;
+        }
+    }
+    memory_free(c);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return finite;
+}
+
+static bool response_residuals(double *residuals, msd_fit *fit, const double *values, slong rows)
+{
+    msd_system *system;
+    msd_transfer *transfer = NULL;
+    const bool made =
+        !fit_system(&system, fit, values, NULL) &&
+        !msd_transfer_new(&transfer, system, fit->input, fit->channels->output, NULL) &&
+        respond(residuals, fit, transfer, rows);
+    msd_transfer_free(transfer);
+    msd_system_free(system);
+    return made;
+}
+
 bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong rows)
 {
+    if (fit->of_frequency)
+        return response_residuals(residuals, fit, values, rows);
     msd_system *system;
     runner r = {0};
     bool made =
@@ -63,8 +123,12 @@ bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong 
 void fit_poles(seeds *poles, const msd_fit *fit, const double *values)
 {
     msd_system *system;
-    if (!fit_system(&system, fit, values, NULL))
+    hybrid *h = NULL;
+    if (!fit_system(&system, fit, values, NULL) && msd_system_is_linear(system))
         system_add_eigenvalues(poles, system);
+    else if (system && !hybrid_new(&h, system, NULL, true, NULL))
+        hybrid_add_eigenvalues(poles, h, NULL);
+    hybrid_free(h);
     msd_system_free(system);
 }
 
@@ -117,8 +181,8 @@ void fit_assign_roles(msd_fit *fit, const double *values)
         changed[k] = -values[k];
         fit->roles[k] = can_build(fit, changed) ? FIT_SIGNED : FIT_POSITIVE;
         changed[k] = 1.5 * values[k];
-        if (fit->roles[k] == FIT_SIGNED && !moves_the_poles(fit, values, changed) &&
-            is_linear(fit, values, k))
+        if (fit->roles[k] == FIT_SIGNED && !fit->of_frequency &&
+            !moves_the_poles(fit, values, changed) && is_linear(fit, values, k))
             fit->roles[k] = FIT_LINEAR;
     }
 }

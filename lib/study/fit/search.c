@@ -1,4 +1,5 @@
-/* Many starts, each first moved to where its response resembles the data.
+/* A linear model starts from fits to the log's transform. Where those fall short, and for any other
+ * model, there are many more starts, each first moved to where its response resembles the data.
  *
  * Least squares finds a resonance only from nearby. But a model's frequency, damping and size are
  * nearly linear in the logarithms of its parameters, so a few Newton steps bring any start, however
@@ -108,6 +109,48 @@ static double log_uniform(uint64_t *random, double low, double high)
     return low * pow(high / low, random_uniform(random));
 }
 
+/* Gives the first parameter that moves the first row the value that matches it, and returns it. */
+static slong match_first_row(candidate *c, msd_fit *fit)
+{
+    double *before = NEW(double, 4 * fit->channel_count), *after = before + 2 * fit->channel_count;
+    slong found = -1;
+    for (slong k = 0;
+         k < fit->parameters.count && found < 0 && fit_residuals(before, fit, c->values, 2); k++) {
+        candidate moved = *c;
+        moved.values[k] *= 1.01;
+        if (fit->roles[k] == FIT_LINEAR || !fit_residuals(after, fit, moved.values, 2) ||
+            after[0] == before[0])
+            continue;
+        const double value = c->values[k] * (1 - 0.01 * before[0] / (after[0] - before[0]));
+        c->values[found = k] =
+            isnormal(value) && (value > 0 || fit->roles[k] == FIT_SIGNED) ? value : c->values[k];
+    }
+    memory_free(before);
+    return found;
+}
+
+/* What does not move the tangent's poles, such as friction, starts small enough to let things move.
+ */
+static slong make_nonlinear_start(candidate *c, msd_fit *fit, int number, const aim *a,
+                                  uint64_t *random)
+{
+    for (slong k = 0; k < fit->parameters.count; k++)
+        c->values[k] =
+            fit->roles[k] == FIT_LINEAR && number > 0 ? 1e-3 * fit->channels->spread : c->values[k];
+    const slong held = match_first_row(c, fit);
+    const candidate before = *c;
+    const double acceleration = fit->channels->spread * a->omega * a->omega;
+    for (int step = 0; number > 0 && step < 6 && steer(c, fit, a, FEATURES - 1); step++)
+        if (held >= 0)
+            c->values[held] = before.values[held];
+    for (slong k = 0; k < fit->parameters.count && number > 0; k++)
+        if (k != held && fit->roles[k] != FIT_LINEAR &&
+            fabs(c->values[k] / before.values[k] - 1) < 1e-6)
+            c->values[k] = copysign(number % 3 ? acceleration : c->values[k], c->values[k]) *
+                           (number == 1 ? 0.02 : log_uniform(random, 1e-3, 1));
+    return a->rows;
+}
+
 /* Start 0 is the model's own values, and start 1 steers those to the strongest peak. */
 static slong make_start(candidate *c, msd_fit *fit, int number, const double *peaks,
                         slong peak_count, uint64_t *random)
@@ -130,10 +173,12 @@ static slong make_start(candidate *c, msd_fit *fit, int number, const double *pe
                 c->values[k] = -c->values[k];
         }
     }
-    a.rows = rows_within(fit, 3 * 2 * PI / a.omega);
+    a.rows = rows_within(fit, (fit->linear ? 3 : 1) * 2 * PI / a.omega);
     bool any_linear = false;
     for (slong k = 0; k < fit->parameters.count; k++)
         any_linear |= fit->roles[k] == FIT_LINEAR;
+    if (!fit->linear)
+        return make_nonlinear_start(c, fit, number, &a, random);
     for (int step = 0; number > 0 && step < 6; step++) {
         if (any_linear && step == 3)
             fit_solve_linear(c, fit, a.rows);
@@ -142,20 +187,6 @@ static slong make_start(candidate *c, msd_fit *fit, int number, const double *pe
             break;
     }
     return a.rows;
-}
-
-/* The cost that noise alone would leave, from how far each sample is off its neighbours' line. */
-static double noise_cost(const msd_fit *fit)
-{
-    double sum = 0;
-    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
-        for (slong i = 1; i + 1 < fit->row_count; i++) {
-            const double *t = fit->times + i, *y = ch->measured + i,
-                         w = (t[0] - t[-1]) / (t[1] - t[-1]);
-            sum += pow((y[0] - (1 - w) * y[-1] - w * y[1]) * ch->weight, 2) /
-                   (1 + w * w + (1 - w) * (1 - w));
-        }
-    return sum / (double)(fit->row_count * fit->channel_count);
 }
 
 static void follow(candidate *c, msd_fit *fit, slong rows, const candidate *best)
@@ -168,32 +199,63 @@ static void follow(candidate *c, msd_fit *fit, slong rows, const candidate *best
         /* Its misfit so far already exceeds the best one's over the whole log. */
         if (c->cost * (double)rows > 1.5 * best->cost * (double)fit->row_count)
             c->cost = INFINITY;
-        rows = 6 * rows < fit->row_count ? 4 * rows : fit->row_count;
+        const slong factor = fit->linear ? 4 : 2;
+        rows = 3 * factor * rows < 2 * fit->row_count ? factor * rows : fit->row_count;
     }
+}
+
+/* Returns whether the best is now down at the noise, where there is little left to gain. */
+static bool take(candidate *best, candidate *c, msd_fit *fit, double *excess)
+{
+    const int agreed = c->cost < best->cost * 0.99 - 1e-14 ? 0 : best->agreed;
+    const bool as_low = isfinite(c->cost) && c->cost <= best->cost * 1.01 + 1e-14;
+    if (c->cost < best->cost * (1 - 1e-4) - 1e-20) {
+        *best = *c;
+        *excess = fit_excess(fit, best);
+    }
+    best->agreed = agreed + (as_low ? FLINT_MAX(c->agreed, 1) : 0);
+    return *excess < 1 + 2 / sqrt((double)fit->row_count);
+}
+
+static bool search_transform(candidate *best, const candidate *given, msd_fit *fit, double *excess,
+                             uint64_t *random)
+{
+    enum { POLISHED = 6, ROUNDS = 3 };
+    candidate starts[POLISHED];
+    bool quiet = false;
+    for (int round = 0; round < ROUNDS && !quiet && best->agreed < 16; round++) {
+        const slong count = fit_find_starts(starts, POLISHED, fit, given, random);
+        for (slong k = 0; k < count && !(quiet && (k > 1 || starts[k].cost > 1.5 * starts->cost)) &&
+                          starts[k].cost < 100 * starts->cost + 1e-12;
+             k++) {
+            candidate c = starts[k];
+            fit_descend(&c, fit, fit->row_count, false);
+            quiet = take(best, &c, fit, excess);
+        }
+    }
+    return quiet;
 }
 
 void fit_search(candidate *best, msd_fit *fit)
 {
     const candidate given = *best;
-    const double noise = noise_cost(fit);
-    double peaks[PEAKS];
-    slong peak_count =
-        spectrum_peaks(peaks, PEAKS, fit->times, fit->channels->measured, fit->row_count);
     uint64_t random = fit->seed;
+    double peaks[PEAKS], excess = INFINITY;
     best->cost = INFINITY;
-    for (int number = 0, agreed = 0; number < MOST_STARTS; number++) {
+    bool done = fit->linear && search_transform(best, &given, fit, &excess, &random);
+    if (fit->of_frequency && !isfinite(best->cost))
+        fit_descend(best, fit, fit->row_count, true);
+    done |= fit->of_frequency;
+    const slong peak_count =
+        done ? 0
+             : spectrum_peaks(peaks, PEAKS, fit->times, fit->channels->measured, fit->row_count);
+    for (int number = 0; number < MOST_STARTS && !done; number++) {
         candidate c = given;
-        slong rows = make_start(&c, fit, number, peaks, peak_count, &random);
+        const slong rows = make_start(&c, fit, number, peaks, peak_count, &random);
+        memcpy(c.origin, c.values, sizeof c.origin);
         follow(&c, fit, rows, best);
-        if (c.cost < best->cost * 0.99 - 1e-14)
-            agreed = 0;
-        agreed += isfinite(c.cost) && c.cost <= best->cost * 1.01 + 1e-14;
-        if (c.cost < best->cost)
-            *best = c;
-        /* Down at the noise there is little left to gain. Above it, look much harder. */
-        if (agreed >= (best->cost < 1.1 * noise ? 3 : 8) &&
-            (best->cost < 1.1 * noise || number >= 20))
-            break;
+        /* Above the noise, look much harder. */
+        done = take(best, &c, fit, &excess) ? best->agreed >= 2 : best->agreed >= 8 && number >= 12;
     }
     if (isfinite(best->cost))
         fit_descend(best, fit, fit->row_count, true);

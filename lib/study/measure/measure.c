@@ -11,6 +11,8 @@ static const measure MEASURES[] = {
     {"min_zeta", FROM_POLES, offsetof(measured, min_zeta), NULL},
     {"dc_gain", FROM_DC_GAIN, offsetof(measured, dc_gain), NULL},
     {"peak_gain", FROM_FREQUENCY, offsetof(measured, peak_gain), NULL},
+    {"gain", FROM_GAIN, offsetof(measured, gain), NULL},
+    {"random_rms", FROM_SPECTRUM, offsetof(measured, random_rms), NULL},
     {STEP(initial), NULL},
     {STEP(final), NULL},
     {STEP(peak), NULL},
@@ -40,23 +42,19 @@ const measure *measure_next(const measure *m, measure_source wanted)
     return NULL;
 }
 
-msd_status measure_find(const measure **found, const char *name, msd_error *error)
+const measure *measure_find(const char *name, bool driven)
 {
-    suggestion near = {.word = name};
-    for (const measure *m = MEASURES; m < MEASURES + COUNT_OF(MEASURES); m++) {
-        if (m->source == FROM_MOTION)
-            continue;
-        suggestion_offer(&near, m->name);
-        if (!strcmp(name, m->name)) {
-            *found = m;
-            return MSD_OK;
-        }
-    }
-    return FAIL(error, MSD_INVALID, "there is no measure '%s'%s", name,
-                near.best
-                    ? suggestion_phrase(&near)
-                    : "; use verdict, max_real, min_zeta, dc_gain, peak_gain, or a step metric "
-                      "such as overshoot");
+    const measure *found = NULL;
+    for (const measure *m = MEASURES; m < MEASURES + COUNT_OF(MEASURES); m++)
+        if (!strcmp(name, m->name) && (!found || driven))
+            found = m;
+    return found;
+}
+
+void measure_offer_names(suggestion *s)
+{
+    for (const measure *m = MEASURES; m < MEASURES + COUNT_OF(MEASURES); m++)
+        suggestion_offer(s, m->name);
 }
 
 double measure_value(const measure *m, const measured *values)

@@ -7,10 +7,18 @@
 #include "sim/motion.h"
 
 /* What has to be worked out to give a measure. */
-typedef enum { FROM_POLES, FROM_DC_GAIN, FROM_FREQUENCY, FROM_STEP, FROM_MOTION } measure_source;
+typedef enum {
+    FROM_POLES,
+    FROM_DC_GAIN,
+    FROM_FREQUENCY,
+    FROM_STEP,
+    FROM_MOTION,
+    FROM_GAIN,
+    FROM_SPECTRUM
+} measure_source;
 
 typedef struct {
-    double verdict, max_real, min_zeta, dc_gain, peak_gain;
+    double verdict, max_real, min_zeta, dc_gain, peak_gain, gain, random_rms;
     msd_metrics step;
     msd_statistics motion;
 } measured;
@@ -25,8 +33,10 @@ typedef struct {
 /* The one after `m` from that source, or with NULL the first; NULL after the last. */
 const measure *measure_next(const measure *m, measure_source wanted);
 
-/* Finds a measure that needs no simulation. */
-msd_status measure_find(const measure **found, const char *name, msd_error *error);
+/* NULL if there is none. Where a step metric and a statistic share the name, `driven` picks the
+ * statistic. */
+const measure *measure_find(const char *name, bool driven);
+void measure_offer_names(suggestion *s);
 
 double measure_value(const measure *m, const measured *values);
 
@@ -40,5 +50,10 @@ void measured_add_pole(measured *values, double re, double im);
  * `from` on. `*impulse_time` is that of the first impulse in an output, or NaN. */
 msd_status measure_motion(msd_statistics *columns, double *impulse_time, motion *m, double from,
                           double until, msd_error *error);
+
+/* stepped.c: the step metrics of a motion's first column, whose statistics are known. Its last
+ * value stands for the limit, so it must have settled. */
+msd_status measure_stepped(msd_metrics *m, motion *mo, const msd_statistics *whole, double initial,
+                           double band, msd_error *error);
 
 #endif

@@ -3,36 +3,23 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "model/constant.h"
 
 msd_sweep *msd_sweep_new(const msd_model *model)
 {
     msd_sweep *sweep = NEW(msd_sweep, 1);
-    sweep->model = model_copy(model, false);
-    sweep->band = 2;
+    scenario_init(&sweep->scenario, model);
     sweep->shard_count = 1;
-    for (int k = 0; k < MOST_AXES; k++) {
-        fmpq_init(sweep->axes[k].from);
-        fmpq_init(sweep->axes[k].to);
-    }
     return sweep;
 }
 
 msd_sweep *sweep_copy(const msd_sweep *sweep)
 {
     msd_sweep *copy = memory_copy(sweep, 1, sizeof *sweep);
-    copy->model = model_copy(sweep->model, false);
+    scenario_init_copy(&copy->scenario, &sweep->scenario);
     copy->measures = NULL;
-    for (copy->measure_count = 0; copy->measure_count < sweep->measure_count;) {
-        const measure *m = sweep->measures[copy->measure_count];
-        *APPEND(copy->measures, copy->measure_count) = m;
-    }
-    for (int k = 0; k < MOST_AXES; k++) {
-        fmpq_init(copy->axes[k].from);
-        fmpq_init(copy->axes[k].to);
-        fmpq_set(copy->axes[k].from, sweep->axes[k].from);
-        fmpq_set(copy->axes[k].to, sweep->axes[k].to);
-    }
+    copy->measure_count = 0;
+    for (slong k = 0; k < sweep->measure_count; k++)
+        *APPEND(copy->measures, copy->measure_count) = string_copy(sweep->measures[k]);
     return copy;
 }
 
@@ -40,131 +27,103 @@ void msd_sweep_free(msd_sweep *sweep)
 {
     if (!sweep)
         return;
-    for (int k = 0; k < MOST_AXES; k++) {
-        fmpq_clear(sweep->axes[k].from);
-        fmpq_clear(sweep->axes[k].to);
-    }
-    msd_model_free(sweep->model);
+    for (slong k = 0; k < sweep->measure_count; k++)
+        memory_free(sweep->measures[k]);
     memory_free(sweep->measures);
+    scenario_clear(&sweep->scenario);
     memory_free(sweep);
-}
-
-/* Setting the ends checks their units against the model, which then knows them. No loop runs
- * differently, so names keep their numbers. */
-static msd_status check_units(msd_sweep *sweep, const axis *a, const char *from, const char *to,
-                              msd_error *error)
-{
-    const definition *d = sweep->model->definition;
-    if (d->symbols[a->name].shapes_model)
-        return MSD_OK;
-    text assignment = {0};
-    text_printf(&assignment, "%s=%s, %s=%s", name_of(d, a->name), from, name_of(d, a->name), to);
-    const msd_status status = msd_model_set(sweep->model, assignment.data, error);
-    text_clear(&assignment);
-    return status;
 }
 
 msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *from, const char *to,
                           size_t count, msd_spacing spacing, msd_error *error)
 {
-    if (sweep->axis_count == MOST_AXES)
-        return FAIL(error, MSD_LIMIT, "a sweep is past the limit of %d parameters", MOST_AXES);
-    axis *a = &sweep->axes[sweep->axis_count];
-    TRY(model_find_parameter(&a->name, sweep->model, parameter, error));
+    msd_scenario *s = &sweep->scenario;
     double points = (double)count;
-    for (const axis *other = sweep->axes; other < a; other++) {
-        points *= (double)other->count;
-        if (other->name == a->name)
-            return FAIL(error, MSD_INVALID, "'%s' is varied twice", parameter);
-    }
+    for (slong k = 0; k < s->range_count; k++)
+        points *= (double)sweep->axes[k].count;
     if (points > LIMIT_ROWS)
         return FAIL(error, MSD_LIMIT, "%g points are past the limit of %g rows", points,
                     LIMIT_ROWS);
     if (count == 0)
         return FAIL(error, MSD_INVALID, "'%s' needs at least one point", parameter);
-    bool rounded[2];
-    TRY(constant_parse(a->from, &rounded[0], from, "<vary>", error));
-    TRY(constant_parse(a->to, &rounded[1], to, "<vary>", error));
-    a->rounded = rounded[0] || rounded[1];
-
-    if (spacing == MSD_LOGARITHMIC && fmpq_sgn(a->from) * fmpq_sgn(a->to) <= 0)
-        return FAIL(error, MSD_INVALID, "a logarithmic range of '%s' cannot reach or cross zero",
-                    parameter);
-    TRY(check_units(sweep, a, from, to, error));
-    a->count = count;
-    a->spacing = spacing;
-    sweep->axis_count++;
-    return MSD_OK;
+    msd_model *before = model_copy(s->model, false);
+    msd_status status = scenario_read_range(s, parameter, from, to, error);
+    if (!status && spacing == MSD_LOGARITHMIC &&
+        fmpq_sgn(s->ranges[s->range_count].from) * fmpq_sgn(s->ranges[s->range_count].to) <= 0)
+        status = FAIL(error, MSD_INVALID, "a logarithmic range of '%s' cannot reach or cross zero",
+                      parameter);
+    if (!status)
+        sweep->axes[s->range_count++] = (axis){count, spacing};
+    msd_model_free(status ? s->model : before);
+    s->model = status ? before : s->model;
+    return status;
 }
 
-void axis_value(fmpq_t value, const axis *a, size_t index)
+void axis_value(fmpq_t value, const msd_sweep *sweep, slong k, size_t index)
 {
+    const axis *a = &sweep->axes[k];
+    const parameter_range *r = &sweep->scenario.ranges[k];
     if (index == 0 || index + 1 == a->count) {
-        fmpq_set(value, index ? a->to : a->from);
+        fmpq_set(value, index ? r->to : r->from);
         return;
     }
     fmpq_t share;
     fmpq_init(share);
     fmpq_set_si(share, (slong)index, a->count - 1);
     if (a->spacing == MSD_LINEAR) {
-        fmpq_sub(value, a->to, a->from);
+        fmpq_sub(value, r->to, r->from);
         fmpq_mul(value, value, share);
-        fmpq_add(value, value, a->from);
+        fmpq_add(value, value, r->from);
     } else {
         arb_t ball;
         arb_init(ball);
-        fmpq_div(value, a->to, a->from);
+        fmpq_div(value, r->to, r->from);
         arb_set_fmpq(ball, value, 96);
         arb_pow_fmpq(ball, ball, share, 96);
         arf_get_fmpq(value, arb_midref(ball));
-        fmpq_mul(value, value, a->from);
+        fmpq_mul(value, value, r->from);
         rational_round(value, 15);
         arb_clear(ball);
     }
     fmpq_clear(share);
 }
 
-bool sweep_wants(const msd_sweep *sweep, measure_source wanted)
+msd_status msd_sweep_measure(msd_sweep *sweep, const char *typed, msd_error *error)
 {
+    gauge trial = {.scenario = &sweep->scenario};
+    const msd_status status = gauge_add(&trial, typed, error);
+    gauge_clear(&trial);
+    TRY(status);
     for (slong k = 0; k < sweep->measure_count; k++)
-        if (sweep->measures[k]->source == wanted)
-            return true;
-    return false;
+        if (!strcmp(sweep->measures[k], typed))
+            return MSD_OK;
+    *APPEND(sweep->measures, sweep->measure_count) = string_copy(typed);
+    return MSD_OK;
 }
 
-msd_status msd_sweep_measure(msd_sweep *sweep, const char *name, msd_error *error)
+msd_scenario *msd_sweep_scenario(msd_sweep *sweep)
 {
-    const measure *found;
-    TRY(measure_find(&found, name, error));
-    for (slong k = 0; k < sweep->measure_count; k++)
-        if (sweep->measures[k] == found)
-            return MSD_OK;
-    *APPEND(sweep->measures, sweep->measure_count) = found;
-    return MSD_OK;
+    return &sweep->scenario;
 }
 
 msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error)
 {
-    const definition *d = sweep->model->definition;
-    return find_listed(&sweep->input, d, &d->inputs, input, "input", error);
+    return msd_scenario_set_input(&sweep->scenario, input, error);
 }
 
 msd_status msd_sweep_set_output(msd_sweep *sweep, const char *output, msd_error *error)
 {
-    const definition *d = sweep->model->definition;
-    return find_listed(&sweep->output, d, &d->outputs, output, "output", error);
+    return msd_scenario_set_output(&sweep->scenario, output, error);
 }
 
 void msd_sweep_set_start(msd_sweep *sweep, msd_start start)
 {
-    sweep->start = start;
+    msd_scenario_set_start(&sweep->scenario, start);
 }
 
 msd_status msd_sweep_set_band(msd_sweep *sweep, double band, msd_error *error)
 {
-    TRY(check_band(band, error));
-    sweep->band = band;
-    return MSD_OK;
+    return msd_scenario_set_band(&sweep->scenario, band, error);
 }
 
 void msd_sweep_set_jobs(msd_sweep *sweep, size_t jobs)

@@ -34,4 +34,8 @@ void assembler_expose_highest(assembler *a);
 /* linearise.c: replaces each law by its tangent at an equilibrium. */
 msd_status assembler_linearise(assembler *a);
 
+/* delays.c: these take the laws of delays out again, in the two ways of laws_allowed. */
+msd_status assembler_name_delays(assembler *a);
+msd_status assembler_copy_for_delays(assembler *a);
+
 #endif

@@ -135,7 +135,8 @@ static void step_exactly(rest_point *p)
 
 static bool holds_symbols(const rest_point *p)
 {
-    return p->a->ev.ring->count - (p->a->ev.atoms ? MOST_ATOMS : 0) > 1;
+    return p->a->system->mode != BIND_NUMBERS &&
+           p->a->ev.ring->count - (p->a->ev.atoms ? MOST_ATOMS : 0) > 1;
 }
 
 static msd_status refuse_symbols(const rest_point *p)

@@ -1,13 +1,18 @@
-/* One point of a sweep from formulas in the swept parameters. The formulas describe the usual
+/* One design, from formulas in the varied parameters. The formulas describe the usual
  * point. Wherever one might be special (a zero element, a repeated root, a pole on the axis, a
  * cancellation) a bound fails, and the point is measured exactly instead. */
 #include "analysis/transfer/transfer.h"
-#include "study/sweep/sweep.h"
+#include "base/number.h"
+#include "study/measure/gauge.h"
+#include "study/measure/quick_gain.h"
+#include "study/measure/record.h"
 
 #include <float.h>
 #include <msd/poles.h>
 
-/* A rational function of the swept parameters alone. */
+enum { ATOM_BITS = 128 };
+
+/* A rational function of the varied parameters alone. */
 typedef struct {
     quick_formula num, den;
 } quick_ratio;
@@ -18,7 +23,8 @@ typedef struct {
 } step_levels;
 
 struct quick_plan {
-    const msd_sweep *sweep;
+    const gauge *g;
+    const probe_group *group;
     slong variable[MOST_AXES]; /* of each axis in the ring */
     quick_ratio *elements;
     quick_formula *divisors;
@@ -29,6 +35,8 @@ struct quick_plan {
     bool wants_response, wants_gain, same_poles;
     step_levels levels;
     quick_ratio dc_gain;
+    quick_gain *gain;     /* may be NULL */
+    quick_record *record; /* may be NULL */
 };
 
 static bool ratio_init(quick_ratio *q, const ratfn *f)
@@ -62,8 +70,8 @@ static bool plan_step_levels(quick_plan *plan, const msd_system *system, const r
     const ring *r = y->ring;
     ratfn *before = ratfn_vec_new(WORK, r), *just_after = before + 1, *final = before + 2;
     ratfn *change = before + 3, *start = before + 4, *jump = before + 5;
-    if (plan->sweep->start == MSD_FROM_INIT)
-        ratfn_set(before, &system->outputs[plan->sweep->output].before);
+    if (plan->g->scenario->start == MSD_FROM_INIT)
+        ratfn_set(before, &system->outputs[plan->group->output].before);
     ratfn_mul_s_power(just_after, y, 1);
     ratfn_at_zero(final, just_after);
     const slong degree = poly_degree(y->den, r);
@@ -89,11 +97,11 @@ static bool plan_response(quick_plan *plan, const msd_system *system, const ratf
     ratfn_init(&y, r);
     ratfn_set_power(&y, 0, -1);
     if (msd_system_input_count(system))
-        form_push(&drivers, input_signal((slong)plan->sweep->input), 0, &y);
-    if (plan->sweep->start == MSD_FROM_INIT)
+        form_push(&drivers, input_signal((slong)plan->g->scenario->input), 0, &y);
+    if (plan->g->scenario->start == MSD_FROM_INIT)
         drivers_add_loads(&drivers, r, true);
     bool fits = !system->init_unproven &&
-                !output_transform(&y, system, &drivers, plan->sweep->output, NULL) &&
+                !output_transform(&y, system, &drivers, plan->group->output, NULL) &&
                 poly_degree(y.num, r) < poly_degree(y.den, r);
     if (fits) {
         plan->poles_at_zero = poly_order_at_zero(y.den, r);
@@ -113,7 +121,7 @@ static bool plan_response(quick_plan *plan, const msd_system *system, const ratf
 static bool plan_gain(quick_plan *plan, const msd_system *system)
 {
     msd_transfer *transfer;
-    if (msd_transfer_new(&transfer, system, plan->sweep->input, plan->sweep->output, NULL))
+    if (msd_transfer_new(&transfer, system, plan->g->scenario->input, plan->group->output, NULL))
         return false;
     ratfn gain;
     ratfn_init(&gain, system_ring(system));
@@ -137,28 +145,33 @@ static bool plan_guards(quick_plan *plan, const msd_system *system)
     return fits;
 }
 
-quick_plan *quick_plan_new(const msd_sweep *sweep, const msd_system *symbolic)
+quick_plan *quick_plan_new(const gauge *g, const probe_group *group)
 {
+    const msd_system *symbolic = g->symbolic;
+    const msd_scenario *s = g->scenario;
     const ratfn *det;
     if (symbolic->size > QUICK_DEGREE || symbolic->hidden_count ||
-        sweep_wants(sweep, FROM_FREQUENCY) || system_determinant(&det, symbolic, NULL))
+        system_determinant(&det, symbolic, NULL))
         return NULL;
     quick_plan *plan = NEW(quick_plan, 1);
-    plan->sweep = sweep;
-    plan->wants_response = sweep_wants(sweep, FROM_STEP);
-    plan->wants_gain = sweep_wants(sweep, FROM_DC_GAIN);
-    for (slong k = 0; k < sweep->axis_count; k++)
+    *plan = (quick_plan){.g = g, .group = group};
+    for (slong k = 0; k < s->range_count; k++)
         for (slong v = 1; v < det->ring->count; v++)
-            if (!strcmp(det->ring->names[v],
-                        name_of(sweep->model->definition, sweep->axes[k].name)))
+            if (!strcmp(det->ring->names[v], name_of(s->model->definition, s->ranges[k].name)))
                 plan->variable[k] = v;
-    if (quick_formula_init(&plan->characteristic, det->num, 0, det->ring) &&
-        plan_guards(plan, symbolic) &&
-        (!plan->wants_response || plan_response(plan, symbolic, det)) &&
-        (!plan->wants_gain || plan_gain(plan, symbolic)))
-        return plan;
-    quick_plan_free(plan);
-    return NULL;
+    if (!quick_formula_init(&plan->characteristic, det->num, 0, det->ring) ||
+        !plan_guards(plan, symbolic)) {
+        quick_plan_free(plan);
+        return NULL;
+    }
+    plan->wants_response =
+        group->wanted >> FROM_STEP & 1 && !s->drive && plan_response(plan, symbolic, det);
+    plan->wants_gain = group->wanted >> FROM_DC_GAIN & 1 && plan_gain(plan, symbolic);
+    if (group->wanted & (1U << FROM_FREQUENCY | 1U << FROM_GAIN))
+        plan->gain = quick_gain_new(symbolic, det, s->input, group->output);
+    if (group->wanted >> FROM_MOTION & 1 && !group->integrals)
+        plan->record = quick_record_new(s, symbolic, det, group->output);
+    return plan;
 }
 
 void quick_plan_free(quick_plan *plan)
@@ -176,6 +189,8 @@ void quick_plan_free(quick_plan *plan)
     quick_formula_clear(&plan->characteristic);
     quick_formula_clear(&plan->num);
     quick_formula_clear(&plan->den);
+    quick_gain_free(plan->gain);
+    quick_record_free(plan->record);
     memory_free(plan->elements);
     memory_free(plan->divisors);
     memory_free(plan);
@@ -237,7 +252,7 @@ static bool add_decays(transient *tr, const quick_plan *plan, const quick_roots 
     return true;
 }
 
-static bool measure_response(point_result *result, const quick_plan *plan, quick_memory *memory,
+static bool measure_response(measured *result, const quick_plan *plan, quick_memory *memory,
                              const long double *symbols)
 {
     quick_poly den;
@@ -250,7 +265,7 @@ static bool measure_response(point_result *result, const quick_plan *plan, quick
         !add_decays(&tr, plan, poles, &den, symbols) ||
         !ratio_value(&m.initial, &plan->levels.initial, symbols))
         return false;
-    result->values.step.initial = m.initial;
+    result->step.initial = m.initial;
     for (slong i = 0; i < tr.count; i++)
         if (creal(terms[i].pole) > 0)
             return true;
@@ -258,26 +273,98 @@ static bool measure_response(point_result *result, const quick_plan *plan, quick
         !ratio_value(&tr.change, &plan->levels.change, symbols) ||
         !ratio_value(&tr.start, &plan->levels.start, symbols) ||
         !ratio_value(&tr.jump, &plan->levels.jump, symbols) ||
-        transient_metrics(&m, &tr, 1, plan->sweep->band) != METRICS_SOLVED)
+        transient_metrics(&m, &tr, 1, plan->g->scenario->band) != METRICS_SOLVED)
         return false;
-    result->values.step = m;
+    result->step = m;
     return true;
 }
 
-bool sweep_point_quickly(point_result *result, const quick_plan *plan, quick_memory *memory,
-                         const long double *values)
+static void evaluate_in_balls(arb_t sum, const fmpz_mpoly_t p, const ring *r, arb_srcptr values)
 {
-    long double symbols[MOST_AXES + 1];
-    for (slong k = 0; k < plan->sweep->axis_count; k++)
-        symbols[plan->variable[k]] = values[k];
+    arb_t product;
+    arb_init(product);
+    arb_zero(sum);
+    for (slong i = 0; i < p->length; i++) {
+        arb_set_fmpz(product, p->coeffs + i);
+        for (slong v = 1; v < r->count; v++)
+            for (slong e = fmpz_mpoly_get_term_var_exp_si(p, i, v, r->ctx); e > 0; e--)
+                arb_mul(product, product, values + v, ATOM_BITS);
+        arb_add(sum, sum, product, ATOM_BITS);
+    }
+    arb_clear(product);
+}
+
+/* Roots were simplified for positive parameters, so any other point is left to the exact way. */
+static bool find_atoms(long double *symbols, const quick_plan *plan, const design *d)
+{
+    const atom_table *atoms = plan->g->symbolic->binding.atoms;
+    const ring *r = atoms->ring;
+    arb_ptr values = _arb_vec_init(r->count);
+    bool known = true;
+    for (slong k = 0; k < plan->g->scenario->range_count; k++) {
+        arb_set_fmpq(values + plan->variable[k], d->exact + k, ATOM_BITS);
+        known &= d->values[k] > 0;
+    }
+    for (slong v = r->count - MOST_ATOMS; atoms_at(atoms, v) && known; v++) {
+        const atom *a = atoms_at(atoms, v);
+        if (a->numeric) {
+            arb_set(values + v, a->value);
+        } else {
+            evaluate_in_balls(values + v, a->argument.num, r, values);
+            evaluate_in_balls(values, a->argument.den, r, values);
+            arb_div(values + v, values + v, values, ATOM_BITS);
+            function_get(a->function)->ball(values + v, values + v, ATOM_BITS);
+        }
+        known = a->function != CALL_STEP && arb_rel_accuracy_bits(values + v) > 80;
+        symbols[v] = float_to_long_double(arb_midref(values + v));
+    }
+    _arb_vec_clear(values, r->count);
+    return known;
+}
+
+static void measure_gains(design *d, const quick_plan *plan, quick_memory *memory,
+                          const long double *symbols)
+{
+    const gauge *g = plan->g;
+    measured values;
+    if (design_lacks(d, g, plan->group, FROM_FREQUENCY) &&
+        quick_peak_gain(&values.peak_gain, plan->gain, &memory->turns, symbols))
+        design_take(d, g, plan->group, FROM_FREQUENCY, &values);
+    for (slong k = 0; k < g->probe_count; k++) {
+        const probe *p = &g->probes[k];
+        if (p->omega && p->output == plan->group->output)
+            d->done[k] =
+                quick_gain_at(&d->probes[k], plan->gain,
+                              formula_value(g, p->src, p->omega, d->parameters, NULL), symbols);
+    }
+}
+
+void measure_quickly(design *d, const quick_plan *plan, quick_memory *memory)
+{
+    const gauge *g = plan->g;
+    long double symbols[1 + MOST_AXES + MOST_ATOMS];
+    for (slong k = 0; k < g->scenario->range_count; k++)
+        symbols[plan->variable[k]] = d->values[k];
+    if (g->symbolic->binding.atoms && !find_atoms(symbols, plan, d))
+        return;
     quick_poly characteristic;
     quick_substitute(&characteristic, &plan->characteristic, symbols);
     quick_roots *poles = &memory->system;
     if (!quick_find_roots(poles, &characteristic) || !guards_hold(plan, poles, symbols))
-        return false;
-    for (slong i = 0; i < poles->count; i++)
-        result_add_pole(result, (double)poles->z[i].re, (double)poles->z[i].im);
-    result->values.verdict = result->values.max_real > 0 ? MSD_UNSTABLE : MSD_STABLE;
-    return (!plan->wants_gain || ratio_value(&result->values.dc_gain, &plan->dc_gain, symbols)) &&
-           (!plan->wants_response || measure_response(result, plan, memory, symbols));
+        return;
+    for (slong i = 0; i < poles->count && !d->has_poles; i++)
+        design_add_pole(d, (double)poles->z[i].re, (double)poles->z[i].im);
+    d->has_poles = true;
+    d->of_poles.verdict = d->of_poles.max_real > 0 ? MSD_UNSTABLE : MSD_STABLE;
+    design_take(d, g, NULL, FROM_POLES, &d->of_poles);
+    measured values;
+    measured_reset(&values);
+    if (plan->wants_gain && ratio_value(&values.dc_gain, &plan->dc_gain, symbols))
+        design_take(d, g, plan->group, FROM_DC_GAIN, &values);
+    if (plan->wants_response && measure_response(&values, plan, memory, symbols))
+        design_take(d, g, plan->group, FROM_STEP, &values);
+    if (plan->gain)
+        measure_gains(d, plan, memory, symbols);
+    if (plan->record && quick_record_extremes(&values.motion, plan->record, poles, symbols))
+        design_take(d, g, plan->group, FROM_MOTION, &values);
 }

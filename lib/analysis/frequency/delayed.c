@@ -1,0 +1,280 @@
+/* Walks up the axis in strides that cannot miss a turn, and solves between the waypoints. */
+#include "analysis/frequency/frequency.h"
+#include "analysis/transfer/transfer.h"
+#include "base/limits.h"
+#include "base/number.h"
+
+#include <math.h>
+
+void delayed_clear(delayed_response *r)
+{
+    quasi_clear(&r->num);
+    quasi_clear(&r->den);
+    memory_free(r->waypoints);
+}
+
+/* `near` is within half a turn of the phase, but for the shared delay. */
+static waypoint make_waypoint(const delayed_response *r, double omega, quasi_point above,
+                              quasi_point below, double near)
+{
+    const long double complex slope = above.slope / above.value - below.slope / below.value;
+    const double principal = (double)(cargl(above.value) - cargl(below.value));
+    return (waypoint){omega,
+                      (double)logl(cabsl(above.value) / cabsl(below.value)),
+                      near + remainder(principal - near, 2 * PI) - r->delay * omega,
+                      (double)creall(slope),
+                      (double)cimagl(slope) - r->delay,
+                      false};
+}
+
+static double own_phase(const delayed_response *r, const waypoint *w)
+{
+    return w->phase + r->delay * w->omega;
+}
+
+static waypoint waypoint_near(const delayed_response *r, double omega, const waypoint *near)
+{
+    return make_waypoint(r, omega, quasi_at(&r->num, omega, 0), quasi_at(&r->den, omega, 0),
+                         own_phase(r, near));
+}
+
+static waypoint origin_of(const delayed_response *r)
+{
+    const quasi_point above = quasi_at(&r->num, 0, 0), below = quasi_at(&r->den, 0, 0);
+    const int order = above.order - below.order;
+    return (waypoint){.log_gain = order ? -order * (double)INFINITY
+                                        : (double)logl(cabsl(above.value / below.value)),
+                      .phase = order * PI / 2 - (creall(above.value / below.value) < 0 ? PI : 0)};
+}
+
+waypoint delayed_at(const delayed_response *r, double omega)
+{
+    slong low = 0;
+    for (slong high = r->count; high - low > 1;) {
+        const slong middle = (low + high) / 2;
+        *(omega >= r->waypoints[middle].omega ? &low : &high) = middle;
+    }
+    return omega > 0 ? waypoint_near(r, omega, &r->waypoints[low]) : origin_of(r);
+}
+
+/* Where a member of a waypoint takes a value, between two that lie on either side of it. */
+static waypoint solve_between(const delayed_response *r, waypoint low, waypoint high, size_t member,
+                              double value)
+{
+    double misses[2];
+    memcpy(&misses[0], (char *)&low + member, sizeof(double));
+    memcpy(&misses[1], (char *)&high + member, sizeof(double));
+    waypoint ends[] = {low, high}, found = low;
+    misses[0] -= value;
+    misses[1] -= value;
+    for (int count = 0, last = -1;
+         count < 100 && ends[1].omega - ends[0].omega > 4e-16 * ends[1].omega; count++) {
+        double here;
+        found = waypoint_near(r,
+                              ends[0].omega + (ends[1].omega - ends[0].omega) * misses[0] /
+                                                  (misses[0] - misses[1]),
+                              &low);
+        memcpy(&here, (char *)&found + member, sizeof here);
+        if (here == value || found.omega <= ends[0].omega || found.omega >= ends[1].omega)
+            break;
+        const int side = (here < value) == (misses[1] < 0);
+        misses[!side] /= side == last ? 2 : 1;
+        ends[side] = found;
+        misses[side] = here - value;
+        last = side;
+    }
+    return found;
+}
+
+static void add_waypoint(delayed_response *r, waypoint next)
+{
+    const waypoint last = r->waypoints[r->count - 1];
+    waypoint turns[2];
+    int count = 0;
+    if (!next.after_gap && last.gain_slope * next.gain_slope < 0)
+        turns[count++] = solve_between(r, last, next, offsetof(waypoint, gain_slope), 0);
+    if (!next.after_gap && last.phase_slope * next.phase_slope < 0)
+        turns[count++] = solve_between(r, last, next, offsetof(waypoint, phase_slope), 0);
+    const int first = count == 2 && turns[1].omega < turns[0].omega;
+    for (int k = 0; k < count; k++)
+        *APPEND(r->waypoints, r->count) = turns[first ? 1 - k : k];
+    *APPEND(r->waypoints, r->count) = next;
+}
+
+static msd_status walk(delayed_response *r, double top, msd_error *error)
+{
+    const quasi *parts[] = {&r->num, &r->den};
+    double omega =
+               1e-3 * fmin(quasi_at(parts[0], 0, top).stride, quasi_at(parts[1], 0, top).stride),
+           turn = 0;
+    *APPEND(r->waypoints, r->count) = origin_of(r);
+    for (bool gap = true; r->waypoints[r->count - 1].omega < top;) {
+        if (r->count > LIMIT_DELAY_POINTS)
+            return FAIL(
+                error, MSD_LIMIT,
+                "following the response with this delay is past the limit of %d frequencies",
+                LIMIT_DELAY_POINTS);
+        const quasi_point at[] = {quasi_at(parts[0], omega, omega / 4),
+                                  quasi_at(parts[1], omega, omega / 4)};
+        waypoint next =
+            make_waypoint(r, omega, at[0], at[1], own_phase(r, &r->waypoints[r->count - 1]) + turn);
+        next.after_gap = gap;
+        add_waypoint(r, next);
+        gap = fmin(at[0].stride, at[1].stride) < QUASI_NEAREST * omega;
+        turn = gap ? quasi_turn_at_zero(parts[0], omega) - quasi_turn_at_zero(parts[1], omega) : 0;
+        omega += gap ? QUASI_HOP * omega : fmin(at[0].stride, at[1].stride);
+    }
+    return MSD_OK;
+}
+
+/* Far enough for a dozen turns of the shortest delay, and for the highest powers to rule. */
+static double choose_top(const delayed_response *r, const quasi *closed)
+{
+    double top = 2 * fmax(quasi_radius(closed), fmax(quasi_radius(&r->num), quasi_radius(&r->den)));
+    double shortest = r->delay != 0 ? fabs(r->delay) : INFINITY;
+    for (slong j = 1; j < r->num.count; j++)
+        shortest = fmin(shortest, rational_to_double(r->num.terms[j].delay));
+    for (slong j = 1; j < r->den.count; j++)
+        shortest = fmin(shortest, rational_to_double(r->den.terms[j].delay));
+    top = fmax(top, (80 + 2 * (double)(r->den.terms->poly->length + r->num.terms->poly->length)) /
+                        shortest);
+    return top > 0 ? top : 1;
+}
+
+static void find_gains(msd_gains *g, const delayed_response *r)
+{
+    const waypoint *first = r->waypoints, *peak = first;
+    const double half_power = first->log_gain - log(2) / 2;
+    *g = (msd_gains){.bandwidth = NAN};
+    g->dc_gain =
+        exp(first->log_gain) *
+        (creall(quasi_at(&r->num, 0, 0).value / quasi_at(&r->den, 0, 0).value) < 0 ? -1 : 1);
+    bool infinite = isinf(g->dc_gain);
+    for (const waypoint *w = first + 1; w < first + r->count; w++) {
+        if (isnan(g->bandwidth) && isfinite(half_power) && !w->after_gap &&
+            w->log_gain <= half_power)
+            g->bandwidth =
+                solve_between(r, w[-1], *w, offsetof(waypoint, log_gain), half_power).omega;
+        if (infinite)
+            continue;
+        infinite = w->after_gap && w > first + 1 && w->phase < w[-1].phase - 1;
+        peak = w->log_gain > peak->log_gain + 1e-12 || infinite ? w : peak;
+    }
+    g->peak_gain = infinite ? INFINITY : exp(peak->log_gain);
+    g->peak_omega = peak->omega;
+    if (peak == first + r->count - 1 && peak->gain_slope * peak->omega > 0.5)
+        g->peak_gain = g->peak_omega = INFINITY;
+}
+
+/* The first ten phase crossovers are all listed. After them, only one that has the least margin. */
+static void find_margins(msd_frequency *f)
+{
+    enum { ALWAYS_LISTED = 10 };
+    const delayed_response *r = f->delayed;
+    margin_list *gain = &f->margins[MSD_GAIN_MARGIN], *phase = &f->margins[MSD_PHASE_MARGIN];
+    msd_margin least = {0, INFINITY};
+    for (const waypoint *w = r->waypoints + 1; w < r->waypoints + r->count; w++) {
+        if (w->after_gap)
+            continue;
+        if ((w[-1].log_gain < 0) != (w->log_gain < 0) &&
+            fabs(w->log_gain - w[-1].log_gain) > 1e-14) {
+            const waypoint at = solve_between(r, w[-1], *w, offsetof(waypoint, log_gain), 0);
+            *APPEND(phase->items, phase->count) =
+                (msd_margin){at.omega, remainder(at.phase + PI, 2 * PI) / PI * 180};
+        }
+        const double from = floor((w[-1].phase + PI) / (2 * PI)),
+                     to = floor((w->phase + PI) / (2 * PI));
+        const slong crossings = (slong)fmin(fabs(to - from), 1e15);
+        for (slong k = 0; k < crossings; k++) {
+            const bool listed = gain->count < ALWAYS_LISTED;
+            if (!listed && exp(-fmax(w[-1].log_gain, w->log_gain)) >= least.margin * (1 - 1e-12))
+                break;
+            k = !listed && w->log_gain > w[-1].log_gain ? crossings - 1 : k;
+            const waypoint at =
+                solve_between(r, w[-1], *w, offsetof(waypoint, phase),
+                              2 * PI * (to < from ? from - (double)k : from + (double)k + 1) - PI);
+            const msd_margin found = {at.omega, exp(-at.log_gain)};
+            least = found.margin < least.margin * (1 - 1e-12) ? found : least;
+            if (!listed)
+                break;
+            *APPEND(gain->items, gain->count) = found;
+        }
+    }
+    if (gain->count && least.omega > gain->items[gain->count - 1].omega)
+        *APPEND(gain->items, gain->count) = least;
+}
+
+static msd_status solve(msd_frequency *f, const msd_transfer *named, msd_error *error)
+{
+    delayed_response *r = f->delayed;
+    const ring *symbols = named->value.ring;
+    if (FLINT_MAX(poly_degree(named->value.num, symbols), poly_degree(named->value.den, symbols)) >
+        LIMIT_DELAY_DEGREE)
+        return FAIL(error, MSD_LIMIT, "with a delay, the order is past the limit of %d",
+                    LIMIT_DELAY_DEGREE);
+    quasi closed;
+    ratfn sum;
+    ratfn_init(&sum, symbols);
+    fmpz_mpoly_add(sum.num, named->value.num, named->value.den, symbols->ctx);
+    quasi_init(&closed, sum.num, named->system);
+    ratfn_clear(&sum);
+    r->delay = r->num.shared_delay - r->den.shared_delay;
+    msd_status status = walk(r, choose_top(r, &closed), error);
+    if (!status)
+        status = quasi_verdict(&r->verdict, &r->den, error);
+    if (!status && f->has_margins)
+        status = quasi_verdict(&f->closed_loop, &closed, error);
+    quasi_clear(&closed);
+    TRY(status);
+    if (f->has_margins)
+        find_margins(f);
+    if (r->num.count > 1 || r->den.count > 1) {
+        find_gains(&f->gains, r);
+        return MSD_OK;
+    }
+    /* A delay of the whole leaves the gain rational, so that is solved for exactly. */
+    fmpz_poly_set(f->num, r->num.terms->poly);
+    fmpz_poly_set(f->den, r->den.terms->poly);
+    f->gains.dc_gain = dc_gain(f->num, f->den);
+    TRY(roots_find(&f->poles, f->den, NULL, NULL, error));
+    TRY(roots_find(&f->zeros, f->num, NULL, NULL, error));
+    return frequency_solve_gains(f, error);
+}
+
+msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error)
+{
+    msd_system *system;
+    msd_transfer *named;
+    TRY(system_build_with_delay_symbols(&system, f->transfer->system->model, error));
+    msd_status status =
+        transfer_new(&named, system, f->transfer->signal, f->transfer->output, error);
+    if (!status && ratfn_is_zero(&named->value)) {
+        fmpz_poly_one(f->den);
+        f->gains.bandwidth = NAN;
+        f->closed_loop = MSD_STABLE;
+    } else if (!status) {
+        f->delayed = NEW(delayed_response, 1);
+        quasi_init(&f->delayed->num, named->value.num, system);
+        quasi_init(&f->delayed->den, named->value.den, system);
+        status = solve(f, named, error);
+    }
+    msd_transfer_free(named);
+    msd_system_free(system);
+    return status;
+}
+
+msd_status delayed_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error)
+{
+    msd_system *named;
+    const ratfn *det;
+    TRY(system_build_with_delay_symbols(&named, system->model, error));
+    msd_status status = system_determinant(&det, named, error);
+    if (!status) {
+        quasi q;
+        quasi_init(&q, det->num, named);
+        status = quasi_verdict(verdict, &q, error);
+        quasi_clear(&q);
+    }
+    msd_system_free(named);
+    return status;
+}

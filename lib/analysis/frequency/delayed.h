@@ -1,0 +1,29 @@
+/* The frequency response of a model with delays: a ratio of quasi-polynomials. */
+#ifndef MSD_ANALYSIS_FREQUENCY_DELAYED_H
+#define MSD_ANALYSIS_FREQUENCY_DELAYED_H
+
+#include "analysis/frequency/quasi.h"
+
+typedef struct {
+    double omega, log_gain, phase; /* in radians, and continuous */
+    double gain_slope, phase_slope;
+    bool after_gap; /* a pole or a zero on the axis comes just before it */
+} waypoint;
+
+typedef struct {
+    quasi num, den;
+    double delay;        /* that the whole shares */
+    waypoint *waypoints; /* between neighbours, gain and phase change little and one way */
+    slong count;
+    msd_verdict verdict; /* of the denominator */
+} delayed_response;
+
+void delayed_clear(delayed_response *r);
+
+/* Not finite at a pole. */
+waypoint delayed_at(const delayed_response *r, double omega);
+
+/* The verdict on a whole system that has delays. */
+msd_status delayed_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error);
+
+#endif

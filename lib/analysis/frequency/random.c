@@ -1,0 +1,207 @@
+/* The RMS response to a spectrum, by Gauss's rule on panels that shrink towards each resonance, so
+ * that none is too sharp. A frequency is an anchor and an offset, which keeps its digits there. */
+#include "analysis/frequency/frequency.h"
+#include "base/limits.h"
+#include "base/number.h"
+#include "signal/spectrum.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    double omega, width;
+} anchor;
+
+typedef struct {
+    const msd_frequency *f;
+    density density;
+    seeds poles, zeros;
+    long double lead;
+    anchor *anchors;
+    slong anchor_count, evaluations;
+    double total;
+} integral;
+
+static long double squared_distances(const seeds *roots, double from, double offset)
+{
+    long double product = 1;
+    FOR_EACH (const double complex, z, roots->points, roots->count) {
+        const long double gap = ((long double)from - cimag(*z)) + offset;
+        product *= gap * gap + (long double)creal(*z) * creal(*z);
+    }
+    return product;
+}
+
+static double integrand(integral *in, double from, double offset)
+{
+    double gain;
+    in->evaluations++;
+    if (in->lead != 0)
+        gain = (double)sqrtl(in->lead * squared_distances(&in->zeros, from, offset) /
+                             squared_distances(&in->poles, from, offset));
+    if (in->lead == 0 || !isnormal(gain)) {
+        msd_frequency_at(in->f, from + offset, NULL, NULL, &gain, NULL);
+        in->evaluations += 50;
+    }
+    return gain * gain * density_at(&in->density, from + offset) / (2 * PI);
+}
+
+static double gauss(integral *in, double from, double low, double high)
+{
+    static const double nodes[] = {0.1834346424956498, 0.525532409916329, 0.7966664774136267,
+                                   0.9602898564975363};
+    static const double weights[] = {0.362683783378362, 0.3137066458778873, 0.2223810344533745,
+                                     0.1012285362903763};
+    const double middle = (low + high) / 2, half = (high - low) / 2;
+    double sum = 0;
+    for (int k = 0; k < COUNT_OF(nodes); k++)
+        sum += weights[k] * (integrand(in, from, middle - half * nodes[k]) +
+                             integrand(in, from, middle + half * nodes[k]));
+    return sum * fabs(half);
+}
+
+static double refine(integral *in, double from, double low, double high, double whole, int depth)
+{
+    const double middle = (low + high) / 2, left = gauss(in, from, low, middle),
+                 right = gauss(in, from, middle, high);
+    if (!(fabs(left + right - whole) > 1e-10 * (whole + 1e-3 * in->total)) || depth == 30 ||
+        in->evaluations > LIMIT_SPECTRUM_POINTS)
+        return left + right;
+    return refine(in, from, low, middle, left, depth + 1) +
+           refine(in, from, middle, high, right, depth + 1);
+}
+
+static double add_panel(integral *in, double from, double low, double high)
+{
+    const double part = refine(in, from, low, high, gauss(in, from, low, high), 0);
+    in->total += part;
+    return part;
+}
+
+/* From an anchor to that far from it, in panels that double. */
+static void add_slope(integral *in, const anchor *a, double reach)
+{
+    double near = 0, far = copysign(fmin(fmax(a->width, 1e-300), fabs(reach)), reach);
+    while (near != reach) {
+        add_panel(in, a->omega, near, far);
+        near = far;
+        far = 2 * fabs(far) < fabs(reach) ? 2 * far : reach;
+    }
+}
+
+/* Towards zero or infinity, where the panels come to form a geometric series. False if it has no
+ * sum. */
+static bool add_tail(integral *in, double omega, double factor)
+{
+    double before = NAN, ratio_before = NAN;
+    for (int count = 0; count < 400 && in->evaluations <= LIMIT_SPECTRUM_POINTS; count++) {
+        const double part = add_panel(in, 0, omega, omega * factor), ratio = part / before;
+        const double rest = part * ratio / (1 - ratio);
+        omega *= factor;
+        if (part == 0 ||
+            (count > 2 && ratio < 0.9 &&
+             rest * fabs(ratio - ratio_before) < (in->lead != 0 ? 1e-12 : 1e-9) * in->total)) {
+            in->total += part == 0 ? 0 : rest;
+            return true;
+        }
+        if (count > (in->lead != 0 ? 12 : 3) && ratio > 0.9 && ratio_before > 0.9)
+            return false;
+        before = part;
+        ratio_before = ratio;
+    }
+    return true;
+}
+
+static void add_anchor(integral *in, double omega)
+{
+    if (omega > 0 && isfinite(omega) && omega >= in->density.low && omega <= in->density.high)
+        *APPEND(in->anchors, in->anchor_count) = (anchor){omega, omega / 2};
+}
+
+static int by_frequency(const void *left, const void *right)
+{
+    const anchor *a = left, *b = right;
+    return (a->omega > b->omega) - (a->omega < b->omega);
+}
+
+static void place_anchors(integral *in)
+{
+    const density *d = &in->density;
+    add_anchor(in, d->low);
+    add_anchor(in, d->high);
+    for (slong i = 0; d->table && i < d->table->count; i++)
+        add_anchor(in, d->table->x[i]);
+    for (slong i = 0; i < in->poles.count + in->zeros.count; i++) {
+        const double complex z =
+            i < in->poles.count ? in->poles.points[i] : in->zeros.points[i - in->poles.count];
+        add_anchor(in, cimag(z) > fabs(creal(z)) ? cimag(z) : cimag(z) < 0 ? 0 : cabs(z));
+    }
+    FOR_EACH (const double, omega, in->f->grid, in->lead == 0 ? in->f->grid_count : 0)
+        add_anchor(in, *omega);
+    if (in->anchor_count == 0)
+        add_anchor(in, 1);
+    qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
+    FOR_EACH (anchor, a, in->anchors, in->anchor_count)
+        FOR_EACH (const double complex, p, in->poles.points, in->poles.count)
+            a->width = fmin(a->width, cabs(*p - I * a->omega));
+}
+
+/* Returns why the result is not finite, or NULL. */
+static const char *integrate(integral *in)
+{
+    const msd_frequency *f = in->f;
+    const density *d = &in->density;
+    if (d->low >= d->high || (!f->delayed && !f->direct && fmpz_poly_is_zero(f->num)))
+        return NULL;
+    if (frequency_verdict(f) == MSD_UNSTABLE &&
+        (f->den->length == 0 || roots_on_side(&f->poles, 1)))
+        return "it is unstable, so its motion grows without bound";
+    bool undamped = f->den->length == 0 && isinf(f->gains.peak_gain) && f->gains.peak_omega > 0 &&
+                    f->gains.peak_omega >= d->low && f->gains.peak_omega < d->high;
+    FOR_EACH (const double complex, p, in->poles.points, in->poles.count)
+        undamped |= creal(*p) == 0 && cimag(*p) > 0 && cimag(*p) >= d->low && cimag(*p) <= d->high;
+    if (undamped)
+        return "a mode with no damping lies in the band";
+    place_anchors(in);
+    for (const anchor *a = in->anchors + 1; a < in->anchors + in->anchor_count; a++) {
+        add_slope(in, a - 1, (a->omega - a[-1].omega) / 2);
+        add_slope(in, a, (a[-1].omega - a->omega) / 2);
+    }
+    const anchor *first = in->anchors, *last = first + in->anchor_count - 1;
+    if (d->low == 0)
+        add_slope(in, first, -first->omega / 2);
+    if (isinf(d->high))
+        add_slope(in, last, last->omega);
+    if (d->low == 0 && !add_tail(in, first->omega / 2, 0.5))
+        return "its spectrum grows without bound towards zero frequency, so the band needs a lower "
+               "end";
+    if (isinf(d->high) && !add_tail(in, 2 * last->omega, 2))
+        return "its spectrum does not fall away at high frequency, so the band needs an upper end";
+    return NULL;
+}
+
+msd_status msd_frequency_rms(double *rms, const char **reason, const msd_frequency *frequency,
+                             const msd_spectrum *spectrum, msd_error *error)
+{
+    integral in = {.f = frequency};
+    TRY(density_init(&in.density, spectrum, frequency->transfer->system->model, error));
+    if (frequency->num->length) {
+        in.lead = powl(
+            ratio_to_long_double(fmpz_poly_lead(frequency->num), fmpz_poly_lead(frequency->den)),
+            2);
+        seeds_add_repeated_roots(&in.poles, &frequency->poles);
+        seeds_add_repeated_roots(&in.zeros, &frequency->zeros);
+    }
+    const char *why = integrate(&in);
+    memory_free(in.poles.points);
+    memory_free(in.zeros.points);
+    memory_free(in.anchors);
+    if (!why && (in.evaluations > LIMIT_SPECTRUM_POINTS || !isfinite(in.total)))
+        return FAIL(error, MSD_LIMIT,
+                    "the RMS is past the limit of %d frequencies, or of a double; narrow the band",
+                    LIMIT_SPECTRUM_POINTS);
+    *rms = why ? INFINITY : sqrt(in.total);
+    if (reason)
+        *reason = why;
+    return MSD_OK;
+}

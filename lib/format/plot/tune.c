@@ -1,0 +1,112 @@
+/* What a tuning measures, before and after. */
+#include "study/tune/tune.h"
+
+#include "analysis/frequency/frequency.h"
+#include "base/table.h"
+#include "format/plot/plot.h"
+#include "study/simulation/simulation.h"
+
+static void begin_curve(panel *p, bool after)
+{
+    panel_series(p, after ? "after" : "before", "with lines lw 2 dt %d %s", 2 - after,
+                 plot_colour(!after));
+}
+
+/* `range` is that of the first curve drawn, which the second shares. */
+static void draw_gain(panel *p, const msd_plot *plot, const msd_tune *t, const msd_system *system,
+                      size_t output, double *range)
+{
+    enum { STEPS = 400 };
+    msd_frequency *f;
+    if (system_frequency(
+            &f, system, t->scenario.spectrum_count ? t->scenario.spectra->input : t->scenario.input,
+            output, NULL))
+        return;
+    begin_curve(p, isnan(range[0]));
+    msd_frequency_choose_range(&range[0], &range[1], f);
+    for (slong k = 0, own = 0; k <= STEPS;) {
+        const double even = range[0] * pow(range[1] / range[0], (double)k / STEPS);
+        const double omega =
+            own < f->grid_count && f->grid[own] < even ? f->grid[own++] : (k++, even);
+        double gain;
+        msd_frequency_at(f, omega, NULL, NULL, &gain, NULL);
+        if (omega >= range[0])
+            panel_point(p, frequency_in(plot->frequencies, omega), gain > 0 ? gain : NAN);
+    }
+    msd_frequency_free(f);
+}
+
+static void draw_motion(panel *p, const msd_tune *t, const msd_system *system, size_t output,
+                        double *until)
+{
+    msd_simulation *simulation;
+    msd_table *table = NULL;
+    if (!scenario_simulation(&simulation, &t->scenario, system, NULL) &&
+        !msd_simulation_show_output(simulation, output, NULL)) {
+        simulation->until = isnan(*until) ? simulation->until : *until;
+        simulation->dt = NAN;
+        msd_simulation_run(&table, simulation, NULL);
+    }
+    if (table) {
+        bucket *buckets = NEW(bucket, BUCKETS);
+        const double *row;
+        begin_curve(p, isnan(*until));
+        while (!msd_table_next(&row, table, NULL) && row)
+            bucket_add(buckets, table->next_row - 1, table->row_count, *until = row[0], row[1]);
+        panel_buckets(p, buckets);
+        memory_free(buckets);
+    }
+    msd_table_free(table);
+    msd_simulation_free(simulation);
+}
+
+static void draw_output(msd_plot *plot, const msd_tune *t, msd_system *const *systems,
+                        size_t output, bool in_time)
+{
+    const definition *d = t->scenario.model->definition;
+    const char *name = listed_name(d, &d->outputs, output);
+    char *across = in_time ? label_with_unit("time", "s")
+                           : label_with_unit("frequency", frequency_unit_name(plot->frequencies));
+    text gain = {0};
+    text_printf(&gain, "gain to %s", name);
+    char *up = in_time ? label_with_unit(name, definition_unit(d, d->outputs.names[output]).text)
+                       : text_release(&gain);
+    panel *p = plot_add_panel(plot, across, up);
+    double range[] = {NAN, NAN};
+    text_add(&p->settings, in_time
+                               ? "set autoscale xfix\n"
+                               : "set logscale xy\nset autoscale xfix\nset offsets 0, 0, 0, 0\n");
+    for (int k = 0; k < 2 && systems[k]; k++)
+        if (in_time)
+            draw_motion(p, t, systems[k], output, range);
+        else
+            draw_gain(p, plot, t, systems[k], output, range);
+    text_clear(&gain);
+    memory_free(across);
+    memory_free(up);
+}
+
+msd_status msd_plot_tune(msd_plot *plot, const msd_tune *tune, msd_error *error)
+{
+    const unsigned of_time = 1U << FROM_STEP | 1U << FROM_MOTION;
+    if (!tune->solved)
+        return FAIL(error, MSD_INVALID, "the tuning has not been solved");
+    msd_system *systems[2] = {NULL, NULL};
+    for (int k = 0; k < 1 + (tune->has_before && !tune->before.unstable); k++) {
+        msd_model *model;
+        if (!candidate_model(&model, tune, k ? &tune->before : &tune->best, NULL))
+            msd_system_new(&systems[k], model, NULL);
+        msd_model_free(model);
+    }
+    FOR_EACH (const probe_group, group, tune->gauge.groups,
+              systems[0] ? tune->gauge.group_count : 0) {
+        if (group->wanted & of_time || !group->wanted)
+            draw_output(plot, tune, systems, group->wanted ? group->output : tune->scenario.output,
+                        true);
+        if (group->wanted & ~of_time)
+            draw_output(plot, tune, systems, group->output, false);
+    }
+    msd_system_free(systems[0]);
+    msd_system_free(systems[1]);
+    return MSD_OK;
+}

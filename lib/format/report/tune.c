@@ -1,0 +1,112 @@
+#include "study/tune/tune.h"
+
+#include "format/report/report.h"
+
+/* "lower", "upper" or NULL. */
+static const char *bound_reached(const msd_tune *t, slong k)
+{
+    return t->best.place[k] < 1e-6 ? "lower" : t->best.place[k] > 1 - 1e-6 ? "upper" : NULL;
+}
+
+static const char *parameter_name(const msd_tune *t, slong k)
+{
+    return name_of(t->scenario.model->definition, t->scenario.ranges[k].name);
+}
+
+static void add_json(json_t *top, const msd_tune *t, const char *set)
+{
+    json_t *parameters = json_object(), *bounds = json_object(), *constraints = json_array();
+    for (slong k = 0; k < t->scenario.range_count; k++) {
+        json_object_set_new(parameters, parameter_name(t, k), json_number(t->best.values[k]));
+        if (bound_reached(t, k))
+            json_object_set_new(bounds, parameter_name(t, k), json_string(bound_reached(t, k)));
+    }
+    for (slong k = 0; k < t->constraint_count; k++) {
+        const msd_constraint *c = &t->outcomes[k];
+        json_array_append_new(
+            constraints, json_pack("{s:s, s:o, s:o, s:b, s:b}", "constraint",
+                                   t->constraints[k].typed, "value", json_number(c->value), "limit",
+                                   json_number(c->limit), "met", c->met, "active", c->active));
+    }
+    json_object_update_new(top, json_pack("{s:o, s:o, s:o, s:o, s:b, s:b, s:s}", "parameters",
+                                          parameters, "objective", json_number(t->best.results[0]),
+                                          "constraints", constraints, "at_bounds", bounds,
+                                          "feasible", msd_tune_is_feasible(t), "stable",
+                                          !t->best.unstable, "set", set));
+}
+
+static void add_row(document *d, const msd_tune *t, const char *name, const char *unit_text,
+                    double before, double after)
+{
+    const size_t start = strspn(name, " ");
+    size_t end = strlen(name);
+    while (end > start && name[end - 1] == ' ')
+        end--;
+    document_cell(
+        d, math_words(
+               &d->pool, "%s",
+               inline_label(d, math_words(&d->pool, "%.*s", (int)(end - start), name + start)->text,
+                            unit_text)));
+    if (t->has_before)
+        document_number(d, before);
+    document_number(d, after);
+}
+
+static void describe(document *d, const msd_tune *t, const char *set)
+{
+    const bool feasible = msd_tune_is_feasible(t);
+    document_heading(d, "%s",
+                     feasible           ? "The best design found"
+                     : t->best.unstable ? "No stable design was found. The nearest miss"
+                                        : "No feasible design was found. The nearest miss");
+    document_table(d);
+    document_column(d, "", -20, 0);
+    if (t->has_before)
+        document_column(d, t->before.unstable ? "before (unstable)" : "before", 14, 0);
+    document_column(d, "after", 14, 0);
+    for (slong k = 0; k < t->scenario.range_count; k++)
+        add_row(d, t, parameter_name(t, k),
+                definition_unit(t->scenario.model->definition, t->scenario.ranges[k].name).text,
+                t->before.values[k], t->best.values[k]);
+    add_row(d, t, t->objective, gauge_unit(&t->gauge, 0).text, t->before.results[0],
+            t->best.results[0]);
+    for (slong k = 0; k < t->constraint_count; k++)
+        add_row(d, t, t->constraints[k].sides[0], gauge_unit(&t->gauge, 1 + 2 * k).text,
+                t->before.results[1 + 2 * k], t->best.results[1 + 2 * k]);
+    document_paragraph(d, 0);
+    const slong lines = d->count;
+    for (slong k = 0; k < t->constraint_count && !t->best.unstable; k++)
+        if (t->outcomes[k].active)
+            document_say(d, t->outcomes[k].met ? "It is held back by %s." : "It breaks %s.",
+                         t->constraints[k].typed);
+    for (slong k = 0; k < t->scenario.range_count; k++)
+        if (bound_reached(t, k))
+            document_say(d, "It is held back by the %s end of the range of %s.",
+                         bound_reached(t, k), parameter_name(t, k));
+    if (d->count == lines && feasible)
+        document_say(d, "No constraint and no end of a range holds it back.");
+    document_say(d, "This is the best of %ld designs that were tried. A search is no proof.",
+                 t->evaluations);
+    document_paragraph(d, 2);
+    d->label_width = 1;
+    document_fact(d, "--set", "%s", set);
+}
+
+msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *error)
+{
+    if (!tune->solved)
+        return FAIL(error, MSD_INVALID, "the tuning has not been solved");
+    TRY(report_begin(report, "a tuning", ALSO_NOTHING, tune->gauge.exact, error));
+    text set = {0};
+    document d = {0};
+    for (slong k = 0; k < tune->scenario.range_count; k++)
+        text_printf(&set, "%s%s=%.10g", k ? "," : "", parameter_name(tune, k),
+                    tune->best.values[k]);
+    if (report->format == MSD_JSON)
+        add_json(report->root, tune, set.data);
+    else
+        describe(&d, tune, set.data);
+    report_add(report, &d);
+    text_clear(&set);
+    return MSD_OK;
+}

@@ -1,0 +1,261 @@
+/* One design, by the same calls that the other tools make. */
+#include "analysis/frequency/frequency.h"
+#include "study/measure/gauge.h"
+#include "study/simulation/simulation.h"
+
+typedef struct {
+    design *d;
+    const gauge *g;
+    msd_system *system;
+    msd_error *error;
+} measuring;
+
+static msd_status take_poles(design *d, const msd_system *system, msd_error *error)
+{
+    msd_poles *poles;
+    TRY(msd_poles_new(&poles, system, error));
+    d->of_poles.verdict = msd_poles_verdict(poles);
+    for (size_t i = 0; i < msd_poles_count(poles); i++)
+        design_add_pole(d, msd_poles_get(poles, i)->re, msd_poles_get(poles, i)->im);
+    msd_poles_free(poles);
+    return MSD_OK;
+}
+
+/* A model that is not linear is judged at its equilibrium, if it has a tangent there. */
+static void judge_tangent(design *d, const msd_system *system)
+{
+    msd_model *model = model_copy(system->model, true);
+    msd_system *tangent_system;
+    msd_verdict verdict = MSD_STABLE;
+    msd_model_linearize(model, NULL);
+    d->of_poles.verdict = verdict;
+    if (!msd_system_new(&tangent_system, model, NULL) && take_poles(d, tangent_system, NULL) &&
+        !delayed_verdict(&verdict, tangent_system, NULL))
+        d->of_poles.verdict = verdict;
+    msd_system_free(tangent_system);
+    msd_model_free(model);
+}
+
+static msd_status measure_poles(const measuring *m)
+{
+    msd_verdict verdict;
+    if (msd_system_is_linear(m->system)) {
+        TRY(take_poles(m->d, m->system, m->error));
+    } else if (msd_system_has_delay(m->system)) {
+        TRY(delayed_verdict(&verdict, m->system, m->error));
+        m->d->of_poles.verdict = verdict;
+    } else {
+        judge_tangent(m->d, m->system);
+    }
+    design_take(m->d, m->g, NULL, FROM_POLES, &m->d->of_poles);
+    return MSD_OK;
+}
+
+msd_status system_frequency(msd_frequency **frequency, const msd_system *system, size_t input,
+                            size_t output, msd_error *error)
+{
+    if (msd_system_has_delay(system))
+        return msd_frequency_new_delayed(frequency, system, input, output, false, error);
+    msd_transfer *transfer;
+    *frequency = NULL;
+    TRY(msd_transfer_new(&transfer, system, input, output, error));
+    const msd_status status = msd_frequency_new(frequency, transfer, false, error);
+    msd_transfer_free(transfer);
+    return status;
+}
+
+static msd_status measure_dc_gain(const measuring *m, const probe_group *group)
+{
+    msd_transfer *transfer;
+    TRY(msd_transfer_new(&transfer, m->system, m->g->scenario->input, group->output, m->error));
+    fmpz_poly_t num, den;
+    fmpz_poly_init(num);
+    fmpz_poly_init(den);
+    transfer_dense(num, den, &transfer->value);
+    design_take(m->d, m->g, group, FROM_DC_GAIN, &(measured){.dc_gain = dc_gain(num, den)});
+    msd_transfer_free(transfer);
+    fmpz_poly_clear(num);
+    fmpz_poly_clear(den);
+    return MSD_OK;
+}
+
+static msd_status measure_gains(const measuring *m, const probe_group *group)
+{
+    const gauge *g = m->g;
+    const bool dc = design_lacks(m->d, g, group, FROM_DC_GAIN);
+    if (!design_lacks(m->d, g, group, FROM_FREQUENCY) && !design_lacks(m->d, g, group, FROM_GAIN) &&
+        !(dc && msd_system_has_delay(m->system)))
+        return dc ? measure_dc_gain(m, group) : MSD_OK;
+    msd_frequency *f;
+    TRY(system_frequency(&f, m->system, g->scenario->input, group->output, m->error));
+    const measured values = {.dc_gain = f->gains.dc_gain, .peak_gain = f->gains.peak_gain};
+    design_take(m->d, g, group, FROM_DC_GAIN, &values);
+    design_take(m->d, g, group, FROM_FREQUENCY, &values);
+    for (slong k = 0; k < g->probe_count; k++) {
+        const probe *p = &g->probes[k];
+        if (p->omega && p->output == group->output)
+            msd_frequency_at(f, formula_value(g, p->src, p->omega, m->d->parameters, NULL), NULL,
+                             NULL, &m->d->probes[k], NULL);
+    }
+    msd_frequency_free(f);
+    return MSD_OK;
+}
+
+static msd_status measure_random(const measuring *m, const probe_group *group)
+{
+    double total = 0;
+    FOR_EACH (const input_spectrum, given, m->g->scenario->spectra,
+              m->g->scenario->spectrum_count) {
+        msd_frequency *f;
+        double rms;
+        const char *reason;
+        TRY(system_frequency(&f, m->system, given->input, group->output, m->error));
+        const msd_status status = msd_frequency_rms(&rms, &reason, f, given->spectrum, m->error);
+        msd_frequency_free(f);
+        TRY(status);
+        if (reason)
+            return FAIL(m->error, MSD_INVALID, "the RMS of '%s' is not finite: %s",
+                        msd_system_output_name(m->system, group->output), reason);
+        total = hypot(total, rms);
+    }
+    design_take(m->d, m->g, group, FROM_SPECTRUM, &(measured){.random_rms = total});
+    return MSD_OK;
+}
+
+msd_status scenario_simulation(msd_simulation **simulation, const msd_scenario *s,
+                               const msd_system *system, msd_error *error)
+{
+    TRY(msd_simulation_new(simulation, system, s->drive, error));
+    if (msd_system_input_count(system))
+        TRY(msd_simulation_show_input(*simulation, s->input, error));
+    (*simulation)->until = s->until;
+    /* No rows are made, so their spacing need not be looked for. */
+    (*simulation)->dt = s->until > 0 ? s->until / 1000 : NAN;
+    return MSD_OK;
+}
+
+/* The statistics of some outputs, in their order; or with `metrics` those of the one output's step.
+ */
+static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, const measuring *m,
+                                const index_list *outputs)
+{
+    static const index_list none = {0};
+    const msd_scenario *s = m->g->scenario;
+    msd_simulation *simulation;
+    simulation_run run = {0};
+    motion mo = {0};
+    double impulse_time;
+    msd_status status = scenario_simulation(&simulation, s, m->system, m->error);
+    if (!status)
+        status = run_init(&run, simulation, FOR_MOTION, m->error);
+    if (!status && s->from > run.runner.until)
+        status =
+            FAIL(m->error, MSD_INVALID, "measuring cannot start at t = %g in a run that ends at %g",
+                 s->from, run.runner.until);
+    if (!status) {
+        const double before = ratfn_get_double(&m->system->outputs[*outputs->items].before);
+        motion_init(&mo, &run.runner, outputs, &none, false);
+        status = metrics ? measure_stepped(metrics, &mo, columns, before, s->band, m->error)
+                         : measure_motion(columns, &impulse_time, &mo, s->from, run.runner.until,
+                                          m->error);
+    }
+    motion_clear(&mo);
+    run_clear(&run);
+    msd_simulation_free(simulation);
+    return status;
+}
+
+static msd_status measure_motions(const measuring *m)
+{
+    index_list outputs = {0};
+    FOR_EACH (const probe_group, group, m->g->groups, m->g->group_count)
+        if (design_lacks(m->d, m->g, group, FROM_MOTION))
+            *APPEND(outputs.items, outputs.count) = group->output;
+    msd_statistics *columns = NEW(msd_statistics, outputs.count);
+    const msd_status status = outputs.count ? follow_motion(columns, NULL, m, &outputs) : MSD_OK;
+    for (slong k = 0; k < outputs.count && !status; k++)
+        design_take(m->d, m->g, &(probe_group){.output = outputs.items[k]}, FROM_MOTION,
+                    &(measured){.motion = columns[k]});
+    memory_free(columns);
+    memory_free(outputs.items);
+    return status;
+}
+
+static void keep_warning(const msd_error *warning, void *kept)
+{
+    *(msd_error *)kept = *warning;
+    ((msd_error *)kept)->status = MSD_LIMIT;
+}
+
+static msd_status measure_response(const measuring *m, const probe_group *group)
+{
+    const msd_scenario *s = m->g->scenario;
+    msd_response *response = NULL;
+    measured values;
+    size_t output = group->output;
+    msd_status status =
+        s->drive || !msd_system_input_count(m->system)
+            ? msd_response_new(&response, m->system, s->drive, output, s->start, m->error)
+            : msd_response_new_step(&response, m->system, s->input, output, s->start, m->error);
+    if (status == MSD_INVALID && s->start == MSD_FROM_INIT &&
+        (s->drive || !msd_system_is_linear(m->system))) {
+        measured_reset(&values);
+        TRY(follow_motion(&values.motion, NULL, m, &(index_list){&output, 1}));
+        status = follow_motion(&values.motion, &values.step, m, &(index_list){&output, 1});
+        design_take(m->d, m->g, group, FROM_STEP, &values);
+        return status;
+    }
+    TRY(status);
+    /* Metrics that are given up on make this a failed point. */
+    const msd_metrics *metrics;
+    msd_error trouble = {MSD_OK};
+    msd_model_on_warning(m->system->model, keep_warning, &trouble);
+    status = msd_response_metrics(&metrics, response, s->band, m->error);
+    msd_model_on_warning(m->system->model, NULL, NULL);
+    if (!status)
+        design_take(m->d, m->g, group, FROM_STEP, &(measured){.step = *metrics});
+    msd_response_free(response);
+    if (trouble.status && m->error)
+        *m->error = trouble;
+    return status ? status : trouble.status;
+}
+
+static msd_status measure_system(const measuring *m)
+{
+    const gauge *g = m->g;
+    const definition *now = system_definition(m->system), *old = g->scenario->model->definition;
+    /* Inputs and outputs are chosen by number, so their lists must not change with the loops. */
+    if (g->wanted >> FROM_DC_GAIN &&
+        (now->inputs.count != old->inputs.count || now->outputs.count != old->outputs.count))
+        return FAIL(m->error, MSD_INVALID,
+                    "the loops give other inputs or outputs here; name one, as in: output x[n]");
+    if (!m->d->has_poles &&
+        (g->needs_poles || g->needs_stability || design_lacks(m->d, g, NULL, FROM_POLES)))
+        TRY(measure_poles(m));
+    if (g->needs_stability && m->d->of_poles.verdict == MSD_UNSTABLE)
+        return MSD_OK;
+    FOR_EACH (const probe_group, group, g->groups, g->group_count) {
+        TRY(measure_gains(m, group));
+        if (design_lacks(m->d, g, group, FROM_SPECTRUM))
+            TRY(measure_random(m, group));
+        if (design_lacks(m->d, g, group, FROM_STEP))
+            TRY(measure_response(m, group));
+    }
+    return measure_motions(m);
+}
+
+msd_status measure_exactly(design *d, const gauge *g, msd_error *error)
+{
+    const bool in_time = g->wanted & (1U << FROM_STEP | 1U << FROM_MOTION);
+    measuring m = {d, g, .error = error};
+    msd_model *model;
+    msd_status status = scenario_model_at(&model, g->scenario, d->exact, false, error);
+    if (!status)
+        status = system_build(&m.system, model,
+                              &(system_request){.laws = ANY_LAWS, .without_init = !in_time}, error);
+    msd_model_free(model);
+    if (!status)
+        status = measure_system(&m);
+    msd_system_free(m.system);
+    return status;
+}

@@ -1,0 +1,197 @@
+/* Measures as expressions, which are worked out in doubles. */
+#include "base/number.h"
+#include "study/measure/gauge.h"
+#include "syntax/parser.h"
+
+static void make_slot(expr *e, parser *p, probe wanted)
+{
+    gauge *g = p->own_data;
+    slong k = 0;
+    while (k < g->probe_count &&
+           (wanted.omega || g->probes[k].m != wanted.m || g->probes[k].output != wanted.output))
+        k++;
+    if (k == MOST_PROBES)
+        parser_fail(p, MSD_LIMIT, e->offset, "the calls in measures are past the limit of %d",
+                    MOST_PROBES);
+    else if (k == g->probe_count)
+        g->probes[g->probe_count++] = wanted;
+    e->kind = EXPR_SLOT;
+    e->value = (int)k;
+}
+
+static expr *parse_probe(parser *p, const expr *name)
+{
+    const gauge *g = p->own_data;
+    const definition *d = g->scenario->model->definition;
+    probe wanted = {measure_find(p->src->names[name->value], g->scenario->drive != NULL),
+                    .src = p->src};
+    const token after = token_after(p->src, token_after(p->src, p->now));
+    if (!wanted.m || (function_find(p->src, name->offset) >= 0 && after.kind != ')' &&
+                      after.kind != TOKEN_PRIME))
+        return NULL;
+    parser_advance(p);
+    const expr *output = parse_name(p, "an output");
+    if (p->now.kind != ')' && p->now.kind != ',')
+        parser_expected(
+            p, "')'; a measure is of an output, so give an expression a name with 'output'");
+    if (!p->status && find_listed(&wanted.output, d, &d->outputs, p->src->names[output->value],
+                                  "output", p->error)) {
+        source_locate(p->src, output->offset, p->error);
+        parser_stop(p, MSD_INVALID);
+    }
+    if (wanted.m->source == FROM_GAIN) {
+        if (!parser_accept(p, ','))
+            parser_expected(p, "a frequency, as in gain(x, 5Hz)");
+        p->cycles = true;
+        wanted.omega = parse_expression(p);
+        p->cycles = false;
+    }
+    if (!parser_accept(p, ')'))
+        parser_expected(p, "')'");
+    expr *slot = source_new_expr(p->src, EXPR_SLOT, name->offset);
+    make_slot(slot, p, wanted);
+    return slot;
+}
+
+/* A measure that needs no simulation wins over a parameter of its name. */
+static void resolve_name(expr *e, parser *p)
+{
+    gauge *g = p->own_data;
+    const definition *d = g->scenario->model->definition;
+    const char *typed = p->src->names[e->value];
+    const int name = source_find(&d->src, typed);
+    const measure *plain = measure_find(typed, false);
+    const bool is_parameter = name >= 0 && d->symbols[name].kind == NAME_PARAMETER;
+    if (plain && plain->source != FROM_GAIN && (!is_parameter || plain->source <= FROM_STEP)) {
+        make_slot(e, p,
+                  (probe){measure_find(typed, g->scenario->drive != NULL),
+                          .output = g->scenario->output});
+    } else if (is_parameter) {
+        g->uses_parameters = true;
+    } else {
+        suggestion near = {.word = typed};
+        measure_offer_names(&near);
+        definition_offer(d, &near, 1 << NAME_PARAMETER);
+        parser_fail(
+            p, MSD_INVALID, e->offset, "there is no measure '%s'%s", typed,
+            near.best && !plain
+                ? suggestion_phrase(&near)
+                : "; use verdict, max_real, min_zeta, dc_gain, peak_gain, a step metric such as "
+                  "overshoot, or a call such as peak(x), gain(x, 5Hz) or random_rms(x)");
+    }
+}
+
+static void resolve(expr *e, parser *p)
+{
+    const gauge *g = p->own_data;
+    if (e->kind == EXPR_NAME)
+        resolve_name(e, p);
+    else if (e->kind == EXPR_SLOT && !p->status && g->probes[e->value].omega)
+        resolve((expr *)g->probes[e->value].omega, p);
+    if (e->kind == EXPR_S || e->kind == EXPR_T || e->kind == EXPR_GROUND || e->kind == EXPR_PRIME ||
+        (e->kind == EXPR_CALL && !function_get(e->value)->ball))
+        parser_fail(p, MSD_INVALID, e->offset,
+                    "a measure is made of numbers, parameters and other measures");
+    for (expr *operand = e->first; operand; operand = operand->next)
+        resolve(operand, p);
+}
+
+msd_status gauge_add(gauge *g, const char *typed, msd_error *error)
+{
+    measure_formula *f = *APPEND(g->formulas, g->formula_count) = NEW(measure_formula, 1);
+    TRY(source_init(&f->src, typed, strlen(typed), "<measure>", error));
+    parser p;
+    parser_init(&p, &f->src, error);
+    p.units = UNITS_ANYHOW;
+    p.for_signal = true;
+    p.own_call = parse_probe;
+    p.own_data = g;
+    expr *tree = parse_expression(&p);
+    if (p.now.kind != TOKEN_END)
+        parser_expected(&p, "the end of the measure");
+    if (!p.status)
+        resolve(tree, &p);
+    FOR_EACH (const probe, call, g->probes, p.status ? 0 : g->probe_count)
+        if (call->omega && expr_find(call->omega, EXPR_SLOT))
+            parser_fail(&p, MSD_INVALID, call->omega->offset,
+                        "a gain's frequency is made of numbers and parameters");
+    f->root = tree;
+    return parser_clear(&p);
+}
+
+const probe *gauge_lone_probe(const gauge *g, slong formula)
+{
+    const expr *tree = g->formulas[formula]->root;
+    return tree->kind == EXPR_SLOT ? &g->probes[tree->value] : NULL;
+}
+
+unit_name gauge_unit(const gauge *g, slong formula)
+{
+    const probe *p = gauge_lone_probe(g, formula);
+    const definition *d = g->scenario->model->definition;
+    unit_name own = {""};
+    if (p && p->m->unit)
+        memcpy(own.text, p->m->unit, strlen(p->m->unit) + 1);
+    else if (p && (p->m->source == FROM_STEP || p->m->source == FROM_MOTION ||
+                   p->m->source == FROM_SPECTRUM))
+        own = definition_unit(d, d->outputs.names[p->output]);
+    return own;
+}
+
+double formula_value(const gauge *g, const source *src, const expr *e, const double *parameters,
+                     const double *probes)
+{
+    const source *own = &g->scenario->model->definition->src;
+    const double first = e->first ? formula_value(g, src, e->first, parameters, probes) : 1;
+    double result =
+        e->first && e->first->inverted ? (e->kind == EXPR_SUM ? -first : 1 / first) : first;
+    switch (e->kind) {
+    case EXPR_SLOT:
+        return probes[e->value];
+    case EXPR_NAME:
+        return parameters[src == own ? e->value : source_find(own, src->names[e->value])];
+    case EXPR_NUMBER:
+        return text_read_double(src->text + e->offset);
+    case EXPR_INTEGER:
+        return e->value;
+    case EXPR_PI:
+        return PI;
+    case EXPR_UNIT:
+        return first * rational_to_double(src->units[e->value].unit.factor);
+    case EXPR_POWER:
+        return pow(first, formula_value(g, src, e->first->next, parameters, probes));
+    case EXPR_CALL:
+        return function_get(e->value)->value ? function_get(e->value)->value(first)
+               : isnan(first)                ? first
+                                             : (double)(first >= 0);
+    default:
+        for (const expr *operand = e->first->next; operand; operand = operand->next) {
+            const double x = formula_value(g, src, operand, parameters, probes);
+            result = e->kind == EXPR_SUM ? (operand->inverted ? result - x : result + x)
+                     : operand->inverted ? result / x
+                                         : result * x;
+        }
+        return result;
+    }
+}
+
+double *gauge_parameters(const gauge *g, const long double *values)
+{
+    const msd_model *model = g->scenario->model;
+    const definition *d = model->definition;
+    if (!g->uses_parameters)
+        return NULL;
+    double *parameters = NEW(double, d->symbol_count);
+    for (slong name = 0; name < d->symbol_count; name++)
+        parameters[name] = NAN;
+    FOR_EACH (const override, o, model->overrides, model->override_count)
+        if (o->order == OVERRIDE_PARAMETER)
+            parameters[o->name] = rational_to_double(o->value);
+    for (slong k = 0; k < g->scenario->range_count; k++)
+        parameters[g->scenario->ranges[k].name] = (double)values[k];
+    FOR_EACH (const int, name, d->defined.names, d->defined.count)
+        if (d->symbols[*name].kind == NAME_PARAMETER && isnan(parameters[*name]))
+            parameters[*name] =
+                formula_value(g, &d->src, d->symbols[*name].expression, parameters, NULL);
+    return parameters;
+}

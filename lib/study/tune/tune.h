@@ -1,0 +1,57 @@
+/* A tuning's settings and its result. */
+#ifndef MSD_STUDY_TUNE_TUNE_H
+#define MSD_STUDY_TUNE_TUNE_H
+
+#include "study/measure/gauge.h"
+
+#include <msd/tune.h>
+
+enum { MOST_CONSTRAINTS = 24 };
+
+typedef struct {
+    char *typed, *sides[2];
+    int sign; /* 1 if the left is to be the smaller */
+} inequality;
+
+/* A design that has been measured. */
+typedef struct {
+    double place[MOST_AXES]; /* in the unit cube */
+    double values[MOST_AXES];
+    double results[1 + 2 * MOST_CONSTRAINTS]; /* the objective, and both sides of each constraint */
+    double cost;                              /* the objective, signed so that less is better */
+    double excesses[MOST_CONSTRAINTS];        /* positive where a constraint is broken */
+    double violation;                         /* their sum; 0 if it is feasible */
+    bool measured, unstable;
+} candidate;
+
+struct msd_tune {
+    msd_scenario scenario;
+    msd_model *original; /* with the values that it had before */
+    char *objective;
+    int sign; /* 1 to minimise */
+    inequality constraints[MOST_CONSTRAINTS];
+    slong constraint_count;
+    uint64_t seed;
+    size_t jobs;
+
+    gauge gauge;
+    bool solved, has_before;
+    candidate best, before;
+    msd_constraint outcomes[MOST_CONSTRAINTS];
+    slong evaluations;
+};
+
+/* candidate.c: these measure a design, from its place or from its values. */
+msd_status candidate_from_place(candidate *c, const msd_tune *t, const double *place,
+                                msd_error *error);
+msd_status candidate_from_values(candidate *c, const msd_tune *t, msd_error *error);
+bool candidate_is_better(const candidate *c, const candidate *other);
+
+/* The model with a candidate's values in it. */
+msd_status candidate_model(msd_model **model, const msd_tune *t, const candidate *c,
+                           msd_error *error);
+
+/* search.c: sets `best` and `evaluations`. */
+msd_status tune_search(msd_tune *t, msd_error *error);
+
+#endif
