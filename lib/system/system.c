@@ -316,6 +316,17 @@ void system_print_signal(text *out, const msd_system *system, signal_id signal)
         text_add(out, system_driver_name(system, signal_input(signal)));
 }
 
+static bool is_timed(const msd_system *system, const form *f)
+{
+    FOR_EACH (const term, t, f->terms, f->count) {
+        const slong driver = signal_input(t->signal);
+        const hidden_driver *hidden = driver < 0 ? NULL : system_hidden_driver(system, driver);
+        if (hidden && hidden->load)
+            return true;
+    }
+    return false;
+}
+
 msd_status system_require_linear(const msd_system *system, msd_error *error)
 {
     if (system->culprit < 0)
@@ -332,6 +343,10 @@ msd_status system_require_linear(const msd_system *system, msd_error *error)
             src, l->offset, error,
             "%s is not linear, and has no linearisation; simulate the model with msd-sim",
             l->kind == LAW_SAMPLE ? "a sample" : "friction");
+    if (l->kind == LAW_PRODUCT && (is_timed(system, &l->a) || is_timed(system, &l->b)))
+        return FAIL_AT(src, l->offset, error,
+                       "this factor varies with t, so there is no transfer function; simulate the "
+                       "model with msd-sim");
     return FAIL_AT(
         src, l->offset, error,
         "this is not linear; simulate the model with msd-sim, or for small motions " HINT_LINEARIZE(

@@ -89,6 +89,7 @@ struct msd_system {
     msd_model *model;
     binding binding;
     binding_mode mode;
+    laws_allowed allowed;
     name_list kept;
     bool rounded, without_init;
     bool approximate; /* rounded in a way that twins cannot refine: see settle.h */
@@ -103,7 +104,6 @@ struct msd_system {
     element *elements;
     slong element_count;
     law_set laws;
-    laws_allowed allowed;
     slong culprit; /* the law to blame for its not being linear, or -1 */
     ratfn *delays; /* for which the extra symbols stand */
     slong delay_count;

@@ -297,6 +297,8 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
     for title, command in singles:
         if word in title:
             alone(title, *command)
+    if word in "fit: absorbers":
+        agreed.append(subprocess.run([PEER_PYTHON, Path(__file__).resolve().with_name("trials.py")]).returncode == 0)
     return all(agreed)
 
 

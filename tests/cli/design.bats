@@ -24,7 +24,7 @@ load common
         msd-freq -e 's/(s + 1)' --psd 'road(C, 72 km/h)'
     printf 'f (Hz),PSD (g^2/Hz)\n10,1\n20,2\n' >profile.csv
     json '.responses[0].rms | near(15 | sqrt*9.80665)' msd-freq -e 'input u; output y = u' --psd @profile.csv --si
-    msd-freq one-mass.msd --psd 'road(C, 20)' | grep 'not finite: .*zero frequency'
+    msd-freq one-mass.msd --psd 'road(C, 20)' | tr -s ' \n' ' ' | grep 'not finite: .*zero frequency'
     fails 2 'class from A to H' msd-freq one-mass.msd --psd 'road(X, 20)'
     msd-freq quarter-car.msd --psd 'road(C, 20)' --psd-band 0.5Hz:50Hz --plot road.svg
     grep -q 'Spectrum of' road.svg

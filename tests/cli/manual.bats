@@ -39,7 +39,7 @@ replay() {
 @test "the examples in --help run" {
     printf 't,height\n0,0\n1,0.1\n' >road.csv
     msd-step one-mass.msd --format csv | sed '1s/.*/t,Position,Force/; 2,$s/$/,1/' >rig.csv
-    for tool in $TOOLS; do "$tool" --help | grep '^  msd-'; done >examples.sh
+    for tool in $TOOLS; do "$tool" --help | sed '1,/^Examples/d'; done >examples.sh
     [ "$(wc -l <examples.sh)" -ge 16 ]
     bash -e examples.sh >/dev/null
 }

@@ -47,7 +47,7 @@ static inline msd_system *one_mass(void)
     return system;
 }
 
-static inline void simulate(const msd_system *system, const msd_drive *drive)
+static inline void simulate(const msd_system *system, const msd_drive *drive, double until)
 {
     msd_error error;
     msd_simulation *simulation = NULL;
@@ -55,7 +55,7 @@ static inline void simulate(const msd_system *system, const msd_drive *drive)
     const double *row = NULL;
     if (succeeds(msd_simulation_new(&simulation, system, drive, &error), &error) &&
         succeeds(msd_simulation_set_step(simulation, 0.5, &error), &error) &&
-        succeeds(msd_simulation_set_end(simulation, 2, &error), &error) &&
+        succeeds(msd_simulation_set_end(simulation, until, &error), &error) &&
         succeeds(msd_simulation_run(&table, simulation, &error), &error))
         while (succeeds(msd_table_next(&row, table, &error), &error) && row)
             continue;

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         msd_response *response;
         succeeds(msd_response_new(&response, system, drive, 0, MSD_FROM_INIT, &error), &error);
         msd_response_free(response);
-        simulate(system, drive);
+        simulate(system, drive, 2);
         msd_system_free(system);
     }
     msd_drive_free(drive);

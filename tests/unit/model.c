@@ -94,6 +94,11 @@ static msd_status build(const char *contents)
     msd_status status = msd_model_parse(&model, contents, "test", &problem);
     if (!status)
         status = msd_system_new(&system, model, &problem);
+    /* What is not linear is a mistake only to the calls that need it to be. */
+    msd_poles *poles = NULL;
+    if (!status)
+        status = msd_poles_new(&poles, system, &problem);
+    msd_poles_free(poles);
     msd_model_free(model);
     msd_system_free(system);
     return status;

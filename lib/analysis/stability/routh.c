@@ -113,6 +113,7 @@ msd_status routh_init(routh_table *t, const ratfn *polynomial, bool by_the_book,
     ratfn p;
     ratfn_init(&p, r);
     poly_move(p.num, r, polynomial->num, polynomial->ring);
+    poly_move(p.den, r, polynomial->den, polynomial->ring);
     for (slong k = 0; k <= t->degree; k++)
         ratfn_coefficient(&t->entries[k % 2 * t->width + k / 2], &p, t->degree - k);
     ratfn_clear(&p);

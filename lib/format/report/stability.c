@@ -100,13 +100,31 @@ static void describe_repair(document *d, const routh_table *t, slong row)
     ratfn_vec_free(above, 2);
 }
 
+/* One that was made monic is shown coefficient by coefficient, as the table's entries are. */
+static const math *routh_polynomial(math_pool *p, const ratfn *polynomial, slong degree)
+{
+    if (fmpz_mpoly_is_one(polynomial->den, polynomial->ring->ctx))
+        return math_fraction(p, polynomial);
+    ratfn *c = ratfn_vec_new(1, polynomial->ring);
+    const math *sum = NULL;
+    for (slong k = degree; k >= 0; k--) {
+        ratfn_coefficient(c, polynomial, k);
+        if (!ratfn_is_zero(c))
+            sum = math_add(p, sum,
+                           math_times(p, routh_entry(p, c), math_power(p, math_name(p, "s"), k)));
+    }
+    ratfn_vec_free(c, 1);
+    return sum;
+}
+
 /* `shown` is by the books' rules, and `sure` by one that cannot miscount. */
 static void describe_routh(document *d, const ratfn *polynomial, const routh_table *shown,
                            const routh_table *sure)
 {
     document_heading(d, "Routh table");
-    document_line(d, math_words(&d->pool, "for"),
-                  math_equal(&d->pool, math_fraction(&d->pool, polynomial), NULL));
+    document_line(
+        d, math_words(&d->pool, "for"),
+        math_equal(&d->pool, routh_polynomial(&d->pool, polynomial, shown->degree), NULL));
     add_routh_rows(d, shown);
     document_paragraph(d, 0);
     bool special = false;
@@ -158,6 +176,14 @@ msd_status msd_report_routh(msd_report *report, const msd_system *system, msd_er
     ratfn polynomial;
     ratfn_init(&polynomial, system_ring(system));
     msd_status status = small_characteristic(&polynomial, system, error);
+    /* Rounding leaves whole numbers of a hundred digits, which say less than decimals do. */
+    if (!status && system->rounded && report->format != MSD_JSON) {
+        ratfn *leading = ratfn_vec_new(1, polynomial.ring);
+        ratfn_coefficient(leading, &polynomial, poly_degree(polynomial.num, polynomial.ring));
+        if (ratfn_is_constant(leading))
+            ratfn_div(&polynomial, &polynomial, leading);
+        ratfn_vec_free(leading, 1);
+    }
     if (!status)
         status = routh_init(&t, &polynomial, false, error);
     if (!status)

@@ -5,6 +5,19 @@
 
 #include <math.h>
 
+/* A log with no usable times is the first thing to mend, since no value would help. */
+static msd_status require_values(const msd_fit *fit, msd_error *error)
+{
+    const msd_status status = model_require_values(fit->model, &fit->parameters, true, error);
+    if (status && !fit->of_frequency) {
+        double *times;
+        slong column;
+        TRY(log_times(&times, &column, fit->log, NULL, fit->model, error));
+        memory_free(times);
+    }
+    return status;
+}
+
 msd_status msd_fit_new(msd_fit **fit, const msd_model *model, const msd_log *log,
                        const msd_drive *drive, const char *parameters, msd_error *error)
 {
@@ -31,7 +44,7 @@ msd_status msd_fit_new(msd_fit **fit, const msd_model *model, const msd_log *log
                 status = FAIL(error, MSD_INVALID, "'%s' is listed twice",
                               name_of(model->definition, list->names[k]));
     if (!status)
-        status = model_require_values(model, list, true, error);
+        status = require_values(f, error);
     if (status)
         msd_fit_free(f);
     *fit = status ? NULL : f;

@@ -35,8 +35,9 @@ struct quick_plan {
     bool wants_response, wants_gain, same_poles;
     step_levels levels;
     quick_ratio dc_gain;
-    quick_gain *gain;     /* may be NULL */
-    quick_record *record; /* may be NULL */
+    slong first_off_poles; /* divisors from this one on must not vanish at a pole either */
+    quick_gain *gain;      /* may be NULL */
+    quick_record *record;  /* may be NULL */
 };
 
 static bool ratio_init(quick_ratio *q, const ratfn *f)
@@ -142,6 +143,15 @@ static bool plan_guards(quick_plan *plan, const msd_system *system)
     for (slong i = 0; i < system->binding.divisors.count; i++)
         fits &= quick_formula_init(APPEND(plan->divisors, plan->divisor_count),
                                    system->binding.divisors.items[i].num, 0, r);
+    /* A bare transfer function has its divisors' roots for poles, and loses one only if its
+     * numerator shares it. */
+    msd_transfer *bare;
+    if (system_definition(system)->bare && !msd_transfer_new(&bare, system, 0, 0, NULL)) {
+        plan->first_off_poles = plan->divisor_count;
+        fits &=
+            quick_formula_init(APPEND(plan->divisors, plan->divisor_count), bare->value.num, 0, r);
+        msd_transfer_free(bare);
+    }
     return fits;
 }
 
@@ -209,7 +219,8 @@ static bool guards_hold(const quick_plan *plan, const quick_roots *poles,
         quick_substitute(&divisor, &plan->divisors[i], symbols);
         if (!(fabsl(divisor.a[divisor.degree]) > divisor.error[divisor.degree]))
             return false;
-        for (slong k = 0; k < poles->count && divisor.degree > 0; k++) {
+        for (slong k = 0; k < poles->count && divisor.degree > 0 && i >= plan->first_off_poles;
+             k++) {
             long double error;
             if (!(larger_part(quick_value(&error, &divisor, poles->z[k], poles->radius[k])) >
                   error))

@@ -1,0 +1,142 @@
+#!/usr/bin/env bats
+# Instruments' files, and fits whose truth is a closed form.
+
+load common
+
+# rows FORMAT: 101 rows of x'' + 0.8 x' + 80 x = 0 from x = 0.1, 0.02 s apart, as printf(row, t, x).
+rows() {
+    awk -v format="$1" 'BEGIN { w = sqrt(79.84); for (i = 0; i <= 100; i++) {
+        t = i/50; x = 0.1*exp(-0.4*t)*(cos(w*t) + 0.4/w*sin(w*t)); line = format
+        gsub(/ROW/, i, line); gsub(/MS/, 20*i, line); gsub(/TIME/, sprintf("%.2f", t), line)
+        gsub(/CLOCK/, i < 50 ? sprintf("23:59:%06.3f", 59 + t) : sprintf("0:0:%.2f", t - 1), line)
+        gsub(/DAY/, i < 50 ? "2024-02-29" : "2024-03-01", line)
+        gsub(/X/, sprintf("%13.5E", x), line); printf "%s", line } }'
+}
+
+fits() {
+    json '(.parameters.b.value | near(0.4; 1e-3)) and (.parameters.k.value | near(40; 1e-4))' \
+        msd-fit ring-down.msd --fit b,k,x0,v0,offset "$@" 2>warnings.txt
+}
+
+refused() {
+    local pattern=$1
+    shift
+    fails 2 "$pattern" msd-fit ring-down.msd --fit b,k,x0,v0,offset "$@"
+}
+
+peer() {
+    printf 'TEST\nNONE\nACCELERATION TIME SERIES IN UNITS OF G\nNPTS= %s, DT= .0200 SEC\n' "$1"
+    rows X | fold -w 65
+    echo
+}
+
+universal() {
+    printf '%6d\n' -1 58
+    printf '%s\n' x NONE NONE NONE NONE
+    printf '%5d%10d%5d%10d %-10s%10d%4d %-10s%10d%4d\n' 1 0 0 0 NONE 0 0 NONE 0 0
+    printf '%10d%10d%10d%13s%13s%13s\n' 2 "$1" 1 0.0 2.0E-02 0.0
+    printf '%10d%5d%5d%5d %-20s %-20s\n' 17 0 0 0 Time s 8 0 0 0 x m 0 0 0 0 NONE NONE 0 0 0 0 NONE NONE
+    rows X | fold -w 78
+    printf '\n%6d\n' -1
+}
+
+@test "times of day, dates and stamps pass midnight" {
+    for format in 'CLOCK,X\n' 'DAYTCLOCKZ,X\n' 'DAY CLOCK,X\n' 'CLOCK -> X\n'; do
+        rows "$format" >log.txt
+        fits log.txt
+    done
+}
+
+@test "a log's own time wins over a stamp" {
+    { echo '12:00:00.000 -> t,y' && rows '12:00:01.000 -> TIME,X\n'; } >log.txt
+    fits log.txt
+}
+
+@test "values with no times need --log-step, and may run several to a line" {
+    rows 'X\n' >log.txt
+    refused --log-step log.txt
+    fits log.txt --log-step 20ms
+    rows X | fold -w 52 >log.txt
+    fits log.txt --log-step 0.02
+}
+
+@test "milliseconds are converted if named, and suspected if not" {
+    { echo time_ms,y && rows 'MS,X\n'; } >log.csv
+    fits log.csv --si
+    { echo time,y && rows 'MS,X\n'; } >log.csv
+    run msd-fit ring-down.msd log.csv --fit b,k,x0,v0,offset
+    [[ $output == *millisecond* ]]
+}
+
+@test "a PEER record, and counts that it does not bear out" {
+    peer 101 >log.AT2
+    fits log.AT2
+    peer 102 >log.AT2
+    refused 102 log.AT2
+    peer 2000000000 >log.AT2
+    refused 2000000000 log.AT2
+}
+
+@test "a universal file, and one cut short" {
+    universal 101 >log.uff
+    fits log.uff
+    universal 101 | head -n 20 >log.uff
+    refused 'log.uff.*101' log.uff
+}
+
+@test "LabVIEW with decimal commas and no time column" {
+    {
+        printf 'LabVIEW Measurement\t\nSeparator\tTab\nDecimal_Separator\t,\nX_Columns\tNo\n'
+        printf '***End_of_Header***\t\n\t\nChannels\t1\t\nSamples\t7\t\nX0\t0,0\t\nDelta_X\t0,02\t\n'
+        printf '***End_of_Header***\t\nX_Value\ty\tComment\n'
+        rows '\tX\n' | tr -d ' ' | tr . ,
+    } >log.lvm
+    fits log.lvm
+}
+
+@test "an oscilloscope's start and increment" {
+    { printf 'X,CH1,Start,Increment,\nSequence,Volt,-1.0,2.0e-02\n' && rows 'ROW,X,\n'; } >log.csv
+    fits log.csv --column y=CH1
+}
+
+@test "msd-sim's MAT file, and one cut short" {
+    msd-sim ring-down.msd --set b=0.4,k=40,x0=0.1,v0=0,offset=0 --until 2 --dt 0.02 --save log.mat
+    fits log.mat
+    head -c 400 log.mat >cut.mat
+    refused cut.mat cut.mat
+}
+
+@test "--from leaves out a lead-in" {
+    { echo t,y && printf '%s\n' -0.06,0.3 -0.04,0.2 -0.02,0.3 && rows 'TIME,X\n'; } >log.csv
+    fits log.csv --from 0.06
+}
+
+@test "a frequency response, complex or as a magnitude alone" {
+    awk 'BEGIN { print "Frequency (Hz),Real,Imag" >"complex.csv"; print "Frequency (Hz),Magnitude" >"size.csv"
+        for (f = 0.1; f < 3; f += 0.05) { w = 8*atan2(1, 1)*f; re = 40 - 2*w*w; im = 0.4*w; n = re*re + im*im
+            printf "%.9g,%.9g,%.9g\n", f, re/n, -im/n >"complex.csv"; printf "%.9g,%.9g\n", f, 1/sqrt(n) >"size.csv" } }'
+    for log in complex.csv size.csv; do
+        json '.parameters | (.m.value | near(2; 1e-6)) and (.b.value | near(0.4; 1e-6)) and (.k.value | near(40; 1e-6))' \
+            msd-fit one-mass.msd "$log" --fit m,b,k
+    done
+}
+
+# Each half cycle is a cosine about F/k = 0.002, on the side that it starts from.
+@test "dry friction is told from viscous, and its absence from the model is noticed" {
+    awk 'BEGIN { print "t,x"; pi = 4*atan2(1, 1); for (t = 0; t < 6; t += 0.02) {
+        n = int(5*t/pi); printf "%.2f,%.9f\n", t, (0.098 - 0.004*n)*cos(5*t) + (n % 2 ? -0.002 : 0.002) } }' >log.csv
+    model='mass 1 at x; spring k from x to ground; damper b from x to ground; init x = x0'
+    json '.parameters | (.F.value | near(0.05; 1e-3)) and (.b.value | fabs) < 1e-3' \
+        msd-fit -e "$model; friction F from x to ground" log.csv --fit b,k,F,x0 ||
+        jq -e '.parameters | (.F.value - 0.05 | fabs) < 5e-5 and (.b.value | fabs) < 1e-3' result.json
+    run msd-fit -e "$model" log.csv --fit b,k,x0
+    [[ $output == *"times the log's own noise"* ]]
+}
+
+# On its way to the top, a pendulum follows 4 atan(exp(w t)) - pi.
+@test "a pendulum that swings nearly to the top" {
+    awk 'BEGIN { print "t,th"; for (t = 0; t < 1.5; t += 0.01)
+        printf "%.2f,%.9f\n", t, 4*atan2(exp(3*t - 2), 1) - 4*atan2(1, 1) }' >log.csv
+    json '.parameters.q.value | near(9; 1e-5)' \
+        msd-fit -e "th'' + q*sin(th) = 0; init th = a, th' = v" log.csv --fit q,a,v
+}
