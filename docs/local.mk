@@ -13,10 +13,12 @@ dist_doc_DATA = \
 tooldocdir = $(docdir)/tools
 dist_tooldoc_DATA = \
 	docs/tools/common.md \
+	docs/tools/msd-draw.md \
 	docs/tools/msd-fit.md \
 	docs/tools/msd-freq.md \
 	docs/tools/msd-modes.md \
 	docs/tools/msd-poles.md \
+	docs/tools/msd-report.md \
 	docs/tools/msd-sim.md \
 	docs/tools/msd-step.md \
 	docs/tools/msd-sweep.md \
@@ -34,7 +36,7 @@ dist_image_DATA = \
 if HAVE_LOWDOWN
 man1_MANS = docs/tools/msd-fit.1 docs/tools/msd-freq.1 docs/tools/msd-modes.1 \
 	docs/tools/msd-poles.1 docs/tools/msd-sim.1 docs/tools/msd-step.1 docs/tools/msd-sweep.1 \
-	docs/tools/msd-tf.1 docs/tools/msd-tune.1
+	docs/tools/msd-tf.1 docs/tools/msd-tune.1 docs/tools/msd-draw.1 docs/tools/msd-report.1
 man5_MANS = docs/msd.5
 CLEANFILES += $(man1_MANS) $(man5_MANS)
 $(man1_MANS): docs/tools/common.md

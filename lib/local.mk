@@ -19,6 +19,7 @@ lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) $(UTF8
 
 pkginclude_HEADERS = \
 	lib/include/msd/base.h \
+	lib/include/msd/drawing.h \
 	lib/include/msd/drive.h \
 	lib/include/msd/exact.h \
 	lib/include/msd/fit.h \
@@ -421,16 +422,20 @@ lib_libinternal_la_SOURCES = \
 	lib/study/tune/tune.h \
 	lib/format/document/document.c \
 	lib/format/document/document.h \
+	lib/format/document/html.c \
+	lib/format/document/html.h \
 	lib/format/document/latex.c \
 	lib/format/document/latex.h \
 	lib/format/document/latex_formula.c \
 	lib/format/document/layout.c \
 	lib/format/document/layout.h \
+	lib/format/document/mathml.c \
 	lib/format/document/spelling.c \
 	lib/format/document/spelling.h \
 	lib/format/document/text.c \
 	lib/format/export/code.c \
 	lib/format/export/code.h \
+	lib/format/plot/compare.c \
 	lib/format/plot/frequency.c \
 	lib/format/plot/locus.c \
 	lib/format/plot/orbit.c \
@@ -452,6 +457,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/locus.c \
 	lib/format/report/modes.c \
 	lib/format/report/nonlinear.c \
+	lib/format/report/page.c \
 	lib/format/report/poles.c \
 	lib/format/report/report.c \
 	lib/format/report/report.h \
@@ -463,4 +469,18 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/transfer.c \
 	lib/format/report/transfer.h \
 	lib/format/report/tune.c \
-	lib/format/report/working.c
+	lib/format/report/working.c \
+	lib/format/schematic/blocks.c \
+	lib/format/schematic/bodies.c \
+	lib/format/schematic/canvas.c \
+	lib/format/schematic/canvas.h \
+	lib/format/schematic/drawing.c \
+	lib/format/schematic/drawing.h \
+	lib/format/schematic/layout.c \
+	lib/format/schematic/motion.c \
+	lib/format/schematic/network.c \
+	lib/format/schematic/network.h \
+	lib/format/schematic/order.c \
+	lib/format/schematic/script.c \
+	lib/format/schematic/svg.c \
+	lib/format/schematic/symbols.c

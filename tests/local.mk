@@ -21,6 +21,7 @@ UNIT_TESTS = \
 	tests/unit/study \
 	tests/unit/nonlinear \
 	tests/unit/design \
+	tests/unit/schematic \
 	tests/unit/fit \
 	tests/unit/format
 CLI_TESTS = \
@@ -83,6 +84,8 @@ tests_unit_nonlinear_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_nonlinear_LDADD = $(UNIT_LDADD)
 tests_unit_design_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_design_LDADD = $(UNIT_LDADD)
+tests_unit_schematic_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_schematic_LDADD = $(UNIT_LDADD)
 tests_unit_fit_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_fit_LDADD = $(UNIT_LDADD)
 tests_unit_format_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -17,4 +17,4 @@ _msd() {
 }
 
 complete -o default -F _msd msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep \
-    msd-tune msd-fit
+    msd-tune msd-fit msd-draw msd-report

@@ -1,5 +1,5 @@
 bin_PROGRAMS = tools/msd-tf tools/msd-poles tools/msd-step tools/msd-sim tools/msd-freq \
-	tools/msd-modes tools/msd-sweep tools/msd-tune tools/msd-fit
+	tools/msd-modes tools/msd-sweep tools/msd-tune tools/msd-fit tools/msd-draw tools/msd-report
 
 noinst_LIBRARIES = tools/libcommon.a
 tools_libcommon_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools $(FLINT_CFLAGS) $(JANSSON_CFLAGS)
@@ -22,7 +22,8 @@ tools_msd_sim_CPPFLAGS = $(AM_CPPFLAGS) $(MATIO_CFLAGS)
 tools_msd_sim_LDADD = $(LDADD) $(MATIO_LIBS)
 
 # Bash loads a completion on demand from the file named after the command.
-TOOL_NAMES = msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-tune msd-fit
+TOOL_NAMES = msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-tune msd-fit \
+	msd-draw msd-report
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST += tools/completion.bash
 

@@ -28,37 +28,42 @@ static const tool TOOL = {
     .examples = "  msd-fit ring-down.msd ring-down.csv --fit b,k,x0,v0,offset --plot fit.png\n"
                 "  msd-fit one-mass.msd rig.csv --fit m,b,k --column x=Position --column f=3\n"};
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (fitted.count == 0)
         fail_usage("--fit is needed, as in --fit m,b,k");
     msd_fit *fit;
-    check(msd_fit_new(&fit, r.model, read_log(r.second_operand, true),
-                      parse_drive(&signals, NULL, hold, r.inputs.count ? r.inputs.items[0] : NULL),
-                      join_words(&fitted, ","), &failure));
+    check(
+        msd_fit_new(&fit, r->model, read_log(r->second_operand, true),
+                    parse_drive(&signals, NULL, hold, r->inputs.count ? r->inputs.items[0] : NULL),
+                    join_words(&fitted, ","), &failure));
     own_fit(fit);
     if (frequency)
         msd_fit_take_as_frequency(fit);
-    for (size_t i = 0; i < r.columns.count; i++) {
-        const char *name, *column = split_at(&name, r.columns.items[i], '=');
+    for (size_t i = 0; i < r->columns.count; i++) {
+        const char *name, *column = split_at(&name, r->columns.items[i], '=');
         check(msd_fit_set_column(fit, name, column, &failure));
     }
     const char *unit = msd_fit_is_of_frequency(fit) ? "rad/s" : "s";
     check(msd_fit_set_window(fit, from ? parse_number("from", from, unit) : 0,
                              until ? parse_number("until", until, unit) : INFINITY, &failure));
-    if (r.inputs.count)
-        check(msd_fit_use_input(fit, r.inputs.items[0], &failure));
-    for (size_t i = 0; i < r.outputs.count; i++)
-        check(msd_fit_use_output(fit, r.outputs.items[i], &failure));
+    if (r->inputs.count)
+        check(msd_fit_use_input(fit, r->inputs.items[0], &failure));
+    for (size_t i = 0; i < r->outputs.count; i++)
+        check(msd_fit_use_output(fit, r->outputs.items[i], &failure));
     if (seed)
         msd_fit_set_seed(fit, parse_count("seed", seed));
     check(msd_fit_solve(fit, &failure));
 
-    msd_report *report = new_report(&r, r.format);
+    msd_report *report = new_report(r, r->format);
     check(msd_report_fit(report, fit, &failure));
-    if (r.plot)
-        msd_plot_fit(r.plot, fit);
-    cli_finish(&r, report);
-    leave(msd_fit_converged(fit) ? 0 : EXIT_CHECK_FAILED);
+    if (r->plot)
+        msd_plot_fit(r->plot, fit);
+    cli_finish(r, report);
+    return msd_fit_converged(fit) ? 0 : EXIT_CHECK_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

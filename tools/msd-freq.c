@@ -40,6 +40,13 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
     msd_frequency_choose_range(&from, &to, f);
     if (!(from > 0 && from < to))
         fail_usage("--from and --to need positive frequencies, the lower first");
+    static double first[2]; /* cases that are compared share the first one's range */
+    if (r->cases.count && first[0] > 0) {
+        from = first[0];
+        to = first[1];
+    }
+    first[0] = from;
+    first[1] = to;
     size_t count;
     double *omega = parse_numbers(&count, "at", &at, "rad/s");
     if (samples_text) {
@@ -113,31 +120,35 @@ static const msd_spectrum *spectrum_for(const named_spectrum *given, const msd_s
     return found;
 }
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (at.count && (samples_text || from_text || to_text))
         fail_usage("give --at, or --from, --to and --samples, but not both");
-    if (nyquist && !r.plot)
+    if (nyquist && !r->plot)
         fail_usage("--nyquist goes with --plot");
-    if (broken_at && (r.inputs.count || r.outputs.count || spectra.count || amplitude_text))
+    if (broken_at && (r->inputs.count || r->outputs.count || spectra.count || amplitude_text))
         fail_usage("--break cannot go with --input, --output, --psd or --amplitude");
-    if (broken_at)
-        check(msd_model_break_loop(r.model, broken_at, &failure));
-    const msd_system *system = numeric_system(&r);
-    index_list inputs = chosen_inputs(&r, system), outputs = chosen_outputs(&r, system);
+    if (broken_at && r->case_number == 0)
+        check(msd_model_break_loop(r->model, broken_at, &failure));
+    const msd_system *system = numeric_system(r);
+    index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     inputs.count = broken_at ? 1 : inputs.count;
     const named_spectrum *given = parse_spectra(&spectra, band);
     if (inputs.count == 0)
         fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
-    msd_report *report = new_report(&r, r.format);
+    msd_report *report = new_report(r, r->format);
     for (size_t i = 0; i < inputs.count; i++)
         if (amplitude_text)
-            report_orbits(&r, report, system, inputs.items[i], outputs);
+            report_orbits(r, report, system, inputs.items[i], outputs);
         else
             for (size_t k = 0; k < outputs.count; k++)
-                report_one(&r, report, respond(system, inputs.items[i], outputs.items[k]),
+                report_one(r, report, respond(system, inputs.items[i], outputs.items[k]),
                            spectrum_for(given, system, inputs.items[i]));
-    cli_finish(&r, report);
-    leave(0);
+    cli_finish(r, report);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

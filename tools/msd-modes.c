@@ -17,23 +17,27 @@ static const tool TOOL = {
                 "  msd-modes two-masses.msd --symbolic\n"
                 "  msd-modes half-car.msd --set m=1500 --format json\n"};
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
-    msd_report *report = new_report(&r, r.format);
+    msd_report *report = new_report(r, r->format);
     symbolic |= kept.count > 0;
-    if (!symbolic || r.plot || msd_model_has_values(r.model)) {
+    if (!symbolic || r->plot || msd_model_has_values(r->model)) {
         msd_modes *modes;
-        check(msd_modes_new(&modes, numeric_system(&r), &failure));
+        check(msd_modes_new(&modes, numeric_system(r), &failure));
         check(msd_report_modes(report, own_modes(modes), &failure));
-        if (r.plot)
-            msd_plot_modes(r.plot, modes);
+        if (r->plot)
+            msd_plot_modes(r->plot, modes);
     }
     if (symbolic) {
         msd_mode_formulas *formulas;
-        check(msd_mode_formulas_new(&formulas, symbolic_system(&r, &kept), &failure));
+        check(msd_mode_formulas_new(&formulas, symbolic_system(r, &kept), &failure));
         check(msd_report_mode_formulas(report, own_mode_formulas(formulas), &failure));
     }
-    cli_finish(&r, report);
-    leave(0);
+    cli_finish(r, report);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

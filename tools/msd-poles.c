@@ -89,36 +89,41 @@ static void report_gain(const request *r, msd_report *report)
     }
 }
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
-    msd_report *report = new_report(&r, r.format);
+    msd_report *report = new_report(r, r->format);
     const bool in_symbols = symbolic || kept.count, tests = routh || conditions;
     const bool needs_numbers =
-        require_stable || zeros || (r.plot && !locus_of) || r.format == MSD_CSV;
+        require_stable || zeros || (r->plot && !locus_of) || r->format == MSD_CSV;
     if (in_symbols && !tests && needs_numbers)
         fail_usage(
             "--keep and --symbolic give no numbers for --zeros, --require-stable, --plot or CSV");
-    const bool numeric = needs_numbers || (msd_model_has_values(r.model) && (tests || !in_symbols));
-    const msd_system *system = numeric ? numeric_system(&r) : NULL;
-    msd_verdict verdict = system ? report_poles(&r, report, system) : MSD_STABLE;
-    if (!system && (r.format == MSD_JSON || !(range_of || locus_of)))
-        report_general(&r, report, !(tests || range_of || locus_of));
+    const bool numeric =
+        needs_numbers || (msd_model_has_values(r->model) && (tests || !in_symbols));
+    const msd_system *system = numeric ? numeric_system(r) : NULL;
+    msd_verdict verdict = system ? report_poles(r, report, system) : MSD_STABLE;
+    if (!system && (r->format == MSD_JSON || !(range_of || locus_of)))
+        report_general(r, report, !(tests || range_of || locus_of));
     if (routh)
-        check(msd_report_routh(report, system && !in_symbols ? system : symbolic_system(&r, &kept),
+        check(msd_report_routh(report, system && !in_symbols ? system : symbolic_system(r, &kept),
                                &failure));
     if (conditions) {
         msd_conditions *found;
-        check(msd_conditions_new(&found, symbolic_system(&r, &kept), &failure));
+        check(msd_conditions_new(&found, symbolic_system(r, &kept), &failure));
         check(msd_report_conditions(report, own_conditions(found), &failure));
     }
-    report_gain(&r, report);
-    cli_finish(&r, report);
+    report_gain(r, report);
+    cli_finish(r, report);
     /* Scripts rely on a plain run failing when it cannot list the poles. */
-    if (!system && r.format == MSD_TEXT && !(in_symbols || tests || range_of || locus_of))
-        numeric_system(&r);
+    if (!system && r->format == MSD_TEXT && !(in_symbols || tests || range_of || locus_of))
+        numeric_system(r);
     if (!require_stable || verdict == MSD_STABLE)
-        leave(0);
+        return 0;
     notify("the system is %s, and --require-stable was given", msd_verdict_name(verdict));
-    leave(EXIT_CHECK_FAILED);
+    return EXIT_CHECK_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

@@ -124,20 +124,19 @@ static bool cross_checked(const msd_simulation *simulation, msd_report *report, 
     return error <= tolerance;
 }
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (variable && !save_path)
         fail_usage("--variable goes with --save");
     if (from && !summary)
         fail_usage("--from goes with --summary");
-    if (phase)
-        choose_axes(&r);
+    if (phase && r->case_number == 0)
+        choose_axes(r);
     const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-9;
-    const msd_simulation *simulation = set_up(&r, tolerance);
-    const msd_format format = (summary || events) && !r.format_given ? MSD_TEXT : r.format;
+    const msd_simulation *simulation = set_up(r, tolerance);
+    const msd_format format = (summary || events) && !r->format_given ? MSD_TEXT : r->format;
     const bool rows = !summary && (!events || format == MSD_JSON);
-    msd_report *report = new_report(&r, format);
+    msd_report *report = new_report(r, format);
     if (summary) {
         msd_summary *found;
         check(msd_summary_new(&found, simulation, from ? parse_number("from", from, "s") : 0,
@@ -151,8 +150,13 @@ int main(int argc, char **argv)
     }
     const bool passed =
         !cross_check || cross_checked(simulation, report, tolerance, format == MSD_CSV);
-    if (rows || r.plot || save_path)
-        give_rows(&r, simulation, report, rows);
-    cli_finish(&r, rows ? NULL : report);
-    leave(passed ? 0 : EXIT_CHECK_FAILED);
+    if (rows || r->plot || save_path)
+        give_rows(r, simulation, report, rows);
+    cli_finish(r, rows ? NULL : report);
+    return passed ? 0 : EXIT_CHECK_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

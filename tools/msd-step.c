@@ -113,9 +113,8 @@ static double choose_span(const response_list *responses, const double *times, s
     return span;
 }
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (at.count && (samples_text || until_text))
         fail_usage("give --at, or --until and --samples, but not both");
     const double band = parse_number("band", band_text, "%");
@@ -124,14 +123,15 @@ int main(int argc, char **argv)
         fail_usage("--tolerance cannot be negative");
     size_t count;
     const double *times = parse_numbers(&count, "at", &at, "s");
-    response_list responses = solve(&r);
-    const double until = choose_span(&responses, times, count);
+    response_list responses = solve(r);
+    static double until; /* cases that are compared share the first one's */
+    until = r->case_number ? until : choose_span(&responses, times, count);
     if (count == 0) {
         times = NULL;
         count = samples_text ? parse_count("samples", samples_text) : 501;
     }
 
-    msd_report *report = r.format == MSD_CSV ? NULL : new_report(&r, r.format);
+    msd_report *report = r->format == MSD_CSV ? NULL : new_report(r, r->format);
     msd_table *table;
     double worst = 0;
     for (size_t i = 0; i < responses.count; i++) {
@@ -139,7 +139,7 @@ int main(int argc, char **argv)
         msd_check *compared = NULL;
         if (report)
             report_formulas(report, response, responses.forms[i], band);
-        if (report && response && (r.format == MSD_JSON || times || samples_text)) {
+        if (report && response && (r->format == MSD_JSON || times || samples_text)) {
             check(msd_response_table(&table, &response, 1, times, count, until, &failure));
             check(msd_report_samples(report, own_table(table), &failure));
         }
@@ -149,17 +149,22 @@ int main(int argc, char **argv)
         }
         if (compared && report)
             check(msd_report_check(report, compared, tolerance, &failure));
-        if (r.plot)
-            check(msd_plot_response(r.plot, response, until, band, compared, &failure));
+        if (r->plot)
+            check(msd_plot_response(r->plot, response, until, band, compared, &failure));
     }
     if (!report) {
         check(msd_response_table(&table, responses.items, responses.count, times, count, until,
                                  &failure));
-        cli_write_table(&r, own_table(table), NULL);
+        cli_write_table(r, own_table(table), NULL);
     }
-    cli_finish(&r, report);
+    cli_finish(r, report);
     if (worst <= tolerance)
-        leave(0);
+        return 0;
     notify("the cross-check failed: simulation differs by %.2g of the response's size", worst);
-    leave(EXIT_CHECK_FAILED);
+    return EXIT_CHECK_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

@@ -50,20 +50,19 @@ static void set_shard(msd_sweep *sweep)
         fail_usage("--shard takes I/N, with I from 1 to N; not '%s'", shard);
 }
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (axes.count == 0)
         fail_usage("--vary is needed, as in --vary b=0:20:41");
-    if (locus && !r.plot)
+    if (locus && !r->plot)
         fail_usage("--locus goes with --plot");
-    msd_sweep *sweep = own_sweep(msd_sweep_new(r.model));
+    msd_sweep *sweep = own_sweep(msd_sweep_new(r->model));
     for (size_t i = 0; i < axes.count; i++)
         add_axis(sweep, axes.items[i]);
     measures = split_commas(&measures);
     for (size_t i = 0; i < measures.count; i++)
         check(msd_sweep_measure(sweep, measures.items[i], &failure));
-    scenario_apply(msd_sweep_scenario(sweep), &r);
+    scenario_apply(msd_sweep_scenario(sweep), r);
     msd_sweep_set_jobs(sweep, scenario_jobs());
     if (shard)
         set_shard(sweep);
@@ -73,9 +72,14 @@ int main(int argc, char **argv)
     msd_table *table;
     check(msd_sweep_run(&table, sweep, &failure));
     own_table(table);
-    if (r.plot)
-        check(msd_plot_table(r.plot, table, &failure));
-    cli_write_table(&r, table, NULL);
-    cli_finish(&r, NULL);
-    leave(0);
+    if (r->plot)
+        check(msd_plot_table(r->plot, table, &failure));
+    cli_write_table(r, table, NULL);
+    cli_finish(r, NULL);
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

@@ -26,12 +26,11 @@ static const tool TOOL = {
                 "      --subject-to 'overshoot < 5' --plot tuned.png\n"
                 "  msd-tune geared-drive.msd --vary K=0.1:1 --minimize max_real\n"};
 
-int main(int argc, char **argv)
+static int job(request *r)
 {
-    request r = cli_start(&TOOL, argc, argv);
     if (ranges.count == 0 || !minimized == !maximized)
         fail_usage("--vary is needed, and one of --minimize and --maximize");
-    msd_tune *tune = own_tune(msd_tune_new(r.model));
+    msd_tune *tune = own_tune(msd_tune_new(r->model));
     for (size_t i = 0; i < ranges.count; i++) {
         const char *name, *low, *high, *rest = split_at(&name, ranges.items[i], '=');
         rest = rest ? split_at(&low, rest, ':') : NULL;
@@ -39,7 +38,7 @@ int main(int argc, char **argv)
             fail_usage("--vary takes NAME=LOW:HIGH, not '%s'", ranges.items[i]);
         check(msd_tune_vary(tune, name, low, high, &failure));
     }
-    scenario_apply(msd_tune_scenario(tune), &r);
+    scenario_apply(msd_tune_scenario(tune), r);
     check(minimized ? msd_tune_minimize(tune, minimized, &failure)
                     : msd_tune_maximize(tune, maximized, &failure));
     for (size_t i = 0; i < constraints.count; i++)
@@ -49,10 +48,15 @@ int main(int argc, char **argv)
     msd_tune_set_jobs(tune, scenario_jobs());
     check(msd_tune_solve(tune, &failure));
 
-    msd_report *report = new_report(&r, r.format);
+    msd_report *report = new_report(r, r->format);
     check(msd_report_tune(report, tune, &failure));
-    if (r.plot)
-        check(msd_plot_tune(r.plot, tune, &failure));
-    cli_finish(&r, report);
-    leave(msd_tune_is_feasible(tune) ? 0 : EXIT_CHECK_FAILED);
+    if (r->plot)
+        check(msd_plot_tune(r->plot, tune, &failure));
+    cli_finish(r, report);
+    return msd_tune_is_feasible(tune) ? 0 : EXIT_CHECK_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    cli_run(cli_start(&TOOL, argc, argv), job);
 }

@@ -9,6 +9,7 @@
 /* Older versions of glibc define this for GCC alone. */
 #ifndef CMPLX
 #define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
+#define CMPLXL(re, im) __builtin_complex((long double)(re), (long double)(im))
 #endif
 
 typedef struct {

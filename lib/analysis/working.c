@@ -46,7 +46,7 @@ static const math *unit_formula(math_pool *p, const exact_unit *u, const math *p
     return math_times(p, math_decimal(p, rational_to_double(u->factor), 15), power_of_pi);
 }
 
-static const math *expression_formula(math_pool *p, const source *src, const expr *e)
+const math *expression_formula(math_pool *p, const source *src, const expr *e)
 {
     const math *m = NULL;
     switch (e->kind) {
@@ -61,6 +61,15 @@ static const math *expression_formula(math_pool *p, const source *src, const exp
         return math_name(p, "%s", src->names[e->value]);
     case EXPR_CALL:
         return math_call(p, function_get(e->value)->name, expression_formula(p, src, e->first));
+    case EXPR_PRIME:
+        m = expression_formula(p, src, e->first);
+        for (int k = 0; k < e->value; k++)
+            m = m->kind == MATH_NAME
+                    ? math_name(p, "%s'", m->text)
+                    : math_apply(p, math_over(p, math_name(p, "d"), math_name(p, "dt")), m);
+        return m;
+    case EXPR_GROUND:
+        return math_integer(p, 0);
     case EXPR_POWER:
         return math_raise(p, expression_formula(p, src, e->first),
                           expression_formula(p, src, e->first->next));
@@ -73,7 +82,7 @@ static const math *expression_formula(math_pool *p, const source *src, const exp
         }
         return m ? m : math_integer(p, 1);
     default:
-        return math_name(p, e->kind == EXPR_T ? "t" : "pi");
+        return math_name(p, e->kind == EXPR_T ? "t" : e->kind == EXPR_S ? "s" : "pi");
     }
 }
 

@@ -32,6 +32,9 @@ void working_say(working *w, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The name of a signal's transform: X(s) for x, unless the model has an X of its own. */
 const math *transform_of(math_pool *p, const msd_system *system, const char *name);
 
+/* As it was written, but with units as numbers and calls written out. */
+const math *expression_formula(math_pool *p, const source *src, const expr *e);
+
 /* As a formula, or as a decimal if it is a number that was rounded. */
 const math *value_formula(math_pool *p, const ratfn *value);
 

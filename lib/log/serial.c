@@ -52,7 +52,7 @@ static msd_status read_stamped(msd_log *log, file_bytes file, msd_error *error)
     /* The stamps are when the lines arrived, so any time of the log's own is better. */
     if (!status && log_likely_time(log) == NO_COLUMN)
         log->own_times = NEW(double, log->row_count);
-    for (slong i = 0; i < log->row_count && log->own_times && !status; i++) {
+    for (slong i = 0; i < log->row_count && log->own_times && stamps && !status; i++) {
         log->own_times[i] =
             round((stamps[log_line(log, i) - 1] - stamps[log_line(log, 0) - 1]) * 1e9) / 1e9;
         if (isnan(log->own_times[i]) && log->step == 0)

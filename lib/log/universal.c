@@ -128,8 +128,8 @@ static msd_status read_numbers(function_record *f, const msd_log *log, scanner *
             break;
         }
         scanner in = {line.bytes, line.bytes + line.length, 0};
-        for (double value; in.at + strspn(in.at, " ") < in.end; *APPEND(f->numbers, count) = value)
-            if (!scan_number(&value, &in))
+        while (in.at + strspn(in.at, " ") < in.end)
+            if (!scan_number(APPEND(f->numbers, count), &in))
                 return FAIL_IN_LINE(log, before.line, error,
                                     "this is not a number; the dataset is damaged or cut short");
     }

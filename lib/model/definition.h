@@ -76,6 +76,7 @@ typedef struct {
     char *broken_at;                /* if not NULL, the loop is opened at this var */
     char *rate_of;                  /* if not NULL, its derivative is one more output */
     char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
+    bool shows_unknowns;            /* every node and var is an output */
 } additions;
 
 /* A value that replaces one in the text: a parameter's, or with `order` >= 0 an initial one. */

@@ -18,10 +18,10 @@ typedef enum {
 
 typedef struct {
     const char *keyword;
-    bool two_ended; /* `from` and `to`, and it may have a label; otherwise it is `at` a position */
-    int order;      /* of that derivative */
-    energy_kind energy;
+    bool two_ended;  /* `from` and `to`, and it may have a label; otherwise it is `at` a position */
     bool has_weight; /* gravity acts on it */
+    int order;       /* of that derivative */
+    energy_kind energy;
     contact_kind contact;
     const char *clause; /* of a contact: the word before its last value */
 } element_row;

@@ -13,7 +13,7 @@ static void override_clear(override *o)
 additions model_additions(const msd_model *model)
 {
     const additions *old = &model->definition->added;
-    additions copy = {0};
+    additions copy = {.shows_unknowns = old->shows_unknowns};
     for (slong i = 0; i < old->parameter_count; i++)
         *APPEND(copy.parameters, copy.parameter_count) = string_copy(old->parameters[i]);
     copy.broken_at = old->broken_at ? string_copy(old->broken_at) : NULL;

@@ -176,7 +176,7 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
     p->awaited = NULL;
     if (k->second_place)
         s->to = parse_place(p, k, k->second_place);
-    if (p->in_contact)
+    if (s->element && p->in_contact)
         parse_clauses(p, s);
     p->in_contact = false;
 }

@@ -126,5 +126,14 @@ msd_status definition_rewire(definition *d, msd_error *error)
         TRY(close_loop(d, error));
     if (d->added.broken_at)
         TRY(break_loop(d, error));
+    if (d->added.shows_unknowns) {
+        bool *listed = NEW(bool, d->symbol_count);
+        FOR_EACH (const int, name, d->outputs.names, d->outputs.count)
+            listed[*name] = true;
+        FOR_EACH (const int, name, d->unknowns.names, d->unknowns.count)
+            if (!listed[*name])
+                *APPEND(d->outputs.names, d->outputs.count) = *name;
+        memory_free(listed);
+    }
     return d->added.rate_of ? add_rate(d, error) : MSD_OK;
 }

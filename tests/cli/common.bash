@@ -2,7 +2,8 @@
 bats_require_minimum_version 1.5.0
 
 PATH=$BUILD/tools:$PATH
-export TOOLS='msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-tune msd-fit'
+export TOOLS='msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-tune msd-fit
+    msd-draw msd-report'
 export PYTHONDONTWRITEBYTECODE=1
 
 setup() {

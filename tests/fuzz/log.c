@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         msd_drive_free(drive);
     }
     if (stream)
-        fclose(stream);
+        (void)fclose(stream);
     msd_log_free(log);
     free(contents);
     return 0;

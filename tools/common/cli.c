@@ -51,6 +51,37 @@ static void close_loop(request *r)
     r->inputs.count = 0;
 }
 
+static void prepare_plot(request *r, const char *size, const char *compared)
+{
+    enum { MOST_CASES = 21 };
+    const char *before, *after;
+    if (r->plot_path)
+        plot_check_path(r->plot_path);
+    r->plot = r->plot_path ? own_plot(msd_plot_new()) : NULL;
+    if (size) {
+        if (!(after = split_at(&before, size, 'x')))
+            fail_usage("--size takes a width and a height in pixels, as in 800x500");
+        r->width = parse_count("size", before);
+        r->height = parse_count("size", after);
+    }
+    if (compared) {
+        if (!(after = split_at(&before, compared, '=')) || !*after)
+            fail_usage("--compare takes a parameter and its values, as in z=0.1,0.5,1");
+        r->cases = split_commas(&(word_list){&after, 1});
+        if (r->cases.count > MOST_CASES)
+            fail(EXIT_LIMIT, "--compare is past the limit of %d values", MOST_CASES);
+        for (size_t i = 0; i < r->cases.count; i++)
+            r->cases.items[i] =
+                join_words(&(word_list){(const char *[]){before, r->cases.items[i]}, 2}, " = ");
+    }
+    if (!r->plot)
+        return;
+    msd_plot_set_hertz(r->plot, r->hertz);
+    msd_plot_set_title(r->plot, r->title);
+    if (size)
+        check(msd_plot_set_size(r->plot, r->width, r->height, &failure));
+}
+
 request cli_start(const tool *t, int argc, char **argv)
 {
     diagnostics_start(t->name);
@@ -58,7 +89,7 @@ request cli_start(const tool *t, int argc, char **argv)
     files_start();
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
-    const char *format = NULL, *pade = NULL, *log_step = NULL;
+    const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL;
     bool feedback = false, si = false, linearize = false;
     const struct {
         unsigned needs;
@@ -84,9 +115,13 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_LOGS, {"log-step", "T", "take a log's rows as this far apart", .word = &log_step}},
         {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
         {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
-        {0, {"format", "FORMAT", t->formats, .word = &format}},
-        {TAKES_PLOT,
+        {t->formats ? 0 : ~0U, {"format", "FORMAT", t->formats, .word = &format}},
+        {TAKES_PICTURE,
          {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
+        {TAKES_PICTURE, {"title", "TEXT", "the picture's title", .word = &r.title}},
+        {TAKES_PICTURE, {"size", "WxH", "its size in pixels", .word = &size}},
+        {TAKES_PLOT,
+         {"compare", "NAME=V1,V2,...", "draw a curve for each value", .word = &compared}},
     };
     option shared[sizeof all / sizeof *all + 1] = {{0}};
     for (size_t i = 0, count = 0; i < sizeof all / sizeof *all; i++)
@@ -104,8 +139,11 @@ request cli_start(const tool *t, int argc, char **argv)
     r.second_operand = t->second_operand ? operands.items[wanted - 1] : NULL;
     r.inputs = split_commas(&r.inputs);
     r.outputs = split_commas(&r.outputs);
-    r.format = choose_format(t, format);
+    r.format = t->formats ? choose_format(t, format) : MSD_TEXT;
     r.format_given = format != NULL;
+    r.model_name = inline_text.count || !strcmp(operands.items[0], "-") ? "Model"
+                   : strrchr(operands.items[0], '/') ? strrchr(operands.items[0], '/') + 1
+                                                     : operands.items[0];
     r.model = read_model(&inline_text, operands.items[0], &sets);
     if (si)
         msd_model_convert_logs(r.model);
@@ -129,12 +167,37 @@ request cli_start(const tool *t, int argc, char **argv)
         fail_usage("--pade needs an order of 1 or more");
     if (pade)
         check(msd_model_set_pade(r.model, parse_count("pade", pade), &failure));
-    if (r.plot_path) {
-        plot_check_path(r.plot_path);
-        r.plot = own_plot(msd_plot_new());
-        msd_plot_set_hertz(r.plot, r.hertz);
-    }
+    if (!r.plot_path && t->formats && (r.title || size || compared))
+        fail_usage("--title, --size and --compare go with --plot");
+    prepare_plot(&r, size, compared);
     return r;
+}
+
+void cli_run(request r, int (*job)(request *))
+{
+    int worst = 0;
+    do {
+        if (r.cases.count) {
+            const char *name = r.cases.items[r.case_number];
+            check(msd_model_set(r.model, name, &failure));
+            msd_plot_begin_case(r.plot, name);
+            if (r.format == MSD_TEXT)
+                printf("%sWith %s:\n", r.case_number ? "\n" : "", name);
+            else if (r.case_number == 1)
+                notify("the results written are for %s alone", r.cases.items[0]);
+        }
+        const int status = job(&r);
+        worst = status > worst ? status : worst;
+    } while (++r.case_number < r.cases.count);
+    if (r.plot)
+        plot_write(r.plot, r.plot_path);
+    leave(worst);
+}
+
+/* Only text has room for the results of several cases. */
+static bool is_written(const request *r)
+{
+    return r->case_number == 0 || r->format == MSD_TEXT;
 }
 
 msd_report *new_report(const request *r, msd_format format)
@@ -226,7 +289,7 @@ void cli_write_table(const request *r, msd_table *table, msd_report *beside)
 {
     tell_equilibrium(beside);
     /* Rows would scroll a picture in the terminal out of sight. */
-    if (r->plot && !strcmp(r->plot_path, "-") && !r->format_given) {
+    if (!is_written(r) || (r->plot && !strcmp(r->plot_path, "-") && !r->format_given)) {
         cli_read_table(table);
         return;
     }
@@ -239,8 +302,6 @@ void cli_finish(const request *r, msd_report *report)
 {
     clear_progress();
     tell_equilibrium(report);
-    if (report)
+    if (report && is_written(r))
         check(msd_report_write(report, stdout, &failure));
-    if (r->plot)
-        plot_write(r->plot, r->plot_path);
 }

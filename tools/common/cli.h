@@ -29,7 +29,8 @@ enum {
     TAKES_INIT = 1,
     TAKES_INPUT = 2,
     TAKES_OUTPUT = 4,
-    TAKES_PLOT = 8,
+    TAKES_PICTURE = 8,    /* --plot, --title and --size */
+    TAKES_PLOT = 8 | 512, /* and --compare */
     TAKES_PAIRS = 6,
     TAKES_CHARACTERISTIC = 16, /* equations, as its model */
     TAKES_LOGS = 32 | 256,     /* --si, --column and --log-step */
@@ -41,7 +42,7 @@ enum {
 typedef struct {
     const char *name, *summary;
     const char *second_operand; /* such as "LOG"; NULL if there is only the model */
-    const char *formats;        /* split by '|'; the first is the default */
+    const char *formats;        /* split by '|'; the first is the default. May be NULL */
     unsigned takes;
     const option *options; /* ends with an empty one */
     const char *examples;
@@ -56,12 +57,19 @@ typedef struct {
     bool format_given, hertz;
     word_list inputs, outputs;
     word_list columns; /* each NAME=COLUMN */
-    const char *plot_path;
-    msd_plot *plot; /* NULL unless one is asked for */
+    const char *model_name, *plot_path, *title;
+    size_t width, height; /* or 0 */
+    word_list cases;      /* to compare, each NAME=VALUE */
+    size_t case_number;   /* from 0 */
+    msd_plot *plot;       /* NULL unless one is asked for */
 } request;
 
 /* cli.c: parses the command line and reads the model. */
 request cli_start(const tool *t, int argc, char **argv);
+
+/* Runs a tool's job, once for each case if some are compared, draws any plot, and ends the program
+ * with the worst of the job's exit statuses. */
+_Noreturn void cli_run(request r, int (*job)(request *));
 
 msd_report *new_report(const request *r, msd_format format);
 
@@ -84,7 +92,7 @@ void cli_write_table(const request *r, msd_table *table, msd_report *beside);
 /* Computes the rows for whatever follows them, such as a plot. */
 void cli_read_table(msd_table *table);
 
-/* Writes the report, if there is one, then any plot. */
+/* Writes the report, if there is one. */
 void cli_finish(const request *r, msd_report *report);
 
 /* options.c: fills in the options, handles --help and --version, and returns the operands. */
@@ -150,6 +158,8 @@ _Noreturn void leave(int exit_status);     /* frees what is owned, and ends the 
 void *allocate(size_t count, size_t size); /* zeroed, and already owned */
 void *own(void *object, void (*release)(void *));
 
+const char *own_string(char *string); /* from the library */
+
 /* Defines own_TYPE, which takes a TYPE * and returns it. */
 #define OWNABLE(type)                                        \
     static inline void release_##type(void *object)          \
@@ -190,6 +200,7 @@ OWNABLE(fit)
 OWNABLE(table)
 OWNABLE(report)
 OWNABLE(plot)
+OWNABLE(drawing)
 
 /* files.c: an output is refused if it is also an input or another output, or cannot be written. */
 void claim_input(const char *path);
@@ -204,6 +215,9 @@ void file_abandon(void); /* safe in a signal handler */
 void files_start(void);
 
 /* gnuplot.c */
+msd_terminal terminal_for(const char *path);
+char *run_gnuplot(size_t *length, const char *commands); /* gives the picture */
+void script_write(const char *script, const char *path);
 void plot_check_path(const char *path);
 void plot_write(const msd_plot *plot, const char *path);
 

@@ -13,7 +13,7 @@
 
 extern char **environ;
 
-static msd_terminal terminal_for(const char *path)
+msd_terminal terminal_for(const char *path)
 {
     static const char *const endings[] = {
         [MSD_ANY_TERMINAL] = ".gp", [MSD_PNG] = ".png", [MSD_SVG] = ".svg", [MSD_PDF] = ".pdf"};
@@ -69,7 +69,7 @@ static char *read_all(size_t *length, int descriptor)
     return bytes;
 }
 
-static char *run_gnuplot(size_t *length, const char *commands)
+char *run_gnuplot(size_t *length, const char *commands)
 {
     FILE *script = tmpfile(), *messages = tmpfile();
     int ends[2], status = 0;
@@ -93,17 +93,16 @@ static char *run_gnuplot(size_t *length, const char *commands)
     return picture;
 }
 
-static void release_string(void *string)
-{
-    msd_string_free(string);
-}
-
 void plot_write(const msd_plot *plot, const char *path)
 {
-    msd_terminal terminal = terminal_for(path);
     char *script;
-    check(msd_plot_script(&script, plot, terminal, &failure));
-    own(script, release_string);
+    check(msd_plot_script(&script, plot, terminal_for(path), &failure));
+    script_write(own_string(script), path);
+}
+
+void script_write(const char *script, const char *path)
+{
+    const msd_terminal terminal = terminal_for(path);
     size_t length = terminal == MSD_ANY_TERMINAL ? strlen(script) : 0;
     const char *bytes = length ? script : run_gnuplot(&length, script);
     if (terminal != MSD_CHARACTERS)

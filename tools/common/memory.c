@@ -64,6 +64,16 @@ void *allocate(size_t count, size_t size)
     return own(checked_calloc(count, size), free);
 }
 
+static void release_string(void *string)
+{
+    msd_string_free(string);
+}
+
+const char *own_string(char *string)
+{
+    return own(string, release_string);
+}
+
 void leave(int exit_status)
 {
     file_abandon();

@@ -34,12 +34,12 @@ static long double squared_distances(const seeds *roots, double from, double off
 
 static double integrand(integral *in, double from, double offset)
 {
-    double gain;
+    double gain = 0;
     in->evaluations++;
     if (in->lead != 0)
         gain = (double)sqrtl(in->lead * squared_distances(&in->zeros, from, offset) /
                              squared_distances(&in->poles, from, offset));
-    if (in->lead == 0 || !isnormal(gain)) {
+    if (!isnormal(gain)) {
         msd_frequency_at(in->f, from + offset, NULL, NULL, &gain, NULL);
         in->evaluations += 50;
     }

@@ -10,12 +10,16 @@ void latex_frame(text *before, text *after)
     text_printf(
         before,
         "\\documentclass{article}\n"
-        "\\usepackage{amsmath,longtable}\n"
+        "\\usepackage{amsmath,graphicx,longtable}\n"
         "\\usepackage[margin=22mm]{geometry}\n"
         "%s"
         "\\newcommand{\\lead}[2]{\\sbox0{#2\\quad}\\ifdim\\wd0<#1\\wd0=#"
         "1\\fi\\usebox0\\allowbreak}\n"
         "\\newcommand{\\entry}[1][1em]{\\par\\hangindent\\dimexpr#1+1em\\relax\\hspace*{#1}}\n"
+        "\\newcommand{\\figurefile}[1]{\\par\\sbox0{\\includegraphics[scale=.62]{#1}}%%\n"
+        "  \\ifdim\\wd0>\\linewidth\\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\n"
+        "  \\ifdim\\ht0>.7\\textheight\\sbox0{\\resizebox{!}{.7\\textheight}{\\usebox0}}\\fi\n"
+        "  \\centerline{\\usebox0}}\n"
         "\\raggedright\n"
         "\\setlength{\\parskip}{5pt}\n"
         "\\setlength{\\lineskip}{4pt}\n"

@@ -117,6 +117,82 @@ void quote_for_latex(text *out, const char *words)
     }
 }
 
+void quote_for_markup(text *out, const char *words)
+{
+    while (*words) {
+        utf8proc_int32_t code;
+        const slong length = utf8proc_iterate((const utf8proc_uint8_t *)words, -1, &code);
+        if (length < 1 || code < ' ' || code == 0xfffe || code == 0xffff)
+            text_add(out, " ");
+        else if (code < 0x80 && strchr("<>&\"", code))
+            text_printf(out, "&#%d;", code);
+        else
+            text_add_bytes(out, words, (size_t)length);
+        words += FLINT_MAX(length, 1);
+    }
+}
+
+static void add_code(text *out, int code)
+{
+    utf8proc_uint8_t bytes[4];
+    text_add_bytes(out, (const char *)bytes, (size_t)utf8proc_encode_char(code, bytes));
+}
+
+/* Returns what follows the name. */
+static const char *add_pictured_name(text *out, const char *name)
+{
+    size_t length = 0;
+    while (is_plain(name[length] & 0xff) || name[length] == '_')
+        length++;
+    size_t stem = length;
+    while (name[stem - 1] >= '0' && name[stem - 1] <= '9')
+        stem--;
+    slong letter = 0;
+    while (letter < COUNT_OF(GREEK) &&
+           (strlen(GREEK[letter]) != stem || strncmp(name, GREEK[letter], stem) != 0))
+        letter++;
+    if (letter < COUNT_OF(GREEK))
+        add_code(out, 0x3b1 + (int)letter);
+    else
+        text_add_bytes(out, name, stem);
+    for (; stem < length; stem++)
+        add_code(out, 0x2080 + name[stem] - '0');
+    return name + length;
+}
+
+void spell_for_picture(text *out, const char *typed)
+{
+    const size_t start = out->length;
+    for (bool spaced = false; *typed;) {
+        const size_t blank = strspn(typed, " \t\r\n*"), digits = strspn(typed, "0123456789.");
+        const bool product = memchr(typed, '*', blank) != NULL;
+        if (blank) {
+            typed += blank;
+            spaced = !(product && *typed >= '0' && *typed <= '9');
+            text_add(out, spaced ? "" : "·");
+            continue;
+        }
+        text_add(out, spaced && out->length > start ? " " : "");
+        spaced = false;
+        if (digits) {
+            const size_t length = digits + (typed[digits] == 'e' || typed[digits] == 'E');
+            text_add_bytes(out, typed, length);
+            typed += length;
+        } else if (is_plain(*typed & 0xff)) {
+            typed = add_pictured_name(out, typed);
+        } else if (*typed == '^' && (typed[1] == '2' || typed[1] == '3') &&
+                   !strspn(typed + 2, "0123456789.")) {
+            text_add(out, typed[1] == '2' ? "²" : "³");
+            typed += 2;
+        } else if (*typed == '-') {
+            text_add(out, "−");
+            typed++;
+        } else {
+            text_add_bytes(out, typed++, 1);
+        }
+    }
+}
+
 void spell_for_program(text *out, const char *name)
 {
     static const char reserved[] =

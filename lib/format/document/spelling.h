@@ -6,6 +6,10 @@
 
 void spell_for_latex(text *out, const char *name);
 void quote_for_latex(text *out, const char *words);
+void quote_for_markup(text *out, const char *words); /* HTML or SVG */
+
+/* An expression as a label: Greek letters, subscripts, and single spaces for products. */
+void spell_for_picture(text *out, const char *typed);
 void spell_for_program(text *out, const char *name);
 
 #endif

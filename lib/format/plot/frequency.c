@@ -21,18 +21,32 @@ static sample sample_at(const msd_frequency *f, double omega)
     return s;
 }
 
+/* Adds a sample, after enough others that the curve turns gently on the way to it. */
+static void reach(curve *c, const msd_frequency *f, sample to, int halvings)
+{
+    const sample from = c->count ? c->items[c->count - 1] : to;
+    if (halvings > 0 && c->count < 20000 &&
+        (fabs(to.phase - from.phase) > 2 || fabs(log(to.gain / from.gain)) > 0.1)) {
+        reach(c, f, sample_at(f, sqrt(from.omega) * sqrt(to.omega)), halvings - 1);
+        reach(c, f, to, halvings - 1);
+    } else {
+        *APPEND(c->items, c->count) = to;
+    }
+}
+
 /* The response's own grid, merged with an even one. */
 static msd_status trace(curve *c, const msd_frequency *f, double from, double to, msd_error *error)
 {
     enum { STEPS = 600 };
+    const int halvings = f->direct ? 0 : 5;
     if (!(from > 0 && from < to && isfinite(to)))
         return FAIL(error, MSD_INVALID, "a plot needs a range of positive frequencies");
     for (slong k = 0, own = 0; k <= STEPS; k++) {
         double omega = exp(log(from) + (log(to) - log(from)) * (double)k / STEPS);
         for (; own < f->grid_count && f->grid[own] < omega; own++)
             if (k > 0)
-                *APPEND(c->items, c->count) = sample_at(f, f->grid[own]);
-        *APPEND(c->items, c->count) = sample_at(f, omega);
+                reach(c, f, sample_at(f, f->grid[own]), halvings);
+        reach(c, f, sample_at(f, omega), halvings);
     }
     return MSD_OK;
 }
@@ -48,19 +62,26 @@ static void add_title(panel *p, const char *kind, const msd_frequency *f)
                                : "");
 }
 
-static void mark_crossovers(panel *p, frequency_unit shown, const msd_frequency *f, bool phase)
+/* A margin is a bar from the curve to 0 dB, or to the nearest -180 degrees. */
+static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f, bool phase)
 {
-    for (int kind = MSD_GAIN_MARGIN; kind <= MSD_PHASE_MARGIN; kind++) {
-        const margin_list *list = &f->margins[kind];
-        if (list->count)
-            panel_series(p,
-                         kind == MSD_GAIN_MARGIN ? "phase crossover (gain margin)"
-                                                 : "gain crossover (phase margin)",
-                         "with points pt %d ps 1.1 %s", kind ? 9 : 5, plot_colour(1 + kind));
-        for (slong i = 0; i < list->count; i++) {
-            sample s = sample_at(f, list->items[i].omega);
-            panel_point(p, frequency_in(shown, s.omega), phase ? s.phase : 20 * log10(s.gain));
-        }
+    enum { MOST_MARKED = 4 };
+    const int kind = phase ? MSD_PHASE_MARGIN : MSD_GAIN_MARGIN;
+    const margin_list *list = &f->margins[kind];
+    if (f->has_margins)
+        panel_rule(p, 'y', phase ? -180 : 0);
+    for (slong i = 0; i < FLINT_MIN(list->count, MOST_MARKED); i++) {
+        const sample s = sample_at(f, list->items[i].omega);
+        const double x = frequency_in(shown, s.omega), y = phase ? s.phase : 20 * log10(s.gain);
+        const double edge = phase ? y - remainder(y + 180, 360) : 0;
+        text title = {0};
+        text_printf(&title,
+                    phase ? "phase margin %.3g° at %.3g %s" : "gain margin %.3g dB at %.3g %s",
+                    phase ? list->items[i].margin : -y, x, frequency_unit_name(shown));
+        panel_mark(p, title.data, "with linespoints pt 7 lw 3 %s", plot_colour(1 + i));
+        panel_point(p, x, y);
+        panel_point(p, x, edge);
+        text_clear(&title);
     }
 }
 
@@ -97,13 +118,14 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
                                           : 15);
         if (!phase)
             add_title(p, "Bode", f);
-        mark_crossovers(p, shown, f, phase);
+        p->joined = phase;
+        mark_margins(p, shown, f, phase);
         if (!phase && isnormal(f->gains.peak_gain) && f->gains.peak_omega >= from &&
             f->gains.peak_omega <= to) {
             text title = {0};
             text_printf(&title, "peak %.4g%s at %.4g %s", f->gains.peak_gain, per.text,
                         frequency_in(shown, f->gains.peak_omega), frequency_unit_name(shown));
-            panel_series(p, title.data, "with points pt 7 ps 1.1 %s", plot_colour(3));
+            panel_mark(p, title.data, "with points pt 7 ps 1.1 %s", plot_colour(3));
             panel_point(p, frequency_in(shown, f->gains.peak_omega),
                         20 * log10(f->gains.peak_gain));
             text_clear(&title);
@@ -136,6 +158,7 @@ msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, doub
     const double radius = view_radius(frequency, &c);
     panel *p = plot_add_panel(plot, "real part", "imaginary part");
     add_title(p, "Nyquist", frequency);
+    p->keeps_view = true;
     text_printf(
         &p->settings,
         "set size ratio -1\nset offsets 0, 0, 0, 0\nset xrange [%g:%g]\nset yrange [%g:%g]\n",
@@ -167,7 +190,7 @@ msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, doub
                     "set arrow from %g,%g to %g,%g head filled size screen 0.02,20 fixed %s\n",
                     longest[-1].re, longest[-1].im, longest->re, longest->im, plot_colour(0));
     if (radius > 0.7) {
-        panel_series(p, "-1", "with points pt 1 ps 2 lw 2 %s", plot_colour(1));
+        panel_mark(p, "-1", "with points pt 1 ps 2 lw 2 %s", plot_colour(1));
         panel_point(p, -1, 0);
     }
     memory_free(c.items);

@@ -21,7 +21,7 @@ static void add_pair(panel *p, extent *view, double complex z)
 static void add_roots(panel *p, extent *view, const root_set *roots, const char *title, int mark)
 {
     if (roots->count)
-        panel_series(p, title, "with points pt %d ps 1.6 lw 2 lc rgb '#000000'", mark);
+        panel_mark(p, title, "with points pt %d ps 1.6 lw 2 lc rgb '#000000'", mark);
     FOR_EACH (const root, r, roots->roots, roots->count)
         add_pair(p, view, root_to_complex(r));
 }
@@ -30,7 +30,7 @@ static void add_features(panel *p, extent *view, const locus_points *list, const
                          int mark)
 {
     if (list->count)
-        panel_series(p, title, "with points pt %d ps 1.1 lc rgb '#000000'", mark);
+        panel_mark(p, title, "with points pt %d ps 1.1 lc rgb '#000000'", mark);
     FOR_EACH (const msd_locus_point, point, list->items, list->count) {
         if (point->im < 0)
             continue;
@@ -43,7 +43,7 @@ static void add_features(panel *p, extent *view, const locus_points *list, const
 static void add_asymptotes(panel *p, const msd_locus *l, double length)
 {
     if (l->angle_count > 1)
-        panel_series(p, "asymptote", "with lines dt 2 lc rgb '#888888'");
+        panel_mark(p, "asymptote", "with lines dt 2 lc rgb '#888888'");
     for (slong i = 0; i < l->angle_count && l->angle_count > 1; i++) {
         const double angle = l->angles[i] * PI / 180;
         panel_point(p, msd_locus_centre(l), 0);

@@ -71,7 +71,7 @@ msd_status msd_plot_orbits(msd_plot *plot, const msd_orbits *orbits, size_t outp
         const double x = frequency_in(plot->frequencies, curve[i].omega),
                      landing = landing_of(list, curve, i);
         if (jumps++ == 0)
-            panel_series(p, "jump", "with points pt 7 %s", plot_colour(1));
+            panel_mark(p, "jump", "with points pt 7 %s", plot_colour(1));
         panel_point(p, x, curve[i].amplitude);
         if (!isnan(landing))
             text_printf(

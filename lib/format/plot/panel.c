@@ -36,7 +36,7 @@ static void set_label(panel *p, const char *which, const char *label)
 panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label)
 {
     panel *p = NEW(panel, 1);
-    p->number = plot->panel_count + 1;
+    p->case_number = plot->case_count;
     *APPEND(plot->panels, plot->panel_count) = p;
     set_label(p, "xlabel", x_label);
     set_label(p, "ylabel", y_label);
@@ -54,28 +54,37 @@ void panel_title(panel *p, const char *format, ...)
     text_clear(&title);
 }
 
-void panel_series(panel *p, const char *title, const char *style, ...)
+void panel_free(panel *p)
 {
-    text name = {0};
-    text_printf(&name, "$data_%ld_%ld", p->number, ++p->block_count);
-    text_printf(&p->data, "%s%s << END\n", p->block_count > 1 ? "END\n" : "", name.data);
-    text_printf(&p->series, "%s%s ", p->block_count > 1 ? ", \\\n     " : "", name.data);
+    FOR_EACH (plot_series, s, p->series, p->series_count) {
+        text_clear(&s->points);
+        memory_free(s->title);
+        memory_free(s->style);
+    }
+    memory_free(p->series);
+    text_clear(&p->settings);
+    memory_free(p);
+}
+
+plot_series *panel_series(panel *p, const char *title, const char *style, ...)
+{
+    text spelt = {0};
     va_list arguments;
     va_start(arguments, style);
-    text_vprintf(&p->series, style, arguments);
+    text_vprintf(&spelt, style, arguments);
     va_end(arguments);
-    text_add(&p->series, title ? " title " : " notitle");
-    if (title)
-        plot_quote(&p->series, title);
-    text_clear(&name);
+    plot_series *s = APPEND(p->series, p->series_count);
+    s->title = title ? string_copy(title) : NULL;
+    s->style = text_release(&spelt);
+    return s;
 }
 
 void panel_point(panel *p, double x, double y)
 {
     if (fabs(x) < 1e300 && fabs(y) < 1e300)
-        text_printf(&p->data, "%.15g %.10g\n", x, y);
+        text_printf(panel_points(p), "%.15g %.10g\n", x, y);
     else
-        text_add(&p->data, "\n");
+        text_add(panel_points(p), "\n");
 }
 
 void panel_rule(panel *p, char axis, double value)

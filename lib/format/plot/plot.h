@@ -8,10 +8,18 @@
 #include <msd/plot.h>
 
 typedef struct {
-    text data;     /* blocks of points */
-    text settings; /* commands before the plot */
-    text series;   /* the plot command's arguments */
-    slong number, block_count;
+    text points;
+    char *title, *style; /* the first may be NULL */
+    bool is_mark;        /* it annotates a curve, and is left out when cases are compared */
+} plot_series;
+
+typedef struct {
+    text settings; /* commands before the plot, one to a line */
+    plot_series *series;
+    slong series_count;
+    slong case_number; /* from 1, or 0 if none are compared */
+    bool joined;       /* it belongs under the panel before */
+    bool keeps_view;   /* its curves may run to infinity */
 } panel;
 
 /* Rows gathered from a table, and drawn when the script is asked for: table.c. */
@@ -22,18 +30,35 @@ struct msd_plot {
     slong panel_count;
     gathered **tables;
     slong table_count;
+    char **cases;
+    slong case_count;
+    char *title;         /* may be NULL */
+    slong width, height; /* or 0 */
     frequency_unit frequencies;
 };
+
+msd_status plot_check_size(size_t width, size_t height, msd_error *error);
+
+/* compare.c: adds to `merged` what the panels of all of a plot's cases make together. */
+void plot_merge_cases(msd_plot *merged, panel *const *panels, slong count, const msd_plot *plot);
 
 void gathered_draw(msd_plot *plot, const gathered *g);
 void gathered_free(gathered *g);
 
 /* The labels are plain text, whatever they hold. */
 panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label);
+void panel_free(panel *p);
 void panel_title(panel *p, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Starts a series in a gnuplot style. The points that follow belong to it. `title` may be NULL. */
-void panel_series(panel *p, const char *title, const char *style, ...) PRINTF_LIKE(3, 4);
+plot_series *panel_series(panel *p, const char *title, const char *style, ...) PRINTF_LIKE(3, 4);
+#define panel_mark(...) (panel_series(__VA_ARGS__)->is_mark = true)
+
+/* Those of the latest series. */
+static inline text *panel_points(panel *p)
+{
+    return &p->series[p->series_count - 1].points;
+}
 
 /* A point that is not finite breaks the line. */
 void panel_point(panel *p, double x, double y);

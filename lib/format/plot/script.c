@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "format/plot/plot.h"
 
-enum { MOST_PANELS = 24 };
+enum { MOST_PANELS = 24, MOST_KEYS_BELOW = 8 };
 
 msd_plot *msd_plot_new(void)
 {
@@ -13,30 +13,57 @@ void msd_plot_free(msd_plot *plot)
 {
     if (!plot)
         return;
-    for (slong i = 0; i < plot->panel_count; i++) {
-        text_clear(&plot->panels[i]->data);
-        text_clear(&plot->panels[i]->settings);
-        text_clear(&plot->panels[i]->series);
-        memory_free(plot->panels[i]);
-    }
+    for (slong i = 0; i < plot->panel_count; i++)
+        panel_free(plot->panels[i]);
     for (slong i = 0; i < plot->table_count; i++)
         gathered_free(plot->tables[i]);
+    for (slong i = 0; i < plot->case_count; i++)
+        memory_free(plot->cases[i]);
     memory_free(plot->panels);
     memory_free(plot->tables);
+    memory_free(plot->cases);
+    memory_free(plot->title);
     memory_free(plot);
 }
 
-static void add_terminal(text *out, msd_terminal terminal, slong rows, slong columns)
+void msd_plot_set_title(msd_plot *plot, const char *title)
 {
-    const slong width = columns > 1 ? 700 * columns : 900, height = rows > 1 ? 360 * rows : 560;
+    memory_free(plot->title);
+    plot->title = title ? string_copy(title) : NULL;
+}
+
+msd_status plot_check_size(size_t width, size_t height, msd_error *error)
+{
+    if (FLINT_MIN(width, height) < 100 || FLINT_MAX(width, height) > 10000)
+        return FAIL(error, MSD_INVALID, "a picture must be from 100 to 10000 pixels each way");
+    return MSD_OK;
+}
+
+msd_status msd_plot_set_size(msd_plot *plot, size_t width, size_t height, msd_error *error)
+{
+    TRY(plot_check_size(width, height, error));
+    plot->width = (slong)width;
+    plot->height = (slong)height;
+    return MSD_OK;
+}
+
+/* Letters are large enough to read when the usual size is shown at half a page's width. */
+static void add_terminal(text *out, const msd_plot *plot, msd_terminal terminal, slong rows,
+                         slong columns)
+{
+    const slong width = plot->width ? plot->width : columns > 1 ? 760 * columns : 900;
+    const slong height = plot->height ? plot->height : rows > 1 ? 400 * rows : 600;
+    const slong points =
+        FLINT_MAX(7, FLINT_MIN(15, FLINT_MIN(width / columns / 45, height / rows / 22)));
     if (terminal == MSD_PNG)
-        text_printf(out, "set terminal pngcairo size %ld,%ld font 'sans,11'\n", width, height);
+        text_printf(out, "set terminal pngcairo size %ld,%ld font 'sans,%ld'\n", width, height,
+                    points);
     else if (terminal == MSD_SVG)
-        text_printf(out, "set terminal svg size %ld,%ld font 'sans,13' background 'white'\n", width,
-                    height);
+        text_printf(out, "set terminal svg size %ld,%ld font 'sans,%ld' background 'white'\n",
+                    width, height, points * 4 / 3);
     else if (terminal == MSD_PDF)
-        text_printf(out, "set terminal pdfcairo size %g,%g font 'sans,11'\n", (double)width / 120,
-                    (double)height / 120);
+        text_printf(out, "set terminal pdfcairo size %g,%g font 'sans,%ld'\n", (double)width / 120,
+                    (double)height / 120, points);
     else if (terminal == MSD_CHARACTERS)
         text_printf(out, "set terminal dumb nofeed size 79,%ld\n", rows * 24);
     else
@@ -44,43 +71,86 @@ static void add_terminal(text *out, msd_terminal terminal, slong rows, slong col
     text_add(out, "set encoding utf8\n");
 }
 
-static void add_panel(text *out, const panel *p, msd_terminal terminal)
+static void add_panel(text *out, const panel *p, slong number, msd_terminal terminal,
+                      const char *title)
 {
-    text_printf(out, "\n%sEND\n", text_string(&p->data));
+    slong keys = 0;
+    for (slong i = 0; i < p->series_count; i++) {
+        text_printf(out, "\n$data_%ld_%ld << END\n%sEND\n", number, i + 1,
+                    text_string(&p->series[i].points));
+        keys += p->series[i].title != NULL;
+    }
     text_add(out,
              "unset title; unset arrow; unset label; unset object; unset logscale; unset colorbox\n"
-             "set autoscale; set offsets 0, 0, graph 0.05, "
-             "graph 0.05; set size noratio\n"
-             "set xtics autofreq; set ytics autofreq; set format '% g'\n"
-             "set key below horizontal height 1 noenhanced\n");
+             "set autoscale; set offsets 0, 0, graph 0.05, graph 0.05; set size noratio\n"
+             "set xtics autofreq; set ytics autofreq; set format '% g'\n");
+    if (keys > MOST_KEYS_BELOW && terminal != MSD_CHARACTERS)
+        text_add(out, "set key outside right top vertical samplen 2 font ',11' noenhanced\n"
+                      "set rmargin -1\n");
+    else
+        text_printf(out, "set key below horizontal height 1 samplen 2 font '' noenhanced\n%s",
+                    terminal == MSD_CHARACTERS ? "" : "set rmargin 4\n");
     text_add(out, terminal == MSD_CHARACTERS ? "" : "set grid lt 1 lc rgb '#e4e4e4'\n");
-    text_printf(out, "%splot %s\n", p->settings.data, text_string(&p->series));
+    text_add(out, p->settings.data);
+    if (title) {
+        text_add(out, "set title ");
+        plot_quote(out, title);
+        text_add(out, " noenhanced\n");
+    }
+    for (slong i = 0; i < p->series_count; i++) {
+        const plot_series *s = &p->series[i];
+        text_printf(out, "%s$data_%ld_%ld %s %s", i ? ", \\\n     " : "plot ", number, i + 1,
+                    s->style, s->title ? "title " : "notitle");
+        if (s->title)
+            plot_quote(out, s->title);
+    }
+    text_add(out, "\n");
+}
+
+/* Panels fill columns, and one that is joined to the one before stays under it. */
+static void add_figure(text *out, const msd_plot *plot, panel *const *panels, slong count,
+                       msd_terminal terminal)
+{
+    const slong group = count > 1 && panels[1]->joined ? 2 : 1;
+    const slong columns = count <= 4 / group || terminal == MSD_CHARACTERS  ? 1
+                          : count <= 12 && count != 3 * group * (group - 1) ? 2
+                                                                            : 3;
+    const slong rows = (count + group * columns - 1) / (group * columns) * group;
+    add_terminal(out, plot, terminal, rows, columns);
+    if (count > 1) {
+        text_printf(out, "set multiplot layout %ld,%ld columnsfirst", rows, columns);
+        if (plot->title) {
+            text_add(out, " title ");
+            plot_quote(out, plot->title);
+            text_add(out, " noenhanced");
+        }
+        text_add(out, terminal == MSD_CHARACTERS ? "\n" : "\nset lmargin 12\n");
+    }
+    for (slong i = 0; i < count; i++)
+        add_panel(out, panels[i], i + 1, terminal, count == 1 ? plot->title : NULL);
+    text_add(out, count > 1 ? "unset multiplot\n" : "");
 }
 
 msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal terminal,
                            msd_error *error)
 {
-    *script = NULL;
-    msd_plot *drawn = msd_plot_new();
+    msd_plot *drawn = msd_plot_new(), *merged = msd_plot_new();
     for (slong i = 0; i < plot->table_count; i++)
         gathered_draw(drawn, plot->tables[i]);
-    const slong count = plot->panel_count + drawn->panel_count;
-    const slong columns = count <= 4 || terminal == MSD_CHARACTERS ? 1 : count <= 12 ? 2 : 3;
-    const slong rows = (count + columns - 1) / columns;
-    if (count >= 1 && count <= MOST_PANELS) {
-        text out = {0};
-        add_terminal(&out, terminal, rows, columns);
-        if (count > 1)
-            text_printf(&out, "set multiplot layout %ld,%ld columnsfirst\n%s", rows, columns,
-                        terminal == MSD_CHARACTERS ? "" : "set lmargin 12\n");
-        for (slong i = 0; i < count; i++)
-            add_panel(&out,
-                      i < plot->panel_count ? plot->panels[i]
-                                            : drawn->panels[i - plot->panel_count],
-                      terminal);
-        text_add(&out, count > 1 ? "unset multiplot\n" : "");
-        *script = text_release(&out);
+    slong count = plot->panel_count + drawn->panel_count;
+    panel **all = NEW(panel *, count);
+    for (slong i = 0; i < count; i++)
+        all[i] = i < plot->panel_count ? plot->panels[i] : drawn->panels[i - plot->panel_count];
+    if (plot->case_count && count <= MOST_PANELS * plot->case_count) {
+        plot_merge_cases(merged, all, count, plot);
+        count = merged->panel_count;
     }
+    text out = {0};
+    if (count >= 1 && count <= MOST_PANELS)
+        add_figure(&out, plot, merged->panels ? merged->panels : all, count, terminal);
+    *script = out.data;
+    memory_free(all);
+    msd_plot_free(merged);
     msd_plot_free(drawn);
     if (count == 0)
         return FAIL(error, MSD_INVALID, "there is nothing to plot");

@@ -18,7 +18,7 @@ struct gathered {
     slong axes[2], first_value; /* columns */
     bucket *buckets;            /* for curves: BUCKETS for each column */
     double *rows;               /* otherwise: the rows kept */
-    slong width, kept;
+    slong width, kept, case_number;
 };
 
 static size_t stride_for(size_t count, size_t most)
@@ -57,6 +57,7 @@ static void follow(msd_plot *plot, msd_table *table, gathered g)
                                 : label_with_unit(g.columns[k].name, g.columns[k].unit);
     if (g.kind == CURVES)
         g.buckets = NEW(bucket, g.column_count * BUCKETS);
+    g.case_number = plot->case_count;
     gathered *kept = memory_copy(&g, 1, sizeof g);
     *APPEND(plot->tables, plot->table_count) = kept;
     msd_table_on_row(table, gather, kept);
@@ -154,28 +155,41 @@ static bool spans_decades(const bucket *buckets)
     return low > 0 && high > 10 * low;
 }
 
-/* Each value has a panel, since their units differ. Inputs share one, and so do energies, and so
- * do the values if there are many. */
+/* Energies share a panel. So do many signals in time, where their unit is the same. */
+static bool share_panel(const gathered *g, slong k, slong other)
+{
+    enum { MOST_APART = 6 };
+    const table_column *c = &g->columns[k];
+    if (other < g->first_value || other >= g->column_count || g->columns[other].role != c->role ||
+        g->columns[g->axes[0]].role != COLUMN_TIME)
+        return false;
+    slong alike = 0;
+    for (slong j = g->first_value; j < g->column_count; j++)
+        alike += g->columns[j].role == c->role;
+    return c->role == COLUMN_ENERGY ||
+           (alike > MOST_APART && !strcmp(c->unit, g->columns[other].unit));
+}
+
 static void draw_curves(msd_plot *plot, const gathered *g)
 {
+    enum { MOST_KEYS = 28, COLOURS = 7 };
     const table_column *x = &g->columns[g->axes[0]];
-    slong values = 0, colour = 0;
-    for (slong k = g->first_value; k < g->column_count; k++)
-        values += g->columns[k].role == COLUMN_VALUE;
+    const slong keyed = (slong)stride_for((size_t)(g->column_count - g->first_value), MOST_KEYS);
+    slong colour = 0;
     panel *p = NULL;
     for (slong k = g->first_value; k < g->column_count; k++) {
         const table_column *c = &g->columns[k];
-        bool shared = c->role == COLUMN_VALUE ? x->role == COLUMN_TIME && values > 4
-                                              : c->role == c[-1].role || (k + 1 < g->column_count &&
-                                                                          c->role == c[1].role);
-        if (!p || !shared || c->role != c[-1].role) {
-            const char *together = c->role == COLUMN_ENERGY  ? "energy (J)"
-                                   : c->role == COLUMN_INPUT ? "inputs"
-                                                             : "outputs";
+        const bool follows = share_panel(g, k, k - 1), shared = follows || share_panel(g, k, k + 1);
+        if (!p || !follows) {
+            char *together =
+                c->role == COLUMN_ENERGY
+                    ? label_with_unit("energy", "J")
+                    : label_with_unit(c->role == COLUMN_INPUT ? "inputs" : "outputs", c->unit);
             p = plot_add_panel(plot, x->name, shared ? together : c->name);
             text_printf(&p->settings, "set autoscale xfix\n%s",
                         x->logarithmic ? "set logscale x\n" : "");
             colour = c->role == COLUMN_INPUT;
+            memory_free(together);
         }
         if (!shared && x->logarithmic && spans_decades(g->buckets + k * BUCKETS))
             text_add(&p->settings, "set logscale y\nset offsets 0, 0, 0, 0\n");
@@ -183,18 +197,20 @@ static void draw_curves(msd_plot *plot, const gathered *g)
             scale_if_flat(p, g->buckets + k * BUCKETS);
         if (c->role == COLUMN_VERDICT)
             text_printf(&p->settings, "set yrange [-0.5:2.5]\nset y%s", VERDICT_TICS);
-        panel_series(p, shared && (c->role != COLUMN_VALUE || values <= 14) ? c->name : NULL,
-                     "with %s lw 2 %s",
+        panel_series(p, shared && (c->role != COLUMN_VALUE || colour % keyed == 0) ? c->name : NULL,
+                     "with %s lw 2 %s%s",
                      c->role == COLUMN_VERDICT ? "points pt 7"
                      : g->row_count < 30       ? "linespoints pt 7"
                                                : "lines",
-                     plot_colour(colour++));
+                     (const char *[]){"", "dt 2 ", "dt 3 ", "dt 4 "}[colour / COLOURS % 4],
+                     plot_colour(colour));
+        colour++;
         panel_buckets(p, g->buckets + k * BUCKETS);
     }
 }
 
 static const char PALETTE[] =
-    "set colorbox\nset cbtics autofreq\nset palette maxcolors 0\n"
+    "set rmargin 14\nset colorbox\nset cbtics autofreq\nset palette maxcolors 0\n"
     "set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n";
 
 static void set_colour_label(panel *p, const table_column *c)
@@ -223,7 +239,6 @@ static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
     const double *first = g->rows, *last = first + (g->kept - 1) * g->width;
     const double *second[2] = {first + across * g->width, first + g->width};
     panel *p = plot_add_panel(plot, g->columns[g->axes[0]].name, y->name);
-    panel_title(p, "%s", c->name);
     set_colour_label(p, c);
     for (int i = 0; i < 2; i++) {
         const slong a = g->axes[i];
@@ -235,7 +250,7 @@ static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
     }
     if (c->role == COLUMN_VERDICT)
         text_printf(&p->settings,
-                    "unset cblabel\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
+                    "set rmargin 17\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
                     VERDICT_TICS);
     panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror lc palette fs solid noborder");
     double low = INFINITY, high = -INFINITY;
@@ -244,14 +259,14 @@ static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
             continue;
         low = fmin(low, row[k]);
         high = fmax(high, row[k]);
-        text_printf(&p->data, "%.17g %.17g", row[g->axes[0]], row[g->axes[1]]);
+        text_printf(panel_points(p), "%.17g %.17g", row[g->axes[0]], row[g->axes[1]]);
         for (int edge = 0; edge < 4; edge++) {
             const slong a = g->axes[edge / 2];
-            text_printf(&p->data, " %.17g",
+            text_printf(panel_points(p), " %.17g",
                         cell_edge(&g->columns[a], row[a], edge % 2 ? 1 : -1, first[a],
                                   second[edge / 2][a]));
         }
-        text_printf(&p->data, " %.17g\n", row[k]);
+        text_printf(panel_points(p), " %.17g\n", row[k]);
     }
     if (c->role != COLUMN_VERDICT && low <= high && high - low <= 1e-13 * fabs(low))
         text_printf(&p->settings, "set cbrange [%g:%g]\n", low - fabs(low) / 2 - (low == 0),
@@ -299,7 +314,7 @@ static void draw_locus(msd_plot *plot, const gathered *g)
         for (const double *pole = row + g->column_count; pole < row + g->width && !isnan(*pole);
              pole += 2)
             if (cut == 0 || *pole >= cut)
-                text_printf(&p->data, "%.9g %.9g %.9g\n", pole[0], pole[1], row[g->axes[0]]);
+                text_printf(panel_points(p), "%.9g %.9g %.9g\n", pole[0], pole[1], row[g->axes[0]]);
     }
 }
 
@@ -321,6 +336,7 @@ static void draw_phase(msd_plot *plot, const gathered *g)
 
 void gathered_draw(msd_plot *plot, const gathered *g)
 {
+    const slong first = plot->panel_count;
     if (g->kind == PHASE)
         draw_phase(plot, g);
     if (g->kind == CURVES)
@@ -329,4 +345,6 @@ void gathered_draw(msd_plot *plot, const gathered *g)
         draw_locus(plot, g);
     for (slong k = g->first_value; k < g->column_count && g->kind == HEAT_MAP; k++)
         draw_heat_map(plot, g, k);
+    for (slong i = first; i < plot->panel_count; i++)
+        plot->panels[i]->case_number = g->case_number;
 }

@@ -31,8 +31,8 @@ static void mark_point(panel *p, const char *what, double t, double y, int colou
 {
     text title = {0};
     text_printf(&title, "%s at %.4g s", what, t);
-    panel_series(p, title.data, "with points pt %d ps 1.3 %s", colour == 2 ? 5 : 7,
-                 plot_colour(colour));
+    panel_mark(p, title.data, "with points pt %d ps 1.3 %s", colour == 2 ? 5 : 7,
+               plot_colour(colour));
     panel_point(p, t, y);
     text_clear(&title);
 }
@@ -45,13 +45,13 @@ static void mark_levels(panel *p, const msd_response *r, double until)
     double width = r->band / 100 * (isnan(m->overshoot) ? m->peak : fabs(m->final - m->initial));
     text title = {0};
     text_printf(&title, "final value %.4g", m->final);
-    panel_series(p, title.data, "with lines lt 2 dt 2 lc rgb '#444444'");
+    panel_mark(p, title.data, "with lines lt 2 dt 2 lc rgb '#444444'");
     panel_point(p, 0, m->final);
     panel_point(p, until, m->final);
     text_truncate(&title, 0);
     text_printf(&title, "%g%% band", r->band);
     if (width > 0)
-        panel_series(p, title.data, "with lines lt 0 lw 1.5 %s", plot_colour(2));
+        panel_mark(p, title.data, "with lines lt 0 lw 1.5 %s", plot_colour(2));
     for (int side = -1; side <= 1 && width > 0; side += 2) {
         panel_point(p, 0, m->final + side * width);
         panel_point(p, until, m->final + side * width);
@@ -86,7 +86,7 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
         panel_series(p, "closed form", "with lines lt 1 lw 2 %s", plot_colour(0));
         add_curve(p, NULL, until, values, count);
         if (check)
-            panel_series(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));
+            panel_mark(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));
         for (int k = 0; check && k <= CHECK_STEPS; k += 2)
             panel_point(p, check->until * k / CHECK_STEPS, check->simulated[k]);
         if (metrics->peak_time <= until)
@@ -129,6 +129,7 @@ static void draw_response_fit(msd_plot *plot, const msd_fit *fit)
     char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
     for (slong phase = 0; phase < fit->channel_count; phase++) {
         panel *p = plot_add_panel(plot, across, phase ? "phase (degrees)" : "gain (dB)");
+        p->joined = phase;
         if (!phase)
             panel_title(p, "Fit of %s/%s%s", listed_name(d, &d->outputs, fit->channels->output),
                         listed_name(d, &d->inputs, fit->input),
@@ -162,6 +163,7 @@ void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
         for (size_t i = 0; i < rows; i++)
             residual[i] = ch->measured[i] - ch->fitted[i];
         p = add_output_panel(plot, "residual (data - fit)", d, ch->output);
+        p->joined = true;
         panel_rule(p, 'y', 0);
         panel_series(p, NULL, "with points pt 7 ps 0.4 %s", plot_colour(1));
         add_curve(p, fit->times, 0, residual, rows);

@@ -153,7 +153,8 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
             "the model is large, so this response is not certified, and its phase is followed "
             "only up to %g rad/s; for a proof, " HINT_CERTIFY("use its transfer function"),
             msd_frequency_searched_to(frequency));
-    TRY(report_begin(report, "a frequency response", ALSO_CSV, !t->system->rounded, error));
+    TRY(report_begin(report, "a frequency response", ALSO_CSV | ALSO_LATEX, !t->system->rounded,
+                     error));
     report->count += (slong)count;
     double *rows = NEW(double, count *COLUMNS);
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +164,7 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
     }
     if (report->format == MSD_JSON) {
         add_json(report_pair(report, "responses", input, output), frequency, rows, count);
-    } else if (report->format == MSD_TEXT) {
+    } else if (report->format != MSD_CSV) {
         document d = {0};
         document_heading(&d, "Frequency response of %s to %s", output, input ? input : "its start");
         describe(&d, report->frequencies, frequency);

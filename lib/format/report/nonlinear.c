@@ -142,6 +142,10 @@ msd_status msd_report_operating_point(msd_report *report, const msd_system *syst
     if (count > MOST_SHOWN)
         document_say(&d, "and %ld more, which JSON lists.", count - MOST_SHOWN);
     json_object_set_new(report->root, "equilibrium", values);
+    if (report->title.length) {
+        report_add(report, &d);
+        return MSD_OK;
+    }
     text rest = report->body;
     report->body = (text){0};
     report_add(report, &d);

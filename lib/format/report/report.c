@@ -3,11 +3,13 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "format/document/html.h"
 #include "format/export/code.h"
 
 #include <math.h>
 
-static const char *const FORMAT_NAMES[] = {"text", "json", "csv", "latex", "octave", "python"};
+static const char *const FORMAT_NAMES[] = {"text",   "json",   "csv", "latex",
+                                           "octave", "python", "html"};
 
 msd_status msd_format_find(msd_format *format, const char *name, msd_error *error)
 {
@@ -37,6 +39,7 @@ void msd_report_free(msd_report *report)
         return;
     text_clear(&report->body);
     text_clear(&report->prologue);
+    text_clear(&report->title);
     json_decref(report->root);
     json_decref(report->spellings);
     memory_free(report);
@@ -75,6 +78,8 @@ msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *e
                      "\nAn irrational value was rounded, except where it is written out.\n");
         if (report->format == MSD_LATEX)
             latex_frame(&before, &after);
+        if (report->format == MSD_HTML)
+            html_frame(&before, &after, text_string(&report->title));
     }
     text body = report->body;
     msd_status status = stream_drain(stream, &before, error);
@@ -93,6 +98,8 @@ void report_add(msd_report *report, document *d)
         d->blocks->after_gap = true;
     if (report->format == MSD_LATEX)
         document_write_latex(&report->body, d, report->spellings);
+    else if (report->format == MSD_HTML)
+        document_write_html(&report->body, d);
     else if (report->format == MSD_TEXT)
         document_write_text(&report->body, d);
     document_clear(d);
@@ -101,7 +108,7 @@ void report_add(msd_report *report, document *d)
 const math *report_transform(math_pool *p, const msd_report *report, const msd_system *system,
                              const char *name)
 {
-    return report->worked || report->format == MSD_LATEX
+    return report->worked || ALSO_LATEX >> report->format & 1
                ? transform_of(p, system, name)
                : math_apply(p, math_name(p, "%s", name), math_name(p, "s"));
 }

@@ -14,6 +14,7 @@ struct msd_report {
     msd_format format;
     text body;    /* for every format but JSON */
     json_t *root; /* for JSON */
+    text title;
     bool exact;
     text prologue;     /* lines that the body needs, each once: the values in generated code */
     slong count;       /* of things that need distinct names */
@@ -27,7 +28,7 @@ struct msd_report {
 enum {
     ALSO_NOTHING = 0,
     ALSO_CSV = 1 << MSD_CSV,
-    ALSO_LATEX = 1 << MSD_LATEX,
+    ALSO_LATEX = 1 << MSD_LATEX | 1 << MSD_HTML,
     ALSO_CODE = 1 << MSD_OCTAVE | 1 << MSD_PYTHON
 };
 

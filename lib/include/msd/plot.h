@@ -28,6 +28,14 @@ MSD_API void msd_plot_free(msd_plot *plot);
 /* Has what is drawn from now on give frequencies in Hz. The complex plane stays in rad/s. */
 MSD_API void msd_plot_set_hertz(msd_plot *plot, bool hertz);
 
+/* `title` is plain text, or NULL for none. A size is from 100 to 10,000 pixels each way. */
+MSD_API void msd_plot_set_title(msd_plot *plot, const char *title);
+MSD_API msd_status msd_plot_set_size(msd_plot *plot, size_t width, size_t height, msd_error *error);
+
+/* To compare cases, call this before drawing each in the same way. Their curves are laid over one
+ * another, without their marks, and the key has these names. */
+MSD_API void msd_plot_begin_case(msd_plot *plot, const char *name);
+
 /* The script names no file: gnuplot writes the picture to its standard output. Fails if there is
  * nothing to draw, or there are more than 24 panels. */
 MSD_API msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal terminal,

@@ -16,8 +16,16 @@
 #include <msd/tune.h>
 
 /* Every result has text and JSON. Each call below names any other format that it has, and fails
- * for the rest. */
-typedef enum { MSD_TEXT, MSD_JSON, MSD_CSV, MSD_LATEX, MSD_OCTAVE, MSD_PYTHON } msd_format;
+ * for the rest. Whatever has LaTeX has HTML too. */
+typedef enum {
+    MSD_TEXT,
+    MSD_JSON,
+    MSD_CSV,
+    MSD_LATEX,
+    MSD_OCTAVE,
+    MSD_PYTHON,
+    MSD_HTML
+} msd_format;
 
 /* Looks up a format by its name in lower case. */
 MSD_API msd_status msd_format_find(msd_format *format, const char *name, msd_error *error);
@@ -29,6 +37,18 @@ MSD_API void msd_report_free(msd_report *report);
 
 /* Has text and LaTeX give frequencies in Hz from now on. Other formats stay in rad/s. */
 MSD_API void msd_report_set_hertz(msd_report *report, bool hertz);
+
+/* The first is the title of the page, and each later one starts a section. These two are plain
+ * words, and are left out of all but text, LaTeX and HTML, as are the parameters' values. */
+MSD_API void msd_report_title(msd_report *report, const char *words);
+MSD_API void msd_report_remark(msd_report *report, const char *words);
+MSD_API msd_status msd_report_parameters(msd_report *report, const msd_model *model,
+                                         msd_error *error);
+
+/* For HTML, `figure` is an SVG document. For LaTeX it is the name of a PDF file, in letters, digits
+ * and - _ . / alone. Other formats fail. */
+MSD_API msd_status msd_report_figure(msd_report *report, const char *figure,
+                                     const char *description, msd_error *error);
 
 /* Writes the document and flushes the stream. */
 MSD_API msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error);
@@ -108,7 +128,8 @@ MSD_API msd_status msd_report_samples(msd_report *report, msd_table *samples, ms
 MSD_API msd_status msd_report_check(msd_report *report, const msd_check *check, double tolerance,
                                     msd_error *error);
 
-/* With samples at `count` frequencies, which may be none. Also CSV, of the samples alone. */
+/* With samples at `count` frequencies, which may be none. Also LaTeX, and CSV of the samples alone.
+ */
 MSD_API msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequency,
                                         const double *omega, size_t count, msd_error *error);
 
@@ -128,7 +149,7 @@ MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_er
 /* Of a tuning that has been solved. */
 MSD_API msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *error);
 
-/* Also CSV. */
+/* Also CSV and LaTeX. */
 MSD_API msd_status msd_report_summary(msd_report *report, const msd_summary *summary,
                                       msd_error *error);
 
@@ -140,8 +161,8 @@ MSD_API msd_status msd_report_events(msd_report *report, const msd_events *event
 MSD_API msd_status msd_report_orbits(msd_report *report, const msd_orbits *orbits, size_t output,
                                      msd_error *error);
 
-/* For a linearised system, puts its equilibrium at the top of the report; for any other, nothing.
- * Also LaTeX. */
+/* For a linearised system, puts its equilibrium at the top of the report, or next if that has a
+ * title; for any other, nothing. Also LaTeX. */
 MSD_API msd_status msd_report_operating_point(msd_report *report, const msd_system *system,
                                               msd_error *error);
 

@@ -25,6 +25,8 @@ static void substitute_all(builder *b, variable_rule *rule, void *data, bool pen
     FOR_EACH (const node_id, x, b->guards.items, b->guards.count)
         push(&all, *x);
     graph_substitute(b->g, all.items, all.count, rule, data, pending_only);
+    if (!all.items)
+        return;
     slong next = 0;
     for (slong k = 0; k < b->known_count; k++)
         if (b->known[k] >= 0)

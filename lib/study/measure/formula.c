@@ -145,9 +145,10 @@ double formula_value(const gauge *g, const source *src, const expr *e, const dou
     const double first = e->first ? formula_value(g, src, e->first, parameters, probes) : 1;
     double result =
         e->first && e->first->inverted ? (e->kind == EXPR_SUM ? -first : 1 / first) : first;
+    const expr *second = e->first ? e->first->next : NULL;
     switch (e->kind) {
     case EXPR_SLOT:
-        return probes[e->value];
+        return probes ? probes[e->value] : NAN;
     case EXPR_NAME:
         return parameters[src == own ? e->value : source_find(own, src->names[e->value])];
     case EXPR_NUMBER:
@@ -159,13 +160,13 @@ double formula_value(const gauge *g, const source *src, const expr *e, const dou
     case EXPR_UNIT:
         return first * rational_to_double(src->units[e->value].unit.factor);
     case EXPR_POWER:
-        return pow(first, formula_value(g, src, e->first->next, parameters, probes));
+        return second ? pow(first, formula_value(g, src, second, parameters, probes)) : first;
     case EXPR_CALL:
         return function_get(e->value)->value ? function_get(e->value)->value(first)
                : isnan(first)                ? first
                                              : (double)(first >= 0);
     default:
-        for (const expr *operand = e->first->next; operand; operand = operand->next) {
+        for (const expr *operand = second; operand; operand = operand->next) {
             const double x = formula_value(g, src, operand, parameters, probes);
             result = e->kind == EXPR_SUM ? (operand->inverted ? result - x : result + x)
                      : operand->inverted ? result / x

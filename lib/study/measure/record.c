@@ -247,6 +247,8 @@ bool quick_record_extremes(msd_statistics *found, const quick_record *r, const q
     if (!find_modes(&run, r, poles, symbols))
         return false;
     const double final = pass(&run, r, false) + run.direct * r->last_value;
+    if (!run.at)
+        return false;
     note(&run, final, run.at->from + run.at->length);
     if (!(run.terms < 1e4 * fmax(run.extremes[0], run.extremes[1])))
         return false;

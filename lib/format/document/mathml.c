@@ -1,0 +1,184 @@
+/* Formulas as MathML. The shared printer first decides the parentheses, and writes a flat form in
+ * which [x] is a name, "f" a function, F{a}{b} a fraction and R{a} a root. Browsers do not break a
+ * formula, so each term outside all braces is an element of its own. */
+#include "base/memory.h"
+#include "format/document/html.h"
+#include "format/document/spelling.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* Lengths as plain text. */
+enum { SHORT = 36, WIDEST_IN_FRACTION = 72 };
+
+typedef struct {
+    dialect dialect;
+    bool flat; /* fractions take a slash */
+} marker;
+
+static void mark_name(text *out, const char *name, const dialect *d)
+{
+    (void)d;
+    const int stem = (int)strcspn(name, "'(");
+    text_printf(out, "[%.*s]%s", stem, name, name + stem);
+}
+
+static void mark_braced(text *out, const char *before, const math *m, const marker *k)
+{
+    text_printf(out, "%s{", before);
+    math_print(out, m, &k->dialect);
+    text_add(out, "}");
+}
+
+static bool mark_special(text *out, const math *m, const dialect *d)
+{
+    const marker *k = (const marker *)d;
+    if (m->kind == MATH_QUOTIENT && !k->flat &&
+        FLINT_MAX(math_length(m->left), math_length(m->right)) <= WIDEST_IN_FRACTION) {
+        mark_braced(out, "F", m->left, k);
+        mark_braced(out, "", m->right, k);
+    } else if (m->kind == MATH_POWER && m->left->kind == MATH_QUOTIENT) {
+        text_add(out, "(");
+        math_print(out, m->left, d);
+        mark_braced(out, ")^", m->right, k);
+    } else if (m->kind != MATH_CALL) {
+        return false;
+    } else if (!strcmp(m->text, "sqrt") && math_length(m->left) <= WIDEST_IN_FRACTION) {
+        mark_braced(out, "R", m->left, k);
+    } else if (!strcmp(m->text, "exp") && math_length(m->left) <= SHORT) {
+        mark_braced(out, "[e]^", m->left, &(marker){k->dialect, true});
+    } else {
+        const bool impulse = !strncmp(m->text, "impulse", 7);
+        text_printf(out, impulse ? "[delta]%s(" : "\"%s\"(", m->text + (impulse ? 7 : 0));
+        math_print(out, m->left, d);
+        text_add(out, ")");
+    }
+    return true;
+}
+
+static void add_letters(text *out, const char *start, size_t length)
+{
+    text word = {0}, spelt = {0};
+    text_add_bytes(&word, start, length);
+    const bool digits = strspn(word.data, "0123456789") == length;
+    spell_for_picture(&spelt, word.data);
+    text_add(out, digits ? "<mn>" : "<mi>");
+    quote_for_markup(out, spelt.data);
+    text_add(out, digits ? "</mn>" : "</mi>");
+    text_clear(&word);
+    text_clear(&spelt);
+}
+
+/* Digits at the end are a subscript. So is a word after an underscore, but not digits, since k_1
+ * would then look like k1. */
+static void add_name(text *out, const char *name, size_t length)
+{
+    const char *underscore = length > 2 ? memchr(name + 1, '_', length - 2) : NULL;
+    size_t stem = length;
+    while (!underscore && stem > 1 && isdigit((unsigned char)name[stem - 1]))
+        stem--;
+    if (underscore && !isdigit((unsigned char)underscore[1]))
+        stem = (size_t)(underscore - name);
+    const size_t start = stem + (underscore != NULL);
+    text_add(out, stem < length ? "<msub>" : "");
+    add_letters(out, name, stem);
+    if (stem < length)
+        add_letters(out, name + start, length - start);
+    text_add(out, stem < length ? "</msub>" : "");
+}
+
+static const char *add_number(text *out, const char *at)
+{
+    const int length = (int)strspn(at, "0123456789.");
+    char *rest = (char *)at + length;
+    text_printf(out, "<mn>%.*s</mn>", length, at);
+    if (*rest == 'e')
+        text_printf(out, "<mo>×</mo><msup><mn>10</mn><mn>%ld</mn></msup>",
+                    strtol(rest + 1, &rest, 10));
+    return rest;
+}
+
+static const char *add_row(text *out, const char *at, const char *term_break);
+
+static const char *add_braced(text *out, const char *at)
+{
+    text_add(out, "<mrow>");
+    at = add_row(out, at + 1, "");
+    text_add(out, "</mrow>");
+    return at + (*at == '}');
+}
+
+static const char *add_token(text *out, const char *at)
+{
+    static const char *const signs[][2] = {{" + ", "<mo form=\"infix\">+</mo>"},
+                                           {" - ", "<mo form=\"infix\">−</mo>"},
+                                           {" = ", "<mo form=\"infix\">=</mo>"},
+                                           {" != ", "<mo form=\"infix\">≠</mo>"},
+                                           {" -> ", "<mo form=\"infix\">⟶</mo>"},
+                                           {" < ", "<mo form=\"infix\">&lt;</mo>"},
+                                           {" > ", "<mo form=\"infix\">&gt;</mo>"},
+                                           {"-", "<mo form=\"prefix\">−</mo>"},
+                                           {"(", "<mo stretchy=\"false\">(</mo>"},
+                                           {")", "<mo stretchy=\"false\">)</mo>"},
+                                           {"/", "<mi mathvariant=\"normal\">/</mi>"},
+                                           {"'", "<mo lspace=\"0\" rspace=\"0\">′</mo>"},
+                                           {"inf", "<mn>∞</mn>"},
+                                           {" ", "<mspace width=\"0.25em\"/>"}};
+    for (slong i = 0; i < COUNT_OF(signs); i++)
+        if (!strncmp(at, signs[i][0], strlen(signs[i][0]))) {
+            text_add(out, signs[i][1]);
+            return at + strlen(signs[i][0]);
+        }
+    if (*at == '[' || *at == '"') {
+        const size_t length = strcspn(at + 1, "]\"");
+        (*at == '[' ? add_name : add_letters)(out, at + 1, length);
+        return at + 1 + length + (at[1 + length] != '\0');
+    }
+    if ((*at == 'F' || *at == 'R') && at[1] == '{') {
+        text_add(out, *at == 'F' ? "<mfrac>" : "<msqrt>");
+        const char *rest = add_braced(out, at + 1);
+        rest = *at == 'F' ? add_braced(out, rest) : rest;
+        text_add(out, *at == 'F' ? "</mfrac>" : "</msqrt>");
+        return rest;
+    }
+    if (isdigit((unsigned char)*at) || *at == '.')
+        return add_number(out, at);
+    if (*at == '*') {
+        const bool before_number =
+            isdigit((unsigned char)at[1]) || (at[1] == 'F' && isdigit((unsigned char)at[-1]));
+        text_add(out, before_number ? "<mo>⋅</mo>" : "<mspace width=\"0.17em\"/>");
+        return at + 1;
+    }
+    size_t length = 1;
+    while ((at[length] & 0xc0) == 0x80)
+        length++;
+    add_letters(out, at, length);
+    return at + length;
+}
+
+static const char *add_row(text *out, const char *at, const char *term_break)
+{
+    text token = {0};
+    while (*at && *at != '}') {
+        text_add(out, *at == ' ' && at[1] && strchr("+-=", at[1]) ? term_break : "");
+        text_truncate(&token, 0);
+        at = add_token(&token, at);
+        const bool raised = at[0] == '^' && at[1] == '{';
+        text_printf(out, raised ? "<msup><mrow>%s</mrow>" : "%s", token.data);
+        if (raised) {
+            at = add_braced(out, at + 1);
+            text_add(out, "</msup>");
+        }
+    }
+    text_clear(&token);
+    return at;
+}
+
+void mathml_print(text *out, const math *m, bool small, bool breakable)
+{
+    const marker k = {{{"*", "^{", "}", "(", ")", NULL}, mark_name, NULL, mark_special}, small};
+    text flat = {0};
+    math_print(&flat, m, &k.dialect);
+    add_row(out, text_string(&flat), breakable ? "</math><wbr><math displaystyle=\"true\">" : "");
+    text_clear(&flat);
+}

@@ -1,0 +1,154 @@
+/* Orders a network's places so that as many parts as possible join neighbours. */
+#include "format/schematic/network.h"
+
+enum { MOST_IMPROVED = 16, LONG_CHAIN = 10, KEPT_FIRST = 3, KEPT_LAST = 2 };
+
+static bool is_grounded(const part *p)
+{
+    return p->to == GROUND && !part_is_force(p);
+}
+
+/* Depth first, from what is moved or else from the ground, which follows a chain to its end. */
+static void walk(slong *rank, const network *n)
+{
+    const slong count = n->place_count;
+    slong *first = NEW(slong, count), *next = NEW(slong, 2 * n->part_count),
+          *stack = NEW(slong, 2 * n->part_count + count + 1), depth = 0, start = -1;
+    for (slong i = 0; i < n->part_count; i++) {
+        const part *p = &n->parts[i];
+        start = start < 0 && is_grounded(p) ? p->from : start;
+        for (slong end = 0; end < 2 && p->to != GROUND; end++) {
+            next[2 * i + end] = first[end ? p->to : p->from];
+            first[end ? p->to : p->from] = 2 * i + end + 1;
+        }
+    }
+    for (slong i = count - 1; i >= 0; i--) {
+        rank[i] = -1;
+        stack[depth++] = i;
+        start = n->places[i].kind == PLACE_MOVED ? i : start;
+    }
+    if (start >= 0)
+        stack[depth++] = start;
+    for (slong ranked = 0; depth > 0;) {
+        const slong at = stack[--depth];
+        if (rank[at] >= 0)
+            continue;
+        rank[at] = ranked++;
+        for (slong e = first[at]; e; e = next[e - 1])
+            stack[depth++] = (e - 1) % 2 ? n->parts[(e - 1) / 2].from : n->parts[(e - 1) / 2].to;
+    }
+    memory_free(first);
+    memory_free(next);
+    memory_free(stack);
+}
+
+static slong awkwardness(const slong *rank, const network *n)
+{
+    slong sum = 0;
+    FOR_EACH (const part, p, n->parts, n->part_count) {
+        const slong a = rank[p->from], span = p->to == GROUND ? 1 : FLINT_ABS(a - rank[p->to]);
+        sum += span > 1 ? (p->kind == PART_TIE ? 4 : 8) * span : 0;
+        sum += is_grounded(p) && a > 0 && a < n->place_count - 1;
+    }
+    return sum;
+}
+
+static void move_rank(slong *rank, slong count, slong from, slong to)
+{
+    for (slong i = 0; i < count; i++)
+        rank[i] = rank[i] == from ? to
+                                  : rank[i] - (rank[i] > from && rank[i] <= to) +
+                                        (rank[i] < from && rank[i] >= to);
+}
+
+static void improve(slong *rank, const network *n)
+{
+    const slong count = n->place_count;
+    for (slong best = awkwardness(rank, n), before = best + 1; best && best < before;) {
+        before = best;
+        for (slong k = 0; k < count * count; k++) {
+            move_rank(rank, count, k / count, k % count);
+            const slong tried = awkwardness(rank, n);
+            if (tried < best)
+                best = tried;
+            else
+                move_rank(rank, count, k % count, k / count);
+        }
+    }
+}
+
+/* Places that get one number become dots, and the parts among them go. */
+static void renumber(network *n, const slong *rank, slong count)
+{
+    place *places = NEW(place, count);
+    for (slong i = 0; i < n->place_count; i++) {
+        place *p = &places[rank[i]];
+        if (p->label) {
+            p->kind = PLACE_DOTS;
+            p->name = -1;
+            *p->label = *p->coordinate = '\0';
+            memory_free(n->places[i].coordinate);
+            memory_free(n->places[i].label);
+        } else {
+            *p = n->places[i];
+        }
+    }
+    FOR_EACH (place, p, places, count)
+        if (!p->label)
+            *p = (place){PLACE_WALL, -1, string_copy(""), string_copy("")};
+    slong kept = 0;
+    FOR_EACH (part, p, n->parts, n->part_count) {
+        const slong a = rank[p->from], b = p->to == GROUND ? GROUND : rank[p->to];
+        if (places[a].kind == PLACE_DOTS && (b == a || b == GROUND))
+            memory_free(p->label);
+        else
+            n->parts[kept++] = (part){p->kind, b == GROUND ? a : FLINT_MIN(a, b),
+                                      b == GROUND ? b : FLINT_MAX(a, b), p->label};
+    }
+    n->part_count = kept;
+    memory_free(n->places);
+    n->places = places;
+    n->place_count = count;
+}
+
+/* Returns how many places are then left. */
+static slong shorten(slong *rank, const network *n)
+{
+    const slong count = n->place_count, hidden = count - KEPT_FIRST - KEPT_LAST;
+    bool chain = count > LONG_CHAIN;
+    FOR_EACH (const part, p, n->parts, n->part_count)
+        chain &= p->to == GROUND || FLINT_ABS(rank[p->from] - rank[p->to]) == 1;
+    for (slong i = 0; i < count && chain; i++)
+        rank[i] = rank[i] < KEPT_FIRST ? rank[i] : FLINT_MAX(rank[i] - hidden + 1, KEPT_FIRST);
+    return chain ? count - hidden + 1 : count;
+}
+
+/* The ground at either end of the line is a whole wall. */
+static void add_walls(network *n, slong *rank)
+{
+    const slong last = n->place_count - 1;
+    bool left = false, right = false;
+    FOR_EACH (const part, p, n->parts, n->part_count) {
+        left |= is_grounded(p) && p->from == 0;
+        right |= is_grounded(p) && p->from == last && last > 0 && n->heading == TO_THE_RIGHT;
+    }
+    for (slong i = 0; i <= last; i++)
+        rank[i] = i + left;
+    renumber(n, rank, last + 1 + left + right);
+    FOR_EACH (part, p, n->parts, n->part_count)
+        if (is_grounded(p) && left && p->from == 1)
+            *p = (part){p->kind, 0, 1, p->label};
+        else if (is_grounded(p) && right && p->from == last + left)
+            p->to = p->from + 1;
+}
+
+void network_arrange(network *n)
+{
+    slong *rank = NEW(slong, n->place_count);
+    walk(rank, n);
+    if (n->place_count <= MOST_IMPROVED)
+        improve(rank, n);
+    renumber(n, rank, shorten(rank, n));
+    add_walls(n, rank);
+    memory_free(rank);
+}

@@ -1,0 +1,35 @@
+/* Pictures of a model itself, laid out with no hints. */
+#ifndef MSD_DRAWING_H
+#define MSD_DRAWING_H
+
+#include <msd/plot.h>
+
+typedef enum {
+    MSD_SCHEMATIC,             /* a model with no elements gets its blocks, if it is linear */
+    MSD_SCHEMATIC_WITH_VALUES, /* the same, with numbers wherever they are known */
+    MSD_FREE_BODIES,           /* each mass with the forces on it */
+    MSD_BLOCKS                 /* sums, gains and integrators, for a linear model */
+} msd_view;
+
+typedef struct msd_drawing msd_drawing;
+
+/* `title` may be NULL. */
+MSD_API msd_status msd_drawing_new(msd_drawing **drawing, const msd_model *model, msd_view view,
+                                   const char *title, msd_error *error);
+MSD_API void msd_drawing_free(msd_drawing *drawing);
+
+/* Scales it to fit this many pixels, from 100 to 10,000 each way. */
+MSD_API msd_status msd_drawing_set_size(msd_drawing *drawing, size_t width, size_t height,
+                                        msd_error *error);
+
+/* These set a schematic moving in its SVG, magnified so that the largest motion is plain to see.
+ * `drive` may be NULL and `until` NaN, as for a simulation. Modes count from 0. */
+MSD_API msd_status msd_drawing_animate(msd_drawing *drawing, const msd_drive *drive, double until,
+                                       msd_error *error);
+MSD_API msd_status msd_drawing_animate_mode(msd_drawing *drawing, size_t mode, msd_error *error);
+
+/* An SVG document with no script in it, and a gnuplot script as from msd_plot_script. */
+MSD_API char *msd_drawing_svg(const msd_drawing *drawing);
+MSD_API char *msd_drawing_script(const msd_drawing *drawing, msd_terminal terminal);
+
+#endif
