@@ -34,6 +34,7 @@ CLI_TESTS = \
 	tests/cli/nonlinear.bats \
 	tests/cli/design.bats \
 	tests/cli/logs.bats \
+	tests/cli/pictures.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
 	tests/cli/textbook.bats \
