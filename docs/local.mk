@@ -30,6 +30,7 @@ dist_image_DATA = \
 	docs/images/absorber.png \
 	docs/images/damper.png \
 	docs/images/locus.png \
+	docs/images/schematic.svg \
 	docs/images/step.png
 
 # The man pages are made from the same Markdown, so that each thing is written once.

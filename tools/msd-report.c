@@ -218,17 +218,15 @@ static const msd_system *section(const char *heading)
 static void add_linear_sections(const msd_system *symbolic, bool with_response)
 {
     const bool small = msd_model_unknown_count(r.model) <= MOST_IN_SYMBOLS;
-    msd_report_title(report, "Working");
+    msd_report_title(report, "Working and transfer functions");
     if (small)
         worked(msd_report_working(report, symbolic, &failure));
     else
-        msd_report_remark(report, "Left out: with more than 3 unknowns it would fill pages.");
-    const msd_system *system = small ? symbolic : section("Transfer functions");
-    if (small)
-        msd_report_title(report, "Transfer functions");
-    if (system && msd_model_unknown_count(r.model) > 10)
-        msd_report_remark(report, "Left out: with more than 10 unknowns they would fill pages.");
-    else if (system)
+        msd_report_remark(report, "Left out: the working, since there are more than 3 unknowns.");
+    const msd_system *system = symbolic;
+    if (msd_model_unknown_count(r.model) > 10)
+        msd_report_remark(report, "Left out: transfer functions, since there are more than 10.");
+    else
         for_pairs(system, true, add_transfer);
     if ((system = section("Poles and stability")))
         add_poles(system);

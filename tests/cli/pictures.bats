@@ -70,7 +70,7 @@ formulas = re.findall("<math.*?</math>", sys.stdin.read())
 parts = [n for f in formulas for n in tree.fromstring(f).iter()]
 sys.exit(not formulas or any(len(n) != 2 for n in parts if n.tag in ("mfrac", "msup", "msub")))' <$model.html
     done
-    [ "$(grep -c '<h2>' two-masses.html)" -eq 7 ]
+    [ "$(grep -c '<h2>' two-masses.html)" -eq 6 ]
     grep -q 'Left out: modes need' first-order.html
     grep -q 'Left out: no value for' ring-down.html
     grep -A2 '<h2>Linearisation' pendulum.html | grep -q equilibrium

@@ -36,35 +36,35 @@ void html_add_svg(text *out, const char *svg, const char *description)
     text_add(out, "\">\n");
 }
 
-static void add_content(text *out, const math *m, bool small)
+static void add_content(text *out, const math *m, bool small, json_t *spellings)
 {
     if (m->kind != MATH_WORDS) {
         text_add(out, "<math displaystyle=\"true\">");
-        mathml_print(out, m, small, true);
+        mathml_print(out, m, small, true, spellings);
         text_add(out, "</math>");
         return;
     }
     for (; m; m = m->right) {
         quote_for_markup(out, m->text);
         if (m->left)
-            add_content(out, m->left, true);
+            add_content(out, m->left, true, spellings);
     }
 }
 
-static void add_matrix(text *out, const block *b)
+static void add_matrix(text *out, const block *b, json_t *spellings)
 {
     text_add(out, "<math displaystyle=\"true\">");
-    mathml_print(out, b->label, false, false);
+    mathml_print(out, b->label, false, false, spellings);
     text_add(out, "<mo>=</mo><mrow><mo>[</mo><mtable>");
     for (slong i = 0; i < b->cell_count; i++) {
         text_add(out, i % b->column_count ? "<mtd>" : "<mtr><mtd>");
-        mathml_print(out, b->cells[i].content, false, false);
+        mathml_print(out, b->cells[i].content, false, false, spellings);
         text_add(out, (i + 1) % b->column_count ? "</mtd>" : "</mtd></mtr>");
     }
     text_add(out, "</mtable><mo>]</mo></mrow></math>");
 }
 
-static void add_table(text *out, const block *b)
+static void add_table(text *out, const block *b, json_t *spellings)
 {
     const slong width = b->column_count;
     text_add(out, "<div class=\"wide gap\"><table>\n");
@@ -73,18 +73,18 @@ static void add_table(text *out, const block *b)
         math_pool pool = {0};
         text_printf(out, "%s<t%c%s>", column == b->columns ? "<tr>" : "", i < 0 ? 'h' : 'd',
                     column->width < 0 ? " class=\"left\"" : "");
-        add_content(out, i < 0 ? column->heading : cell_content(&pool, b, i), !b->ruled);
+        add_content(out, i < 0 ? column->heading : cell_content(&pool, b, i), !b->ruled, spellings);
         text_printf(out, "</t%c>%s", i < 0 ? 'h' : 'd', (i + 1) % width ? "" : "</tr>\n");
         math_pool_clear(&pool);
     }
     text_add(out, "</table></div>\n");
 }
 
-void document_write_html(text *out, const document *d)
+void document_write_html(text *out, const document *d, json_t *spellings)
 {
     FOR_EACH (const block, b, d->blocks, d->count) {
         if (b->kind == BLOCK_TABLE) {
-            add_table(out, b);
+            add_table(out, b, spellings);
             continue;
         }
         if (b->kind == BLOCK_HEADING)
@@ -95,13 +95,13 @@ void document_write_html(text *out, const document *d)
         if (b->kind == BLOCK_LINE && b->label) {
             text_printf(out, "<span class=\"label\" style=\"min-width:%gem\">",
                         0.5 * document_label_width(d, b - d->blocks));
-            add_content(out, b->label, true);
+            add_content(out, b->label, true, spellings);
             text_add(out, "</span>");
         }
         if (b->kind == BLOCK_MATRIX)
-            add_matrix(out, b);
+            add_matrix(out, b, spellings);
         else
-            add_content(out, b->content, false);
+            add_content(out, b->content, false, spellings);
         text_add(out, b->kind == BLOCK_HEADING ? "</h3>\n" : "</p>\n");
     }
 }

@@ -13,14 +13,23 @@ enum { SHORT = 36, WIDEST_IN_FRACTION = 72 };
 
 typedef struct {
     dialect dialect;
-    bool flat; /* fractions take a slash */
+    json_t *spellings; /* for each look of a name, the first that had it */
+    bool flat;         /* fractions take a slash */
 } marker;
 
+/* Of two names that would look alike, as k1 and k_1 do, the later gets a star. */
 static void mark_name(text *out, const char *name, const dialect *d)
 {
-    (void)d;
+    json_t *spellings = ((const marker *)d)->spellings;
     const int stem = (int)strcspn(name, "'(");
-    text_printf(out, "[%.*s]%s", stem, name, name + stem);
+    text look = {0};
+    for (int i = 0; i < stem; i++)
+        text_add_bytes(&look, name + i, name[i] != '_' || !isdigit((unsigned char)name[i + 1]));
+    if (!json_object_get(spellings, text_string(&look)))
+        json_object_set_new(spellings, text_string(&look), json_integer(stem));
+    const bool later = json_integer_value(json_object_get(spellings, text_string(&look))) != stem;
+    text_printf(out, "[%.*s]%s%s", stem, name, later ? "∗" : "", name + stem);
+    text_clear(&look);
 }
 
 static void mark_braced(text *out, const char *before, const math *m, const marker *k)
@@ -46,7 +55,7 @@ static bool mark_special(text *out, const math *m, const dialect *d)
     } else if (!strcmp(m->text, "sqrt") && math_length(m->left) <= WIDEST_IN_FRACTION) {
         mark_braced(out, "R", m->left, k);
     } else if (!strcmp(m->text, "exp") && math_length(m->left) <= SHORT) {
-        mark_braced(out, "[e]^", m->left, &(marker){k->dialect, true});
+        mark_braced(out, "[e]^", m->left, &(marker){k->dialect, k->spellings, true});
     } else {
         const bool impulse = !strncmp(m->text, "impulse", 7);
         text_printf(out, impulse ? "[delta]%s(" : "\"%s\"(", m->text + (impulse ? 7 : 0));
@@ -69,15 +78,14 @@ static void add_letters(text *out, const char *start, size_t length)
     text_clear(&spelt);
 }
 
-/* Digits at the end are a subscript. So is a word after an underscore, but not digits, since k_1
- * would then look like k1. */
+/* Digits at the end, or whatever follows an underscore, are a subscript. */
 static void add_name(text *out, const char *name, size_t length)
 {
     const char *underscore = length > 2 ? memchr(name + 1, '_', length - 2) : NULL;
     size_t stem = length;
     while (!underscore && stem > 1 && isdigit((unsigned char)name[stem - 1]))
         stem--;
-    if (underscore && !isdigit((unsigned char)underscore[1]))
+    if (underscore)
         stem = (size_t)(underscore - name);
     const size_t start = stem + (underscore != NULL);
     text_add(out, stem < length ? "<msub>" : "");
@@ -174,9 +182,10 @@ static const char *add_row(text *out, const char *at, const char *term_break)
     return at;
 }
 
-void mathml_print(text *out, const math *m, bool small, bool breakable)
+void mathml_print(text *out, const math *m, bool small, bool breakable, json_t *spellings)
 {
-    const marker k = {{{"*", "^{", "}", "(", ")", NULL}, mark_name, NULL, mark_special}, small};
+    const marker k = {
+        {{"*", "^{", "}", "(", ")", NULL}, mark_name, NULL, mark_special}, spellings, small};
     text flat = {0};
     math_print(&flat, m, &k.dialect);
     add_row(out, text_string(&flat), breakable ? "</math><wbr><math displaystyle=\"true\">" : "");

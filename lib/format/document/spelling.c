@@ -178,6 +178,10 @@ void spell_for_picture(text *out, const char *typed)
             const size_t length = digits + (typed[digits] == 'e' || typed[digits] == 'E');
             text_add_bytes(out, typed, length);
             typed += length;
+        } else if (*typed == '@') {
+            const size_t length = strcspn(typed, " ,)");
+            text_add_bytes(out, typed, length);
+            typed += length;
         } else if (is_plain(*typed & 0xff)) {
             typed = add_pictured_name(out, typed);
         } else if (*typed == '^' && (typed[1] == '2' || typed[1] == '3') &&

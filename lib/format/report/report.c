@@ -99,7 +99,7 @@ void report_add(msd_report *report, document *d)
     if (report->format == MSD_LATEX)
         document_write_latex(&report->body, d, report->spellings);
     else if (report->format == MSD_HTML)
-        document_write_html(&report->body, d);
+        document_write_html(&report->body, d, report->spellings);
     else if (report->format == MSD_TEXT)
         document_write_text(&report->body, d);
     document_clear(d);

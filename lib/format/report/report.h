@@ -18,7 +18,7 @@ struct msd_report {
     bool exact;
     text prologue;     /* lines that the body needs, each once: the values in generated code */
     slong count;       /* of things that need distinct names */
-    json_t *spellings; /* of names in LaTeX */
+    json_t *spellings; /* of names in LaTeX or HTML */
     bool worked;       /* the working has called the transform of x X(s) */
     bool about_equilibrium;
     frequency_unit frequencies;

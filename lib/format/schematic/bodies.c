@@ -38,6 +38,17 @@ static const math *scaled_formula(math_pool *p, const msd_system *system, const 
     return m;
 }
 
+static const math *force_formula(math_pool *p, const msd_system *system, const applied_force *f,
+                                 const ratfn *lever, slong node)
+{
+    enum { LONGEST = 60 };
+    const math *m = scaled_formula(p, system, &f->value, lever, 0, node);
+    const int line = source_line(&system_definition(system)->src, f->offset);
+    return math_length(m) <= LONGEST
+               ? m
+               : math_scaled(p, lever, math_words(p, "(the force on line %d)", line));
+}
+
 static void isolate(body *b, math_pool *p, const msd_system *system, slong node)
 {
     FOR_EACH (const element, el, system->elements, system->element_count) {
@@ -64,7 +75,7 @@ static void isolate(body *b, math_pool *p, const msd_system *system, slong node)
         if (lever && f->contact)
             add_pull(b, math_scaled(p, lever, math_words(p, "%s", f->contact->keyword)), false);
         else if (lever)
-            add_pull(b, scaled_formula(p, system, &f->value, lever, 0, node), true);
+            add_pull(b, force_formula(p, system, f, lever, node), true);
     }
 }
 

@@ -81,7 +81,7 @@ static void add_value(text *out, surveyor *s, const statement *st, const char *p
     fmpq_t value;
     fmpq_init(value);
     if (!evaluate_number(value, s->values, st->value))
-        text_printf(out, " = %.4g %s", rational_to_double(value),
+        text_printf(out, " = %.6g %s", rational_to_double(value),
                     st->value->kind == EXPR_NAME ? definition_unit(s->d, st->value->value).text
                                                  : "");
     fmpq_clear(value);
@@ -93,8 +93,9 @@ static void add_part(network *n, part_kind kind, slong from, slong to, text *lab
     if (from == to)
         *APPEND(n->notes, n->note_count) = words;
     else
-        *APPEND(n->parts, n->part_count) =
-            (part){kind, from == GROUND ? to : from, from == GROUND ? GROUND : to, words};
+        *APPEND(n->parts, n->part_count) = from == GROUND
+                                               ? (part){part_reversed(kind), to, GROUND, words}
+                                               : (part){kind, from, to, words};
 }
 
 static bool is_signal(const surveyor *s, const expr *e)

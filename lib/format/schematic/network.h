@@ -26,7 +26,8 @@ typedef enum {
     PART_DAMPER,
     PART_INERTER,
     PART_FRICTION,
-    PART_STOP,
+    PART_STOP,  /* meets when its ends close */
+    PART_CATCH, /* a stop that meets when they part */
     PART_BACKLASH,
     PART_BOX,
     PART_TIE, /* from a lever to a place that moves it */
@@ -41,6 +42,12 @@ typedef struct {
     slong from, to; /* `to` may be GROUND, as it is for a push or a pull */
     char *label;
 } part;
+
+/* The same part with its ends exchanged. */
+static inline part_kind part_reversed(part_kind kind)
+{
+    return kind == PART_STOP ? PART_CATCH : kind == PART_CATCH ? PART_STOP : kind;
+}
 
 static inline bool part_is_force(const part *p)
 {

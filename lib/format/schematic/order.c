@@ -102,8 +102,9 @@ static void renumber(network *n, const slong *rank, slong count)
         if (places[a].kind == PLACE_DOTS && (b == a || b == GROUND))
             memory_free(p->label);
         else
-            n->parts[kept++] = (part){p->kind, b == GROUND ? a : FLINT_MIN(a, b),
-                                      b == GROUND ? b : FLINT_MAX(a, b), p->label};
+            n->parts[kept++] = b == GROUND || a < b
+                                   ? (part){p->kind, a, b, p->label}
+                                   : (part){part_reversed(p->kind), b, a, p->label};
     }
     n->part_count = kept;
     memory_free(n->places);
@@ -137,7 +138,7 @@ static void add_walls(network *n, slong *rank)
     renumber(n, rank, last + 1 + left + right);
     FOR_EACH (part, p, n->parts, n->part_count)
         if (is_grounded(p) && left && p->from == 1)
-            *p = (part){p->kind, 0, 1, p->label};
+            *p = (part){part_reversed(p->kind), 0, 1, p->label};
         else if (is_grounded(p) && right && p->from == last + left)
             p->to = p->from + 1;
 }

@@ -54,7 +54,7 @@ static void draw_plunger(canvas *c, double head, double b, double v, double half
 void symbol_draw(canvas *c, const part *p, double left, double right, double v)
 {
     const double a = left, b = right, middle = (a + b) / 2;
-    switch (p->kind) {
+    switch (p->to == GROUND ? part_reversed(p->kind) : p->kind) {
     case PART_SPRING:
         draw_spring(c, a, b, v);
         break;
@@ -79,6 +79,10 @@ void symbol_draw(canvas *c, const part *p, double left, double right, double v)
         draw_plunger(c, a + 18, a, v, 12);
         draw_plunger(c, b - 18, b, v, 12);
         PATH(c, INK_LINE, {b - 18, v - 8}, {b - 30, v}, {b - 18, v + 8})->solid = true;
+        break;
+    case PART_CATCH:
+        PATH(c, INK_LINE, {a, v}, {a, v - 12}, {a + 44, v - 12}, {a + 44, v + 4});
+        PATH(c, INK_LINE, {b, v}, {b, v + 12}, {b - 44, v + 12}, {b - 44, v - 4});
         break;
     case PART_BACKLASH:
         draw_cup(c, a, 50, v);
