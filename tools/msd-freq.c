@@ -71,17 +71,9 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
 
 static const msd_frequency *respond(const msd_system *system, size_t input, size_t output)
 {
-    msd_transfer *transfer;
     msd_frequency *frequency;
-    if (msd_system_has_delay(system)) {
-        check(msd_frequency_new_delayed(&frequency, system, input, output, margins, &failure));
-    } else if (msd_system_is_large(system) && !certify && !margins) {
-        check(msd_frequency_new_direct(&frequency, system, input, output, &failure));
-    } else {
-        check(msd_transfer_new(&transfer, system, input, output, &failure));
-        check(msd_frequency_new(&frequency, own_transfer(transfer), margins, &failure));
-    }
-    return own_frequency(frequency);
+    check(find_frequency_response(&frequency, system, input, output, margins, certify));
+    return frequency;
 }
 
 static void report_orbits(const request *r, msd_report *report, const msd_system *system,

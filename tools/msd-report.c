@@ -152,14 +152,10 @@ static void add_transfer(const msd_system *system, size_t input, size_t output)
 
 static void add_bode(const msd_system *system, size_t input, size_t output)
 {
-    msd_transfer *transfer;
     msd_frequency *frequency;
-    if (msd_system_is_large(system)
-            ? !worked(msd_frequency_new_direct(&frequency, system, input, output, &failure))
-            : !worked(msd_transfer_new(&transfer, system, input, output, &failure)) ||
-                  !worked(msd_frequency_new(&frequency, own_transfer(transfer), false, &failure)))
+    if (!worked(find_frequency_response(&frequency, system, input, output, false, false)))
         return;
-    check(msd_report_frequency(report, own_frequency(frequency), NULL, 0, &failure));
+    check(msd_report_frequency(report, frequency, NULL, 0, &failure));
     double from = NAN, to = NAN;
     msd_frequency_choose_range(&from, &to, frequency);
     msd_plot *plot = new_plot();
@@ -261,14 +257,14 @@ int main(int argc, char **argv)
     const bool small = msd_model_unknown_count(r.model) <= MOST_IN_SYMBOLS;
     /* Only a linear model has a system in symbols. */
     if (msd_system_new_symbolic(&system, r.model, small ? NULL : "", &failure))
-        check(msd_system_new(&system, r.model, &failure));
+        check(msd_model_has_values(r.model) ? msd_system_new(&system, r.model, &failure) : MSD_OK);
     own_system(system);
 
     msd_report_title(report, title ? title : r.model_name);
     add_schematic();
     msd_report_title(report, "Parameters");
     worked(msd_report_parameters(report, r.model, &failure));
-    const bool linear = msd_system_is_linear(system);
+    const bool linear = system && msd_system_is_linear(system);
     bool has_tangent = true;
     if (!linear) {
         msd_report_title(report, "Simulation");

@@ -80,7 +80,7 @@ universal() {
 @test "a universal file, and one cut short" {
     universal 101 >log.uff
     fits log.uff
-    universal 101 | head -n 20 >log.uff
+    universal 101 | sed -n 1,20p >log.uff
     refused 'log.uff.*101' log.uff
 }
 

@@ -276,6 +276,22 @@ msd_system *valued_system(const request *r)
     return keep_system(system);
 }
 
+msd_status find_frequency_response(msd_frequency **found, const msd_system *system, size_t input,
+                                   size_t output, bool margins, bool certify)
+{
+    msd_transfer *transfer;
+    msd_status status;
+    if (msd_system_has_delay(system))
+        status = msd_frequency_new_delayed(found, system, input, output, margins, &failure);
+    else if (msd_system_is_large(system) && !certify && !margins)
+        status = msd_frequency_new_direct(found, system, input, output, &failure);
+    else if (!(status = msd_transfer_new(&transfer, system, input, output, &failure)))
+        status = msd_frequency_new(found, own_transfer(transfer), margins, &failure);
+    if (!status)
+        own_frequency(*found);
+    return status;
+}
+
 void cli_read_table(msd_table *table)
 {
     const double *row;

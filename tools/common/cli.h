@@ -86,6 +86,10 @@ msd_system *symbolic_system(const request *r, const word_list *kept);
 /* With every value put in, and symbols for any that are missing. */
 msd_system *valued_system(const request *r);
 
+/* By whichever way suits the system. The result is already owned. */
+msd_status find_frequency_response(msd_frequency **found, const msd_system *system, size_t input,
+                                   size_t output, bool margins, bool certify);
+
 /* Writes the rows to standard output, showing progress. `beside` may be NULL. */
 void cli_write_table(const request *r, msd_table *table, msd_report *beside);
 

@@ -8,13 +8,13 @@ static const char STYLE[] =
     "padding:1em;overflow-wrap:anywhere}\n"
     "h2{border-bottom:1px solid #ccc;margin-top:1.6em}h3{font-size:1em;margin:1.2em 0 .3em}\n"
     "p{margin:.2em 0}.gap{margin-top:.8em}.in{margin-left:1em}\n"
-    "p,.wide{overflow-x:auto;overflow-y:hidden}math{font-size:1.08em;padding:.15em 0}\n"
+    "p,.wide{overflow-x:auto;overflow-y:hidden}math{font-size:1.08em;margin:.2em 0}\n"
     ".label{display:inline-block;padding-right:1em;color:#444;max-width:100%}\n"
     "table{border-collapse:collapse;white-space:nowrap}td,th{padding:.1em .7em;text-align:right}\n"
     "th{font-weight:normal;border-bottom:1px solid #888}.left{text-align:left}\n"
     "img{display:block;max-width:100%;margin:1em auto}\n"
     "@media print{body{font-size:10pt;max-width:none}h2,h3{break-after:avoid}"
-    "img,tr,p{break-inside:avoid}img{max-height:11cm}p,.wide{overflow:visible}}\n";
+    "img,tr,p{break-inside:avoid}img{zoom:.5;max-height:46cm}p,.wide{overflow:visible}}\n";
 
 void html_frame(text *before, text *after, const char *title)
 {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Lengths as plain text. */
-enum { SHORT = 36, WIDEST_IN_FRACTION = 72 };
+enum { SHORT = 36, WIDEST_IN_FRACTION = 100 };
 
 typedef struct {
     dialect dialect;

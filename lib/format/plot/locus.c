@@ -55,6 +55,7 @@ static void add_asymptotes(panel *p, const msd_locus *l, double length)
 void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
 {
     panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
+    p->keeps_view = true;
     panel_title(p, "Root locus; the numbers are values of %s",
                 system_ring(locus->system)->names[1]);
     locus_paths paths;

@@ -32,6 +32,7 @@ void msd_plot_poles(msd_plot *plot, const msd_poles *poles)
                     msd_verdict_name(poles->verdict));
     else
         panel_title(p, "Poles of the system: %s", msd_verdict_name(poles->verdict));
+    text_add(&p->settings, "set offsets graph 0.1, graph 0.1, graph 0.1, graph 0.1\n");
     extent view = {0, 0, 0};
     panel_series(p, "pole", "with points pt 2 ps 1.6 lw 2 %s", plot_colour(0));
     add_roots(p, &view, &poles->poles);
@@ -52,7 +53,7 @@ void msd_plot_modes(msd_plot *plot, const msd_modes *modes)
     const slong n = modes->node_count, stride = (n + MOST_LABELS - 1) / MOST_LABELS;
     for (slong k = 0; k < FLINT_MIN(modes->count, MOST_MODES); k++) {
         const msd_mode *mode = &modes->items[k];
-        panel *p = plot_add_panel(plot, "node", "displacement (unit modal mass)");
+        panel *p = plot_add_panel(plot, "node", "shape");
         if (mode->omega > 0)
             panel_title(p, "Mode %ld: %.4g %s, period %.4g s", k + 1,
                         frequency_in(plot->frequencies, mode->omega),

@@ -235,6 +235,12 @@ static void add_statement(surveyor *s, const statement *st)
         add_force(s, st);
     } else if (st->kind == STATEMENT_LINK) {
         add_link(s, st);
+    } else if (st->kind == STATEMENT_EQUATION && st->end == 0) {
+        /* It was made from shorthand, and so never typed. */
+        add_formula(&typed, s, st->value->first);
+        text_add(&typed, " = ");
+        add_formula(&typed, s, st->value->first->next);
+        add_part(s->n, PART_BOX, GROUND, GROUND, &typed);
     } else if (st->kind != STATEMENT_INIT && st->end > st->offset &&
                !(st > s->d->statements && st[-1].offset == st->offset)) {
         add_typed(&typed, s, st->offset, st->end);
