@@ -111,6 +111,8 @@ static msd_status add_simulation(const msd_system *system)
         check(msd_simulation_set_end(simulation, parse_number("until", until_text, "s"), &failure));
     for (size_t k = 0; k < outputs.count; k++)
         check(msd_simulation_show_output(simulation, outputs.items[k], &failure));
+    if (msd_system_input_count(system) && !signals.count)
+        msd_report_remark(report, "No drive was given, so the first input is a unit step.");
     if (msd_summary_new(&summary, simulation, 0, &failure))
         return failure.status;
     check(msd_report_summary(report, own_summary(summary), &failure));
@@ -146,7 +148,9 @@ static void add_response(const msd_system *system, size_t input, size_t output)
 static void add_transfer(const msd_system *system, size_t input, size_t output)
 {
     msd_transfer *transfer;
-    if (worked(msd_transfer_new(&transfer, system, input, output, &failure)))
+    if (msd_system_input_count(system) == 0)
+        worked(msd_report_unforced(report, system, output, &failure));
+    else if (worked(msd_transfer_new(&transfer, system, input, output, &failure)))
         worked(msd_report_transfer(report, own_transfer(transfer), &failure));
 }
 
@@ -223,7 +227,7 @@ static void add_linear_sections(const msd_system *symbolic, bool with_response)
     if (msd_model_unknown_count(r.model) > 10)
         msd_report_remark(report, "Left out: transfer functions, since there are more than 10.");
     else
-        for_pairs(system, true, add_transfer);
+        for_pairs(system, msd_system_input_count(system) > 0, add_transfer);
     if ((system = section("Poles and stability")))
         add_poles(system);
     if (with_response && (system = section("Response")))

@@ -86,8 +86,8 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
         panel_series(p, "closed form", "with lines lt 1 lw 2 %s", plot_colour(0));
         add_curve(p, NULL, until, values, count);
         if (check)
-            panel_mark(p, "simulation", "with points pt 6 ps 0.7 %s", plot_colour(1));
-        for (int k = 0; check && k <= CHECK_STEPS; k += 2)
+            panel_mark(p, "simulation", "with points pt 6 ps 0.5 %s", plot_colour(1));
+        for (int k = 0; check && k <= CHECK_STEPS; k += 4)
             panel_point(p, check->until * k / CHECK_STEPS, check->simulated[k]);
         if (metrics->peak_time <= until)
             mark_point(p, "peak", metrics->peak_time, msd_response_at(response, metrics->peak_time),

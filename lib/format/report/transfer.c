@@ -74,6 +74,35 @@ static const math *side_formula(math_pool *p, const msd_report *report, const ms
     return t->sampling.period.ring ? math_apply(p, m->left, math_name(p, "z")) : m;
 }
 
+static const math *in_decimals(math_pool *p, const fmpz_mpoly_t poly, const fmpz_t divisor,
+                               const ring *r)
+{
+    const math *sum = NULL;
+    arb_t value;
+    arb_init(value);
+    for (slong i = 0; i < poly->length; i++) {
+        arb_fmpz_div_fmpz(value, poly->coeffs + i, divisor, 64);
+        const slong power = fmpz_mpoly_get_term_var_exp_si(poly, i, 0, r->ctx);
+        sum = math_add(
+            p, sum, math_times(p, math_ball(p, value, 6), math_power(p, math_name(p, "s"), power)));
+    }
+    arb_clear(value);
+    return math_or_zero(p, sum);
+}
+
+/* Long whole numbers tell a reader of a page nothing, nor anyone if they come from a search for an
+ * equilibrium. */
+static const math *shown_ratio(math_pool *p, const msd_report *report, const msd_transfer *t)
+{
+    const ratfn *h = &t->value;
+    const bool for_reading = report->title.length || (t->system->tangent && t->system->rounded);
+    if (!for_reading || h->ring->count > 1 || t->sampling.period.ring ||
+        FLINT_ABS(fmpz_mpoly_max_bits(h->den)) <= 32)
+        return transfer_formula(p, t);
+    return math_over(p, in_decimals(p, h->num, h->den->coeffs, h->ring),
+                     in_decimals(p, h->den, h->den->coeffs, h->ring));
+}
+
 /* In any format but JSON. */
 static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_error *error)
 {
@@ -95,7 +124,7 @@ static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_e
                              : "the initial values");
         document_paragraph(&d, 2);
     }
-    document_line(&d, NULL, math_equal(p, subject, transfer_formula(p, t)))->style =
+    document_line(&d, NULL, math_equal(p, subject, shown_ratio(p, report, t)))->style =
         STACKED_FRACTION;
     report_add(report, &d);
     return MSD_OK;
