@@ -114,3 +114,11 @@ formula_at() {
         [ -s map.png ] && rm map.png
     done
 }
+
+# Each of the ten crests is above 0.9 for 2 acos(0.9) of its phase.
+@test "a pulse at each crest of a sine or a cosine is found, inside one step" {
+    for wave in 'sin(20*pi*t)' '-sin(20*pi*t)' '-cos(20*pi*t)' 'cos(20*pi*t)'; do
+        json '.columns.y[1] | near((0.9 | acos)/(4*(1 | atan)))' \
+            msd-sim -e 1/s --drive "step($wave - 0.9)" --dt 1 --until 1
+    done
+}

@@ -117,7 +117,7 @@ static void tie(surveyor *s, slong lever, const expr *e)
 
 static slong place_of(surveyor *s, const expr *e)
 {
-    while (e->kind == EXPR_SUM && !e->first->next && !e->first->inverted)
+    while (e->kind == EXPR_SUM && e->first && !e->first->next && !e->first->inverted)
         e = e->first;
     if (e->kind == EXPR_GROUND || (!is_signal(s, e) && e->class == CLASS_CONSTANT))
         return GROUND;
