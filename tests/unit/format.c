@@ -6,6 +6,7 @@
 #include "format/plot/plot.h"
 
 #include <locale.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 /* One job from end to end, with no helper that keeps state. Returns all that it wrote. */
