@@ -27,7 +27,6 @@ MSD_MODULE([JANSSON], [jansson >= 2.10], [libjansson-dev])
 MSD_MODULE([UTF8PROC], [libutf8proc], [libutf8proc-dev])
 MSD_MODULE([CMINPACK], [cminpack], [libcminpack-dev])
 MSD_MODULE([NLOPT], [nlopt], [libnlopt-dev])
-MSD_MODULE([MATIO], [matio], [libmatio-dev])
 MSD_LIBRARY([CSV], [csv.h], [csv_init], [csv], [libcsv-dev])
 AC_CHECK_HEADER([stb/stb_sprintf.h], [], [MSD_MISSING([stb_sprintf.h], [libstb-dev])])
 MSD_TARGET_CLONES

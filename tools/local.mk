@@ -18,8 +18,6 @@ tools_libcommon_a_SOURCES = \
 LDADD = tools/libcommon.a lib/libmsd.la $(FLINT_LIBS) $(JANSSON_LIBS)
 
 tools_msd_sim_SOURCES = tools/msd-sim.c tools/matfile.c tools/matfile.h
-tools_msd_sim_CPPFLAGS = $(AM_CPPFLAGS) $(MATIO_CFLAGS)
-tools_msd_sim_LDADD = $(LDADD) $(MATIO_LIBS)
 
 # Bash loads a completion on demand from the file named after the command.
 TOOL_NAMES = msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep msd-tune msd-fit \

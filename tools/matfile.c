@@ -1,33 +1,61 @@
+/* A Level 5 file with one matrix is a header and then the numbers, so the rows go straight to it.
+ * A library such as matio wants the whole matrix in memory. */
 #include "matfile.h"
 
 #include "common/cli.h"
 
 #include <errno.h>
-#include <matio.h>
+#include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
-/* matio wants the whole matrix at once, so the rows wait in a temporary file that is then mapped.
- */
+enum { TYPE_INT8 = 1, TYPE_INT32 = 5, TYPE_UINT32 = 6, TYPE_DOUBLE = 9, TYPE_MATRIX = 14 };
+enum { CLASS_DOUBLE = 6, LONGEST_NAME = 63 };
+
 struct matfile {
-    const char *path, *variable;
-    size_t dimensions[2];
-    FILE *spool;
+    const char *path;
+    size_t width;
+    FILE *stream;
 };
 
 static _Noreturn void fail_to_save(const matfile *m)
 {
-    fail(EXIT_BAD_INPUT, "cannot write '%s': %s", m->path,
-         errno ? strerror(errno) : "the file came out incomplete");
+    fail(EXIT_BAD_INPUT, "cannot write '%s': %s", m->path, strerror(errno));
 }
 
-static void spool_row(const double *row, size_t index, void *data)
+static void put(const matfile *m, const void *bytes, size_t length)
+{
+    if (fwrite(bytes, 1, length, m->stream) != length)
+        fail_to_save(m);
+}
+
+static void put_row(const double *row, size_t index, void *data)
 {
     (void)index;
-    matfile *m = data;
-    if (fwrite(row, sizeof *row, m->dimensions[0], m->spool) != m->dimensions[0])
-        fail_to_save(m);
+    const matfile *m = data;
+    put(m, row, m->width * sizeof *row);
+}
+
+/* Everything is in this machine's byte order, which the letters M and I show. */
+static void put_header(const matfile *m, const char *variable, uint32_t rows)
+{
+    char description[125], name[LONGEST_NAME + 1] = "";
+    (void)snprintf(description, sizeof description, "%-124s",
+                   "MATLAB 5.0 MAT-file, written by msd-sim");
+    put(m, description, sizeof description - 1);
+    put(m, (const uint16_t[]){0x100, 'M' << 8 | 'I'}, 4);
+
+    const uint32_t width = (uint32_t)m->width, bytes = 8 * width * rows;
+    const uint32_t length = (uint32_t)strlen(variable), padded = (length + 7) / 8 * 8;
+    const uint32_t tags[][2] = {{TYPE_MATRIX, 48 + padded + bytes},
+                                {TYPE_UINT32, 8},
+                                {CLASS_DOUBLE, 0},
+                                {TYPE_INT32, 8},
+                                {width, rows},
+                                {TYPE_INT8, length}};
+    put(m, tags, sizeof tags);
+    (void)snprintf(name, sizeof name, "%s", variable);
+    put(m, name, padded);
+    put(m, (const uint32_t[]){TYPE_DOUBLE, bytes}, 8);
 }
 
 matfile *matfile_follow(msd_table *table, const char *path, const char *variable)
@@ -35,47 +63,26 @@ matfile *matfile_follow(msd_table *table, const char *path, const char *variable
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
     size_t length = strlen(variable);
     if (!strspn(variable, LETTERS) || strspn(variable, LETTERS "0123456789_") != length ||
-        length > 63)
+        length > LONGEST_NAME)
         fail_usage(
             "--variable needs a letter, then up to 62 letters, digits or underscores; not '%s'",
             variable);
     matfile *m = allocate(1, sizeof *m);
-    *m = (matfile){
-        path, variable, {msd_table_column_count(table), msd_table_row_count(table)}, NULL};
-    if ((double)m->dimensions[0] * (double)m->dimensions[1] > 2.5e8)
+    *m = (matfile){path, msd_table_column_count(table), NULL};
+    if ((double)m->width * (double)msd_table_row_count(table) > 2.5e8)
         fail(EXIT_LIMIT,
              "the matrix is past a MAT file's limit of 250000000 numbers; CSV streams any number");
     claim_output(path);
-    if (!(m->spool = tmpfile()))
+    if (!(m->stream = fopen(file_begin(path), "wb")))
         fail_to_save(m);
-    msd_table_on_row(table, spool_row, m);
+    put_header(m, variable, (uint32_t)msd_table_row_count(table));
+    msd_table_on_row(table, put_row, m);
     return m;
 }
 
-void matfile_write(matfile *m)
+void matfile_finish(matfile *m)
 {
-    size_t bytes = m->dimensions[0] * m->dimensions[1] * sizeof(double);
-    if (fflush(m->spool) != 0)
+    if (fclose(m->stream) != 0)
         fail_to_save(m);
-    void *data = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE, fileno(m->spool), 0);
-    if (data == MAP_FAILED)
-        fail(EXIT_LIMIT, "out of memory: the matrix is past the limit of the memory available");
-    const char *temporary = file_begin(m->path);
-    errno = 0;
-    mat_t *file = Mat_CreateVer(temporary, "MATLAB 5.0 MAT-file, written by msd-sim", MAT_FT_MAT5);
-    matvar_t *matrix = Mat_VarCreate(m->variable, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, m->dimensions,
-                                     data, MAT_F_DONT_COPY_DATA);
-    bool written = file && matrix && Mat_VarWrite(file, matrix, MAT_COMPRESSION_NONE) == 0;
-    written &= file && Mat_Close(file) == 0;
-    Mat_VarFree(matrix);
-    /* matio does not check its writes, so the size is checked: a header of 128 bytes, 48 of tags,
-     * the name unless it is short enough to share its tag, then the numbers and their tag. */
-    size_t name = strlen(m->variable) <= 4 ? 0 : (strlen(m->variable) + 7) / 8 * 8;
-    struct stat result;
-    if (!written || stat(temporary, &result) != 0 ||
-        (size_t)result.st_size < 128 + 48 + name + 8 + bytes)
-        fail_to_save(m);
-    munmap(data, bytes);
-    (void)fclose(m->spool);
     file_commit(m->path);
 }

@@ -1,4 +1,4 @@
-/* Saves a table as one matrix in a MAT file. Only msd-sim links it, as matio is slow to load. */
+/* Saves a table as one matrix in a MAT file. */
 #ifndef TOOLS_MATFILE_H
 #define TOOLS_MATFILE_H
 
@@ -6,8 +6,8 @@
 
 typedef struct matfile matfile;
 
-/* Starts to collect the table's rows, which become the matrix's columns. */
+/* Starts to write the table's rows, which become the matrix's columns. */
 matfile *matfile_follow(msd_table *table, const char *path, const char *variable);
-void matfile_write(matfile *m);
+void matfile_finish(matfile *m);
 
 #endif

@@ -85,7 +85,7 @@ static void give_rows(const request *r, const msd_simulation *simulation, msd_re
     else
         cli_read_table(table);
     if (saved)
-        matfile_write(saved);
+        matfile_finish(saved);
 }
 
 /* The columns of a phase portrait are shown, whatever else is. */
