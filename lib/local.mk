@@ -48,6 +48,8 @@ pkginclude_HEADERS = \
 lib_libinternal_la_SOURCES = \
 	lib/base/clock.c \
 	lib/base/clock.h \
+	lib/base/digits.c \
+	lib/base/digits.h \
 	lib/base/error.c \
 	lib/base/error.h \
 	lib/base/file.c \
@@ -71,6 +73,8 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/apart.h \
 	lib/algebra/axis.c \
 	lib/algebra/axis.h \
+	lib/algebra/band_seeds.c \
+	lib/algebra/band_seeds.h \
 	lib/algebra/bandwidth.c \
 	lib/algebra/bandwidth.h \
 	lib/algebra/coprime.c \
@@ -88,6 +92,7 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/isolate.h \
 	lib/algebra/minors.c \
 	lib/algebra/minors.h \
+	lib/algebra/minors_dense.c \
 	lib/algebra/modular.c \
 	lib/algebra/modular.h \
 	lib/algebra/monomial.h \
@@ -113,6 +118,8 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/size.h \
 	lib/algebra/sparse.c \
 	lib/algebra/sparse.h \
+	lib/algebra/squarefree.c \
+	lib/algebra/squarefree.h \
 	lib/algebra/surd.c \
 	lib/algebra/surd.h \
 	lib/syntax/calls.c \

@@ -107,7 +107,7 @@ static msd_status packed_determinant(fmpz_mpoly_t det, const sparse *m, const mi
         fmpz_poly_t packed;
         fmpz_poly_init(packed);
         if (graph)
-            minors_expand_dense(packed, graph, entries);
+            minors_expand_dense(packed, graph, entries, (slong)bits);
         else
             modular_determinant(packed, m, entries, stride[r->count] - 1, (slong)bits + 1);
         unpack(det, packed, stride, r);

@@ -4,11 +4,12 @@
 
 #include "base/flint.h"
 
-/* Encloses p over the ball z. */
+/* Encloses p over the ball z, rounding `precision` bits below its largest term. */
 void horner(acb_t value, const fmpz_poly_t p, const acb_t z, slong precision);
 
-/* For an exact z: raises `*precision` until the value is exact or has `bits` correct bits. */
-void horner_accurately(acb_t value, const fmpz_poly_t p, const acb_t z, slong bits,
-                       slong *precision);
+/* For an exact z: the value, exactly or with `bits` correct bits. `*lost_bits` is a guess at how
+ * many more cancel, and is corrected for the next call. */
+void horner_accurately(acb_t value, const fmpz_poly_t p, acb_srcptr z, slong bits,
+                       slong *lost_bits);
 
 #endif

@@ -9,10 +9,13 @@
 #include "algebra/point.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/threads.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+
+enum { BATCH = 32 };
 
 static point point_from_ball(const acb_t z)
 {
@@ -32,12 +35,13 @@ typedef struct {
     point high, low; /* z to twice the working precision */
     point weight, offset;
     long double weight_bound, crowding;
-    bool stale, moving;
+    long double nearest; /* at most the distance to any other node, or to zero */
+    bool stale, coincides, moving;
 } node;
 
 typedef struct {
     const fmpz_poly_struct *p;
-    slong n, precision;
+    slong n;
     node *nodes;
     uint64_t random;
 } solver;
@@ -79,30 +83,39 @@ static inline point difference(const node *a, const node *b)
     return larger_part(d) > 0x1p-40L * larger_part(a->high) ? d : close_difference(a, b);
 }
 
-static void evaluate_stale_nodes(solver *s)
+static bool are_conjugates(const node *a, const node *b)
 {
-    for (slong i = 0; i < s->n; i++) {
+    acb_t mirror;
+    acb_init(mirror);
+    acb_conj(mirror, a->z);
+    const bool equal = acb_equal(mirror, b->z);
+    acb_clear(mirror);
+    return equal;
+}
+
+/* Neighbours cancel about as many bits, so a batch of them shares its guess at that. */
+static void evaluate_stale_nodes(void *state, slong batch)
+{
+    const solver *s = state;
+    slong lost_bits = 0;
+    for (slong i = batch * BATCH; i < FLINT_MIN(s->n, (batch + 1) * BATCH); i++) {
         node *a = &s->nodes[i];
         if (!a->stale)
             continue;
         a->stale = false;
-        /* LAPACK lists conjugates side by side. */
-        if (i > 0) {
-            acb_conj(a->value, a[-1].z);
-            if (acb_equal(a->value, a->z)) {
-                acb_conj(a->value, a[-1].value);
-                continue;
-            }
-        }
-        s->precision -= s->precision / 32;
-        horner_accurately(a->value, s->p, a->z, 64, &s->precision);
+        /* Seeds list conjugates side by side. */
+        if (i % BATCH && are_conjugates(a - 1, a))
+            acb_conj(a->value, a[-1].value);
+        else
+            horner_accurately(a->value, s->p, a->z, 64, &lost_bits);
     }
 }
 
-/* False if node i coincides with another. */
-static bool compute_weight(solver *s, slong i)
+static void compute_weight(void *state, slong i)
 {
+    const solver *s = state;
     node *a = &s->nodes[i];
+    a->coincides = false;
     point product = {1, 0};
     slong exponent = 0;
     for (slong j = 0; j < s->n; j++) {
@@ -111,8 +124,8 @@ static bool compute_weight(solver *s, slong i)
         product = times(product, difference(a, &s->nodes[j]));
         long double size = larger_part(product);
         if (size > 0x1p200L || size < 0x1p-200L) {
-            if (!(size > 0 && size < HUGE_VALL))
-                return false;
+            if ((a->coincides = !(size > 0 && size < HUGE_VALL)))
+                return;
             int shift = ilogbl(size);
             product = (point){scalbnl(product.re, -shift), scalbnl(product.im, -shift)};
             exponent += shift;
@@ -129,13 +142,14 @@ static bool compute_weight(solver *s, slong i)
     if (!acb_is_zero(weight))
         a->weight_bound += LDBL_MIN / LDBL_EPSILON;
     acb_clear(weight);
-    return true;
 }
 
 /* Sets crowding = sum |W_j|/(|z_i - z_j| - 2|W_i|). Below 1/2 it proves that the disc of radius
- * 2|W_i| round z_i holds one root, within 2|W_i| crowding of z_i - W_i. */
-static bool certify(solver *s, slong i, long double goal)
+ * 2|W_i| round z_i holds one root, within 2|W_i| crowding of z_i - W_i. As every
+ * other root is then close to its own node, none lies within half the way to the nearest. */
+static void measure_crowding(void *state, slong i)
 {
+    const solver *s = state;
     node *a = &s->nodes[i];
     long double nearest = larger_part(a->high), sum = 0;
     for (slong j = 0; j < s->n; j++) {
@@ -147,8 +161,7 @@ static bool certify(solver *s, slong i, long double goal)
         nearest = distance < nearest ? distance : nearest;
     }
     a->crowding = sum * (1 + 0x1p-30L);
-    a->moving = !(a->weight_bound <= goal * nearest);
-    return !a->moving && a->crowding < 0.25L;
+    a->nearest = nearest;
 }
 
 /* One step for node i; false once rounding hides any further progress. */
@@ -261,10 +274,11 @@ static void rank_seeds(ranked_seed *ranked, slong count, solver *s)
     acb_init(value);
     acb_init(slope);
     fmpz_poly_derivative(derivative, s->p);
+    slong lost_bits = 0;
     for (slong i = 0; i < count; i++) {
         ball_from_point(z, ranked[i].at);
-        horner_accurately(value, s->p, z, 8, &s->precision);
-        horner_accurately(slope, derivative, z, 8, &s->precision);
+        horner_accurately(value, s->p, z, 8, &lost_bits);
+        horner_accurately(slope, derivative, z, 8, &lost_bits);
         acb_mul(slope, slope, z, 64);
         acb_div(value, value, slope, 64);
         ranked[i].miss = acb_is_finite(value) ? (double)modulus(point_from_ball(value)) : INFINITY;
@@ -320,7 +334,7 @@ static void export_root(acb_t value, disc *home, const solver *s, const node *a)
     magnitude_from_long_double(radius, a->weight_bound * (2 * a->crowding + weight_error(s)));
     acb_add_error_mag(value, radius);
     acb_set(home->centre, a->z);
-    magnitude_from_long_double(home->radius, 1.99L * a->weight_bound);
+    magnitude_from_long_double(home->radius, 0.49L * a->nearest);
     mag_clear(radius);
 }
 
@@ -328,7 +342,7 @@ bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds
                    slong bits)
 {
     enum { MOST_PASSES = 600 };
-    solver s = {.p = p, .n = fmpz_poly_degree(p), .precision = 128};
+    solver s = {.p = p, .n = fmpz_poly_degree(p)};
     s.nodes = NEW(node, s.n);
     for (slong i = 0; i < s.n; i++) {
         acb_init(s.nodes[i].z);
@@ -338,18 +352,22 @@ bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds
 
     bool certified = false;
     for (int pass = 0; pass < MOST_PASSES && !certified; pass++) {
-        evaluate_stale_nodes(&s);
+        work_on_each(evaluate_stale_nodes, &s, (s.n + BATCH - 1) / BATCH, s.n >= THREADED_DEGREE);
+        work_on_each(compute_weight, &s, s.n, s.n >= THREADED_DEGREE);
         bool distinct = true;
-        for (slong i = 0; i < s.n; i++)
-            if (!compute_weight(&s, i)) {
+        FOR_EACH (node, a, s.nodes, s.n)
+            if (a->coincides) {
                 distinct = false;
-                node_move(&s.nodes[i], random_direction(&s, 0x1p-48L * modulus(s.nodes[i].high)));
+                node_move(a, random_direction(&s, 0x1p-48L * modulus(a->high)));
             }
         if (!distinct)
             continue;
+        work_on_each(measure_crowding, &s, s.n, s.n >= THREADED_DEGREE);
         certified = true;
-        for (slong i = 0; i < s.n; i++)
-            certified &= certify(&s, i, ldexpl(1, (int)-bits));
+        FOR_EACH (node, a, s.nodes, s.n) {
+            a->moving = !(a->weight_bound <= ldexpl(a->nearest, (int)-bits));
+            certified &= !a->moving && a->crowding < 0.25L;
+        }
         if (!certified)
             iterate(&s);
     }

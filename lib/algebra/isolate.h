@@ -12,6 +12,9 @@
 #define CMPLXL(re, im) __builtin_complex((long double)(re), (long double)(im))
 #endif
 
+/* From this degree on, work on every root pays for threads. */
+enum { THREADED_DEGREE = 256 };
+
 typedef struct {
     acb_t centre; /* exact */
     mag_t radius;

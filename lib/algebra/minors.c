@@ -87,7 +87,7 @@ bool minor_graph_init(minor_graph *g, const sparse *m, slong most_steps)
                 ulong *wider = memory_copy(set, (size_t)words, sizeof *set);
                 wider[column / FLINT_BITS] |= UWORD(1) << (column % FLINT_BITS);
                 *APPEND(found, count) =
-                    (candidate){{g->minor_count - level_count + i, 0, e, sign}, wider, words};
+                    (candidate){{g->minor_count - level_count + i, 0, e, row, sign}, wider, words};
             }
             fits = g->step_count + count <= most_steps;
         }
@@ -124,40 +124,12 @@ void minor_graph_clear(minor_graph *g)
     *g = (minor_graph){0};
 }
 
-/* How many steps read each minor, so that it can be freed after the last. */
-static slong *count_readers(const minor_graph *g)
+slong *minor_graph_readers(const minor_graph *g)
 {
     slong *readers = NEW(slong, g->minor_count);
     for (slong i = 0; i < g->step_count; i++)
         readers[g->steps[i].from]++;
     return readers;
-}
-
-void minors_expand_dense(fmpz_poly_t det, const minor_graph *g, const fmpz_poly_struct *entries)
-{
-    slong *readers = count_readers(g);
-    fmpz_poly_struct *minor = NEW(fmpz_poly_struct, g->minor_count);
-    for (slong i = 0; i < g->minor_count; i++)
-        fmpz_poly_init(minor + i);
-    fmpz_poly_one(minor);
-    for (slong i = 0; i < g->step_count; i++) {
-        const minor_step *step = &g->steps[i];
-        fmpz_poly_struct *to = minor + step->to, *from = minor + step->from;
-        const fmpz_poly_struct *entry = entries + step->entry;
-        slong length = FLINT_MAX(to->length, from->length + entry->length - 1);
-        /* In place and term by term: entries are short, and minors have huge coefficients. */
-        fmpz_poly_fit_length(to, length);
-        for (slong k = 0; k < entry->length && from->length; k++)
-            (step->sign > 0 ? _fmpz_vec_scalar_addmul_fmpz : _fmpz_vec_scalar_submul_fmpz)(
-                to->coeffs + k, from->coeffs, from->length, entry->coeffs + k);
-        _fmpz_poly_set_length(to, length);
-        _fmpz_poly_normalise(to);
-        if (--readers[step->from] == 0)
-            fmpz_poly_realloc(from, 0);
-    }
-    fmpz_poly_swap(det, minor + g->minor_count - 1);
-    dense_vec_free(minor, g->minor_count);
-    memory_free(readers);
 }
 
 /* How many different first symbols, unseen in earlier rows, the terms of `p` have. Terms with
@@ -220,7 +192,7 @@ static double predicted_terms(slong terms_now, double growth)
 msd_status minors_expand(fmpz_mpoly_t det, const minor_graph *g, const sparse *m, msd_error *error)
 {
     const ring *r = m->ring;
-    slong *readers = count_readers(g), held_terms = 0;
+    slong *readers = minor_graph_readers(g), held_terms = 0;
     double *growth = estimate_growth(g, m);
     fmpz_mpoly_struct *minor = NEW(fmpz_mpoly_struct, g->minor_count);
     for (slong i = 0; i < g->minor_count; i++)

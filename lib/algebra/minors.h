@@ -10,7 +10,7 @@
 
 /* minor[to] += sign * entry * minor[from] */
 typedef struct {
-    slong from, to, entry;
+    slong from, to, entry, row;
     int sign;
 } minor_step;
 
@@ -25,7 +25,12 @@ typedef struct {
 bool minor_graph_init(minor_graph *g, const sparse *m, slong most_steps);
 void minor_graph_clear(minor_graph *g);
 
-void minors_expand_dense(fmpz_poly_t det, const minor_graph *g, const fmpz_poly_struct *entries);
+/* A new array of how many steps read each minor, so that it can be freed after the last. */
+slong *minor_graph_readers(const minor_graph *g);
+
+/* minors_dense.c: in one variable. `bits` is about the length of the longest coefficient. */
+void minors_expand_dense(fmpz_poly_t det, const minor_graph *g, const fmpz_poly_struct *entries,
+                         slong bits);
 msd_status minors_expand(fmpz_mpoly_t det, const minor_graph *g, const sparse *m, msd_error *error);
 
 #endif

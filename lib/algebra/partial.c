@@ -3,6 +3,7 @@
 #include "algebra/horner.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/threads.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,41 +21,77 @@ static void multiply_by_factor(acb_poly_t series, const acb_t gap, slong power, 
     acb_poly_clear(factor);
 }
 
+/* In pairs, because each product in a row can widen a complex ball by a share of a bit. */
+static void multiply_all(acb_ptr factors, slong count, slong precision)
+{
+    for (slong stride = 1; stride < count; stride *= 2)
+        for (slong i = 0; i + stride < count; i += 2 * stride)
+            acb_mul(factors + i, factors + i, factors + i + stride, precision);
+}
+
 /* The Taylor series of den/(s - pole)^multiplicity at the pole, as a product over the other poles
  * so that nothing cancels. */
 static void cofactor_series(acb_poly_t series, const partial_fractions *f, slong index,
                             slong precision)
 {
     const root *pole = &f->poles.roots[index];
-    acb_t gap, scale;
-    acb_init(gap);
-    acb_init(scale);
-    acb_set_fmpz(scale, fmpz_poly_lead(f->den));
+    const slong room = 2 * f->poles.count + 1;
+    acb_ptr gaps = _acb_vec_init(room);
+    slong count = 1;
+    acb_set_round_fmpz(gaps, fmpz_poly_lead(f->den), precision);
     acb_poly_one(series);
     for (slong j = 0; j < f->poles.count; j++) {
         const root *other = &f->poles.roots[j];
         for (int mirrored = j == index; mirrored <= !root_is_real(other); mirrored++) {
-            (mirrored ? acb_conj : acb_set)(gap, other->value);
-            acb_sub(gap, pole->value, gap, precision);
+            acb_ptr gap = gaps + count;
+            arb_sub(acb_realref(gap), acb_realref(pole->value), acb_realref(other->value),
+                    precision);
+            (mirrored ? arb_add : arb_sub)(acb_imagref(gap), acb_imagref(pole->value),
+                                           acb_imagref(other->value), precision);
             if (pole->multiplicity == 1 && other->multiplicity == 1)
-                acb_mul(scale, scale, gap, precision);
+                count++;
             else
                 multiply_by_factor(series, gap, other->multiplicity, pole->multiplicity, precision);
         }
     }
-    acb_poly_scalar_mul(series, series, scale, precision);
-    acb_clear(gap);
-    acb_clear(scale);
+    multiply_all(gaps, count, precision);
+    acb_poly_scalar_mul(series, series, gaps, precision);
+    _acb_vec_clear(gaps, room);
 }
 
-static void numerator_series(acb_poly_t series, const partial_fractions *f, const root *pole,
-                             slong precision)
+static double log2_of_radius(const acb_t z)
 {
+    return 1 + fmax(mag_get_d_log2_approx(arb_radref(acb_realref(z))),
+                    mag_get_d_log2_approx(arb_radref(acb_imagref(z))));
+}
+
+/* Refines a pole until the numerator there has `bits` bits, or is `negligible`, and returns the
+ * precision that took. It is far higher for a mode that hardly shows, which has a zero close by. */
+static slong numerator_at_pole(acb_t value, partial_fractions *f, slong index, slong bits,
+                               const mag_t negligible)
+{
+    const root *pole = &f->poles.roots[index];
+    for (slong precision = bits + 64 + pole->lost_bits * 5 / 4;;) {
+        root_refine(&f->poles, index, precision);
+        horner(value, f->num, pole->value, precision);
+        const slong accuracy = acb_rel_accuracy_bits(value);
+        const double above_negligible = log2_of_radius(value) - mag_get_d_log2_approx(negligible);
+        if (accuracy >= bits || above_negligible <= 0)
+            return precision;
+        precision += 32 + (slong)fmin((double)(accuracy > 2 ? bits - accuracy : precision),
+                                      above_negligible);
+    }
+}
+
+static void numerator_series(acb_poly_t series, partial_fractions *f, slong index, slong bits,
+                             const mag_t negligible)
+{
+    const root *pole = &f->poles.roots[index];
     fmpz_poly_t derivative;
     acb_t value;
     fmpz_poly_init(derivative);
     acb_init(value);
-    horner(value, f->num, pole->value, precision);
+    const slong precision = numerator_at_pole(value, f, index, bits, negligible);
     acb_poly_set_acb(series, value);
     for (slong k = 1; k < FLINT_MIN(pole->multiplicity, f->num->length); k++) {
         fmpz_poly_derivative(derivative, k == 1 ? f->num : derivative);
@@ -66,21 +103,49 @@ static void numerator_series(acb_poly_t series, const partial_fractions *f, cons
     acb_clear(value);
 }
 
-/* Returns the accuracy of the least accurate residue. A residue that may be zero is measured
- * against that of the highest power, which never is. */
-static slong compute_residues(partial_fractions *f, slong index, slong precision)
+/* One attempt at every residue. Each stage is done for all poles before the next begins. */
+typedef struct {
+    partial_fractions *f;
+    slong precision;
+    acb_poly_struct *cofactors;
+    slong *accuracies;
+} residue_work;
+
+static void refine_pole(void *state, slong index)
 {
-    const root *pole = &f->poles.roots[index];
+    const residue_work *w = state;
+    root_refine(&w->f->poles, index, w->precision);
+}
+
+static void find_cofactor(void *state, slong index)
+{
+    const residue_work *w = state;
+    acb_poly_init(w->cofactors + index);
+    cofactor_series(w->cofactors + index, w->f, index, w->precision);
+}
+
+/* A residue that may be zero is measured against that of the highest power, which never is. One
+ * that decays from far below the range of a double needs no digits. */
+static void find_residues(void *state, slong index)
+{
+    enum { BELOW_DOUBLES = 1100 };
+    const residue_work *w = state;
+    const root *pole = &w->f->poles.roots[index];
     const slong m = pole->multiplicity;
-    acb_ptr residues = f->residues[index];
-    acb_poly_t above, below;
+    acb_ptr residues = w->f->residues[index];
+    acb_poly_struct *below = w->cofactors + index;
+    acb_poly_t above;
     acb_t measure;
+    mag_t negligible;
     acb_poly_init(above);
-    acb_poly_init(below);
     acb_init(measure);
-    numerator_series(above, f, pole, precision);
-    cofactor_series(below, f, index, precision);
-    acb_poly_div_series(above, above, below, m, precision);
+    mag_init(negligible);
+    const bool may_vanish = m == 1 && root_side(pole) < 0;
+    if (may_vanish)
+        acb_get_mag_lower(negligible, below->coeffs);
+    mag_mul_2exp_si(negligible, negligible, -BELOW_DOUBLES - w->precision);
+    numerator_series(above, w->f, index, w->precision, negligible);
+    acb_poly_div_series(above, above, below, m, w->precision);
     slong accuracy = WORD_MAX / 4;
     for (slong k = 0; k < m; k++) {
         acb_ptr residue = residues + m - 1 - k;
@@ -89,35 +154,43 @@ static slong compute_residues(partial_fractions *f, slong index, slong precision
             arb_zero(acb_imagref(residue));
         acb_set(measure, residue);
         if (acb_contains_zero(residue))
-            acb_add(measure, measure, residues + m - 1, precision);
+            acb_add(measure, measure, residues + m - 1, w->precision);
         accuracy = FLINT_MIN(accuracy, acb_rel_accuracy_bits(measure));
     }
+    if (may_vanish && accuracy < w->precision)
+        accuracy = (slong)fmax((double)accuracy, -BELOW_DOUBLES - log2_of_radius(residues));
+    w->accuracies[index] = accuracy;
     acb_poly_clear(above);
     acb_poly_clear(below);
     acb_clear(measure);
-    return accuracy;
+    mag_clear(negligible);
 }
 
 void partial_refine(partial_fractions *f, slong bits)
 {
+    const slong count = f->poles.count;
+    const bool threaded = f->den->length > THREADED_DEGREE;
     while (f->bits < bits && !f->frozen) {
-        slong precision = bits + f->lost_bits, accuracy = bits;
-        for (slong i = 0; i < f->poles.count; i++)
-            root_refine(&f->poles, i, precision);
-        for (slong i = 0; i < f->poles.count; i++)
-            accuracy = FLINT_MIN(accuracy, compute_residues(f, i, precision + 32));
+        residue_work w = {f, bits + f->lost_bits, NEW(acb_poly_struct, count), NEW(slong, count)};
+        work_on_each(refine_pole, &w, count, threaded);
+        work_on_each(find_cofactor, &w, count, threaded);
+        work_on_each(find_residues, &w, count, threaded);
+        slong accuracy = bits;
+        for (slong i = 0; i < count; i++)
+            accuracy = FLINT_MIN(accuracy, w.accuracies[i]);
         if (accuracy >= bits)
             f->bits = bits;
         else
-            f->lost_bits += accuracy > 2 ? bits - accuracy + 16 : precision;
+            f->lost_bits += accuracy > 2 ? bits - accuracy + 16 : w.precision;
+        memory_free(w.cofactors);
+        memory_free(w.accuracies);
     }
 }
 
 msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_poly_t den,
                         const root_set *known, msd_error *error)
 {
-    /* Evaluating the numerator near a pole cancels a few bits for each degree. */
-    *f = (partial_fractions){.lost_bits = 16 + 2 * den->length};
+    *f = (partial_fractions){.lost_bits = 32};
     fmpz_poly_init(f->num);
     fmpz_poly_init(f->den);
     fmpq_poly_init(f->quotient);

@@ -3,6 +3,7 @@
 #include "algebra/coprime.h"
 #include "algebra/horner.h"
 #include "algebra/sparse.h"
+#include "algebra/squarefree.h"
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PART_BITS = 56, SEPARATION_BITS = 20 };
+enum { PART_BITS = 56, SEPARATION_BITS = 24 };
 
 static root *add_root(root_set *set, slong multiplicity)
 {
@@ -32,7 +33,11 @@ static void root_assign(root *r, const acb_t value, const disc *home)
 
 static void add_factor(root_set *set, const fmpz_poly_t factor)
 {
+    slong count = set->factor_count;
+    fmpz_poly_struct *slope = APPEND(set->slopes, count);
     fmpz_poly_struct *copy = APPEND(set->factors, set->factor_count);
+    fmpz_poly_init(slope);
+    fmpz_poly_derivative(slope, factor);
     fmpz_poly_init(copy);
     fmpz_poly_set(copy, factor);
 }
@@ -46,6 +51,7 @@ void roots_clear(root_set *set)
     }
     memory_free(set->roots);
     dense_vec_free(set->factors, set->factor_count);
+    dense_vec_free(set->slopes, set->factor_count);
     *set = (root_set){0};
 }
 
@@ -105,68 +111,59 @@ void seeds_add_repeated_roots(seeds *s, const root_set *set)
             seeds_add_root(s, &set->roots[i]);
 }
 
-/* Gives `next` the radius, and keeps exact any part of the root that is exactly zero. */
-static void adopt(root *r, acb_t next, const mag_t radius)
+/* Keeps exact any part of the root that is exactly zero. */
+static void adopt(root *r, acb_t next)
 {
-    acb_add_error_mag(next, radius);
     if (!arb_is_zero(acb_realref(r->value)))
         arb_swap(acb_realref(r->value), acb_realref(next));
     if (!arb_is_zero(acb_imagref(r->value)))
         arb_swap(acb_imagref(r->value), acb_imagref(next));
 }
 
-/* Newton's method. Some root lies within degree * |p/p'| of any point, and if that disc is inside
- * the home disc it can only be this root. */
+/* From z, the root to `bits` bits. p'/p is the sum of 1/(z - r) over all roots r, and the others
+ * are outside the home disc. So the root is z - p/(p' - pull p), with a bound on their pull. */
+static void newton_step(root_set *set, root *r, slong bits)
+{
+    const fmpz_poly_struct *p = set->factors + r->factor;
+    acb_ptr z = _acb_vec_init(4), value = z + 1, slope = z + 2, pull = z + 3;
+    mag_t room, bound;
+    mag_init(room);
+    mag_init(bound);
+    acb_set_round(z, r->value, bits + 4);
+    acb_get_mid(z, z);
+    horner_accurately(slope, set->slopes + r->factor, z, bits + 16, &r->lost_bits);
+    horner(value, p, z, 2 * bits + r->lost_bits + 64);
+
+    acb_sub(pull, z, r->home.centre, 64);
+    acb_get_mag(room, pull);
+    mag_sub_lower(room, r->home.radius, room);
+    mag_set_ui(bound, (ulong)fmpz_poly_degree(p) - 1);
+    mag_div(bound, bound, room);
+    acb_zero(pull);
+    acb_add_error_mag(pull, bound);
+
+    acb_submul(slope, pull, value, bits + 32);
+    acb_div(value, value, slope, bits + 32);
+    acb_sub(z, z, value, 2 * bits + 32);
+    adopt(r, z);
+    _acb_vec_clear(z, 4);
+    mag_clear(room);
+    mag_clear(bound);
+}
+
 void root_refine(root_set *set, slong index, slong bits)
 {
     root *r = &set->roots[index];
-    if (acb_rel_accuracy_bits(r->value) >= bits)
-        return;
-    const fmpz_poly_struct *p = set->factors + r->factor;
-    fmpz_poly_t derivative;
-    acb_t z, step, slope;
-    mag_t radius, reach;
-    fmpz_poly_init(derivative);
-    acb_init(z);
-    acb_init(step);
-    acb_init(slope);
-    mag_init(radius);
-    mag_init(reach);
-    fmpz_poly_derivative(derivative, p);
-    acb_get_mid(z, r->value);
-
-    slong known = FLINT_MAX(acb_rel_accuracy_bits(r->value), 32), lost = 0;
-    for (slong goal = bits + 32; acb_rel_accuracy_bits(r->value) < bits;) {
-        slong next = FLINT_MIN(2 * known, goal), gain = FLINT_MAX(next - known, 0) + 16;
-        slong precision = gain + lost;
-        horner_accurately(slope, derivative, z, gain, &precision);
-        if (!acb_is_exact(slope))
-            lost = precision - acb_rel_accuracy_bits(slope);
-        horner(step, p, z, next + lost + 64);
-        acb_div(step, step, slope, gain + 16);
-
-        acb_get_mag(radius, step);
-        mag_mul_ui(radius, radius, (ulong)fmpz_poly_degree(p));
-        acb_sub(slope, z, r->home.centre, 64);
-        acb_get_mag(reach, slope);
-        mag_add(reach, reach, radius);
-        if (known >= bits && mag_cmp(reach, r->home.radius) <= 0) {
-            acb_set(slope, z);
-            adopt(r, slope, radius);
-        }
-        if (known >= goal)
-            goal += 64;
-        if (acb_is_finite(step))
-            acb_sub(z, z, step, next + 16);
-        acb_get_mid(z, z);
-        known = next;
+    while (acb_rel_accuracy_bits(r->value) < bits) {
+        /* A step doubles the bits beyond those that the root shares with its neighbours. */
+        const double shared = log2(cabs(root_to_complex(r))) +
+                              log2((double)set->factors[r->factor].length) -
+                              mag_get_d_log2_approx(r->home.radius);
+        const slong half = (bits + (slong)shared) / 2 + 10;
+        if (half < bits)
+            root_refine(set, index, half);
+        newton_step(set, r, FLINT_MIN(acb_rel_accuracy_bits(r->value), half));
     }
-    fmpz_poly_clear(derivative);
-    acb_clear(z);
-    acb_clear(step);
-    acb_clear(slope);
-    mag_clear(radius);
-    mag_clear(reach);
 }
 
 bool root_satisfies(root_set *set, slong index, const fmpz_poly_t p)
@@ -361,12 +358,7 @@ msd_status roots_find(root_set *set, const fmpz_poly_t p, const root_set *known,
         extreme_root_exponent(rest, rest->length - 1) > LARGEST_EXPONENT) {
         status = FAIL(error, MSD_LIMIT, "a root's size is outside the limit of 1e-300 to 1e300");
     } else if (rest->length > 1) {
-        fmpz_poly_derivative(common, rest);
-        dense_gcd(common, rest, common);
-        if (common->length == 1)
-            fmpz_poly_factor_insert(parts, rest, 1);
-        else
-            fmpz_poly_factor_squarefree(parts, rest);
+        squarefree_factors(parts, rest);
     }
     for (slong i = 0; i < parts->num && !status; i++)
         status = add_squarefree(set, parts->p + i, parts->exp[i], known, guesses, error);

@@ -11,13 +11,14 @@ typedef struct {
     acb_t value;
     disc home;
     slong factor, multiplicity;
+    slong lost_bits; /* to cancellation in the slope there, once it has been refined */
 } root;
 
 /* Only the roots with no negative imaginary part are held, by rising modulus. The factors are
  * squarefree and pairwise coprime. Start from {0}. */
 typedef struct {
     root *roots;
-    fmpz_poly_struct *factors;
+    fmpz_poly_struct *factors, *slopes;
     slong count, factor_count;
 } root_set;
 

@@ -38,3 +38,26 @@ void work_in_parallel(void (*work)(void *), void *data, size_t threads)
     while (started > 0)
         pthread_join(helpers[--started], NULL);
 }
+
+typedef struct {
+    void (*work)(void *, slong);
+    void *data;
+    slong count;
+    atomic_long next;
+} index_queue;
+
+static void take_indices(void *state)
+{
+    index_queue *q = state;
+    for (slong i; (i = atomic_fetch_add(&q->next, 1)) < q->count;)
+        q->work(q->data, i);
+}
+
+void work_on_each(void (*work)(void *, slong), void *data, slong count, bool long_enough)
+{
+    enum { MOST_WORTH_STARTING = 16 };
+    index_queue q = {work, data, count, 0};
+    const size_t cores = long_enough ? thread_count(0) : 1;
+    work_in_parallel(take_indices, &q,
+                     FLINT_MIN(cores, (size_t)FLINT_MIN(count, MOST_WORTH_STARTING)));
+}

@@ -1,5 +1,6 @@
 #include "system/characteristic.h"
 
+#include "algebra/band_seeds.h"
 #include "algebra/coprime.h"
 #include "algebra/determinant.h"
 #include "system/settle.h"
@@ -96,6 +97,15 @@ static void warn_of_rounding(const msd_system *system)
                    "model");
 }
 
+static void guess_poles(seeds *guesses, const msd_system *system, slong degree)
+{
+    sparse p;
+    system_matrix(&p, system, 0);
+    if (!seeds_add_band_roots(guesses, &p, degree))
+        system_add_eigenvalues(guesses, system);
+    sparse_clear(&p);
+}
+
 static msd_status find_poles(msd_system *system, const ratfn *characteristic, msd_error *error)
 {
     /* With few distinct roots, the root finder starts from cold faster than LAPACK can seed it. */
@@ -106,7 +116,7 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     seeds guesses = {0};
 
     if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))
-        system_add_eigenvalues(&guesses, system);
+        guess_poles(&guesses, system, fmpz_poly_degree(p));
     msd_status status = roots_find(&system->poles, p, NULL, &guesses, error);
     system->has_poles = !status;
     warn_of_rounding(system);

@@ -41,8 +41,8 @@ refused() {
     ! sanitized || skip 'it needs a cap on address space'
     network symbolic 11 >chain.msd
     fails 3 'out of memory' capped 300000 msd-tf chain.msd
-    network chain 100 >chain.msd
-    fails 3 'out of memory' capped 150000 timeout 60 msd-poles chain.msd
+    network grid 10 >grid.msd
+    fails 3 'out of memory' capped 150000 timeout 60 msd-poles grid.msd
 }
 
 @test "rows stream" {

@@ -124,10 +124,10 @@ static double bisect(const cross_product *p, bracket b)
 static double gain_at(const msd_frequency *f, double omega)
 {
     acb_ptr s = _acb_vec_init(3), above = s + 1, below = s + 2;
-    slong precision = 128;
+    slong lost_bits = 0;
     arb_set_d(acb_imagref(s), omega);
-    horner_accurately(above, f->num, s, 90, &precision);
-    horner_accurately(below, f->den, s, 90, &precision);
+    horner_accurately(above, f->num, s, 90, &lost_bits);
+    horner_accurately(below, f->den, s, 90, &lost_bits);
     acb_div(above, above, below, 128);
     acb_abs(acb_realref(s), above, 128);
     const double gain = ball_to_double(acb_realref(s));
@@ -169,13 +169,13 @@ static msd_status solve_peak(msd_frequency *f, const fmpz_poly_t above, const fm
     fmpz_poly_init(other);
     fmpz_poly_derivative(slope, above);
     fmpz_poly_derivative(other, below);
-    const cross_product turning = {{slope, below, other, above}};
+    const cross_product level = {{slope, below, other, above}};
     g->peak_gain = fabs(g->dc_gain);
     g->peak_omega = 0;
     root_set turns = {0};
     msd_status status = MSD_OK;
-    if (!screen_peak(f, &turning)) {
-        cross_expand(slope, &turning);
+    if (!screen_peak(f, &level)) {
+        cross_expand(slope, &level);
         remove_shared_roots(slope, above);
         remove_shared_roots(slope, below);
         status = find_roots_in_x(&turns, slope, f, error);

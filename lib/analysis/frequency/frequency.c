@@ -25,25 +25,38 @@ double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den)
     return ratio_to_double(num->coeffs, den->coeffs);
 }
 
+/* atan2l, but for the last digits, in a third of the time. */
+static double angle_to(long double x, long double y)
+{
+    const long double size = fabsl(x) + fabsl(y);
+    return atan2((double)(y / size), (double)(x / size));
+}
+
 /* The angle of the product of (1 - s/root), and of s for a root at 0, rising from omega = 0. With
  * `on_root`, omega is exactly one of them, which is then half-way through its swing. */
-static double angle_of_roots(const root_set *set, double omega, bool on_root)
+static double angle_of_roots(const turning_list *list, double omega, bool on_root)
 {
     double sum = 0;
-    for (slong i = 0; i < set->count; i++) {
-        const root *r = &set->roots[i];
-        double re = creal(root_to_complex(r)), angle;
-        long double im = float_to_long_double(arb_midref(acb_imagref(r->value)));
-        long double along = (long double)re * re + (im - omega) * (im + omega);
-        if (root_is_real(r))
-            angle = re == 0 ? PI / 2 : atan(-omega / re);
-        else if (re != 0)
-            angle = (double)atan2l(-2.0L * omega * re, along);
+    FOR_EACH (const turning, r, list->items, list->count) {
+        const long double along = (long double)r->re * r->re + (r->im - omega) * (r->im + omega);
+        double angle;
+        if (r->im == 0)
+            angle = r->re == 0 ? PI / 2 : atan(-omega / r->re);
+        else if (r->re != 0)
+            angle = angle_to(along, -2.0L * omega * r->re);
         else
-            angle = on_root && (double)im == omega ? PI / 2 : along < 0 ? PI : 0;
+            angle = on_root && (double)r->im == omega ? PI / 2 : along < 0 ? PI : 0;
         sum += angle * (double)r->multiplicity;
     }
     return sum * (180 / PI);
+}
+
+static void list_turnings(turning_list *list, const root_set *set)
+{
+    FOR_EACH (const root, r, set->roots, set->count)
+        *APPEND(list->items, list->count) =
+            (turning){float_to_long_double(arb_midref(acb_imagref(r->value))),
+                      creal(root_to_complex(r)), r->multiplicity};
 }
 
 static void deliver(double *result, double value)
@@ -70,14 +83,14 @@ void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, 
         value = isfinite(size) ? size * cexp(I * at.phase) : value;
     } else if (omega >= 0 && isfinite(omega)) {
         acb_ptr work = _acb_vec_init(3), s = work, above = work + 1, below = work + 2;
-        slong precision = 128 + 2 * f->den->length;
+        slong lost_bits = f->den->length;
         arb_set_d(acb_imagref(s), omega);
-        horner_accurately(above, f->num, s, 90, &precision);
-        horner_accurately(below, f->den, s, 90, &precision);
+        horner_accurately(above, f->num, s, 90, &lost_bits);
+        horner_accurately(below, f->den, s, 90, &lost_bits);
         if (!fmpz_poly_is_zero(f->num))
             angle = (fmpz_sgn(lowest_term(f->num)) != fmpz_sgn(lowest_term(f->den)) ? -180 : 0) +
-                    angle_of_roots(&f->zeros, omega, acb_is_zero(above)) -
-                    angle_of_roots(&f->poles, omega, acb_is_zero(below));
+                    angle_of_roots(&f->zero_turns, omega, acb_is_zero(above)) -
+                    angle_of_roots(&f->pole_turns, omega, acb_is_zero(below));
         size = INFINITY;
         if (!acb_is_zero(below)) {
             acb_div(above, above, below, 128);
@@ -204,6 +217,8 @@ msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *tran
         msd_frequency_free(f);
         return status;
     }
+    list_turnings(&f->pole_turns, &f->poles);
+    list_turnings(&f->zero_turns, &f->zeros);
     make_grid(f);
     *frequency = f;
     return MSD_OK;
@@ -299,6 +314,8 @@ void msd_frequency_free(msd_frequency *frequency)
     roots_clear(&frequency->poles);
     roots_clear(&frequency->zeros);
     memory_free(frequency->grid);
+    memory_free(frequency->pole_turns.items);
+    memory_free(frequency->zero_turns.items);
     memory_free(frequency->margins[0].items);
     memory_free(frequency->margins[1].items);
     memory_free(frequency);

@@ -12,10 +12,23 @@ typedef struct {
     slong count;
 } margin_list;
 
+/* A root in plain numbers, for the turn that it gives the phase. */
+typedef struct {
+    long double im;
+    double re;
+    slong multiplicity;
+} turning;
+
+typedef struct {
+    turning *items;
+    slong count;
+} turning_list;
+
 struct msd_frequency {
     msd_transfer *transfer;
     fmpz_poly_t num, den;
     root_set poles, zeros;
+    turning_list pole_turns, zero_turns;
     msd_gains gains;
     double *grid;
     slong grid_count;

@@ -1,5 +1,6 @@
 #include "format/report/report.h"
 
+#include "base/digits.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -154,8 +155,8 @@ json_t *report_pair(msd_report *report, const char *key, const char *input, cons
 
 void csv_number(text *out, double value, char separator)
 {
-    if (isnan(value))
-        text_add_bytes(out, &separator, 1);
-    else
-        text_printf(out, "%.15g%c", value + 0.0, separator);
+    if (!isnan(value))
+        text_add_15_digits(out, value + 0.0);
+    *text_reserve(out, 1) = separator;
+    text_truncate(out, out->length + 1);
 }

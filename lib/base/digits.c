@@ -1,0 +1,127 @@
+/* Products of whole words scale a double to 15 digits and a fraction. Only a value that is nearly a
+ * tie, or of an unusual size, is left to printf. */
+#include "base/digits.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { DIGITS = 15 };
+
+static const ulong POWERS_OF_FIVE[] = {1,
+                                       5,
+                                       25,
+                                       125,
+                                       625,
+                                       3125,
+                                       15625,
+                                       78125,
+                                       390625,
+                                       1953125,
+                                       9765625,
+                                       48828125,
+                                       244140625,
+                                       1220703125,
+                                       6103515625,
+                                       30517578125,
+                                       152587890625,
+                                       762939453125,
+                                       3814697265625,
+                                       19073486328125,
+                                       95367431640625,
+                                       476837158203125,
+                                       2384185791015625,
+                                       11920928955078125,
+                                       59604644775390625,
+                                       298023223876953125,
+                                       1490116119384765625,
+                                       7450580596923828125};
+
+/* The whole number nearest to bits 2^twos 10^tens, or 0 if rounding leaves that in doubt. */
+static ulong scale_by_ten(ulong bits, int twos, int tens)
+{
+    for (int step; (step = FLINT_MIN(tens, 27)) > 0; tens -= step) {
+        const int spare = __builtin_clzl(POWERS_OF_FIVE[step]);
+        ulong high, low;
+        umul_ppmm(high, low, bits, POWERS_OF_FIVE[step] << spare);
+        (void)low;
+        bits = high;
+        twos += FLINT_BITS - spare + step;
+    }
+    const ulong half = UWORD(1) << (-twos - 1), fraction = bits & (2 * half - 1);
+    return fraction + 2 >= half && fraction <= half ? 0 : (bits >> -twos) + (fraction > half);
+}
+
+/* size = digits 10^(exponent - 14), or 0 is returned. */
+static ulong round_to_digits(int *exponent, double size)
+{
+    if (!(size >= 1e-39 && size < 1e14))
+        return 0;
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    const int twos = (int)(bits >> 52) - 1023;
+    /* This is the exponent or one less. */
+    *exponent = (int)(twos * 0.30103 + 100) - 100;
+    for (;; ++*exponent) {
+        const ulong digits =
+            scale_by_ten(bits << 11 | UWORD(1) << 63, twos - 63, DIGITS - 1 - *exponent);
+        if (digits < 1000000000000000)
+            return digits;
+    }
+}
+
+static void write_two(char *out, uint32_t value)
+{
+#define DECADE(tens) \
+    tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+    static const char pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
+        DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
+    memcpy(out, pairs + 2 * (size_t)value, 2);
+}
+
+static void write_eight(char *out, uint32_t value)
+{
+    const uint32_t high = value / 10000, low = value % 10000;
+    write_two(out, high / 100);
+    write_two(out + 2, high % 100);
+    write_two(out + 4, low / 100);
+    write_two(out + 6, low % 100);
+}
+
+void text_add_15_digits(text *t, double value)
+{
+    int exponent = 0;
+    const ulong digits = round_to_digits(&exponent, fabs(value));
+    if (!digits) {
+        text_printf(t, "%.15g", value);
+        return;
+    }
+    char *out = text_reserve(t, 32);
+    *out = '-';
+    out += value < 0;
+
+    /* Zeros and digits are written one place too far right, and those before the point move back.
+     */
+    const bool scientific = exponent < -4;
+    const int zeros = scientific || exponent >= 0 ? 0 : -exponent;
+    memset(out, '0', 4);
+    write_eight(out + zeros, (uint32_t)(digits / 100000000));
+    write_eight(out + zeros + 8, (uint32_t)(digits % 100000000));
+    char moved = '.';
+    for (int k = FLINT_MAX(exponent, 0) + 1; k >= 0; k--) {
+        const char here = out[k];
+        out[k] = moved;
+        moved = here;
+    }
+    out += zeros + DIGITS + 1;
+    while (out[-1] == '0')
+        out--;
+    out -= out[-1] == '.';
+    if (scientific) {
+        *out++ = 'e';
+        *out++ = '-';
+        write_two(out, (uint32_t)-exponent);
+        out += 2;
+    }
+    text_truncate(t, (size_t)(out - t->data));
+}

@@ -1,0 +1,10 @@
+/* Doubles as text, for rows by the million. */
+#ifndef BASE_DIGITS_H
+#define BASE_DIGITS_H
+
+#include "base/text.h"
+
+/* As "%.15g" would, but sooner. */
+void text_add_15_digits(text *t, double value);
+
+#endif
