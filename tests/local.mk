@@ -11,6 +11,7 @@ UNIT_TESTS = \
 	tests/unit/model \
 	tests/unit/language \
 	tests/unit/large \
+	tests/unit/shortcuts \
 	tests/unit/system \
 	tests/unit/signal \
 	tests/unit/stability \
@@ -65,6 +66,8 @@ tests_unit_language_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_language_LDADD = $(UNIT_LDADD)
 tests_unit_large_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_large_LDADD = $(UNIT_LDADD)
+tests_unit_shortcuts_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_shortcuts_LDADD = $(UNIT_LDADD)
 tests_unit_system_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_system_LDADD = $(UNIT_LDADD)
 tests_unit_signal_CPPFLAGS = $(UNIT_CPPFLAGS)

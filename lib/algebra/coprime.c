@@ -13,6 +13,11 @@ void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, c
     ulong *prefix = NEW(ulong, r->count + 1);
     slong previous_count = 0;
     prefix[0] = 1;
+    ulong *values = NEW(ulong, r->count);
+    for (slong v = 0; v < r->count; v++) {
+        uint64_t state = seed + 7919 * (uint64_t)v;
+        values[v] = v ? random_next(&state) >> 3 : 1;
+    }
     nmod_poly_zero(image);
     for (slong i = 0; i < p->length; i++) {
         slong count = monomial_factors(factors, p, i, r), k = 0;
@@ -20,8 +25,7 @@ void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, c
                factors[k].exponent == previous[k].exponent)
             k++;
         for (; k < count; k++) {
-            uint64_t state = seed + 7919 * (uint64_t)factors[k].variable;
-            ulong value = factors[k].variable ? random_next(&state) >> 3 : 1;
+            ulong value = values[factors[k].variable];
             if (factors[k].exponent > 1 && value > 1)
                 value = nmod_pow_ui(value, factors[k].exponent, mod);
             prefix[k + 1] = nmod_mul(prefix[k], value, mod);
@@ -36,6 +40,7 @@ void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, c
     memory_free(factors);
     memory_free(previous);
     memory_free(prefix);
+    memory_free(values);
 }
 
 /* Whether the highest or the lowest power of s has a coefficient of one term. A factor of `p`

@@ -10,7 +10,7 @@ void math_pool_clear(math_pool *p)
 {
     for (slong i = 0; i < p->count; i++) {
         math *m = p->nodes[i];
-        if (m->kind == MATH_POLY)
+        if (m->kind == MATH_POLY && !m->borrowed)
             fmpz_mpoly_clear(m->poly, m->ring->ctx);
         memory_free(m->text);
         memory_free(m);
@@ -136,18 +136,39 @@ const math *math_poly(math_pool *p, const fmpz_mpoly_t poly, const ring *r)
     return m;
 }
 
+static const math *borrowed_poly(math_pool *p, const fmpz_mpoly_t poly, const ring *r)
+{
+    math *m = node(p, MATH_POLY, NULL, NULL, NULL);
+    m->ring = r;
+    m->borrowed = true;
+    *m->poly = *poly;
+    return m;
+}
+
 static bool is_one(const math *m)
 {
     return !m || (m->kind == MATH_NUMBER && !strcmp(m->text, "1")) ||
            (m->kind == MATH_POLY && fmpz_mpoly_is_one(m->poly, m->ring->ctx));
 }
 
-const math *math_fraction(math_pool *p, const ratfn *f)
+typedef const math *poly_maker(math_pool *p, const fmpz_mpoly_t poly, const ring *r);
+
+static const math *fraction_by(poly_maker *make, math_pool *p, const ratfn *f)
 {
-    const math *above = math_poly(p, f->num, f->ring);
+    const math *above = make(p, f->num, f->ring);
     return fmpz_mpoly_is_one(f->den, f->ring->ctx)
                ? above
-               : node(p, MATH_QUOTIENT, NULL, above, math_poly(p, f->den, f->ring));
+               : node(p, MATH_QUOTIENT, NULL, above, make(p, f->den, f->ring));
+}
+
+const math *math_fraction(math_pool *p, const ratfn *f)
+{
+    return fraction_by(math_poly, p, f);
+}
+
+const math *math_borrowed_fraction(math_pool *p, const ratfn *f)
+{
+    return fraction_by(borrowed_poly, p, f);
 }
 
 /* 1 - a T, not -T a + 1. */

@@ -29,6 +29,7 @@ typedef struct math {
     fmpz_mpoly_t poly;
     const ring *ring;                  /* must outlast the node */
     const struct math *const *symbols; /* as the pool's */
+    bool borrowed;                     /* `poly` is another's to free */
 } math;
 
 /* Start from {0}. */
@@ -61,6 +62,9 @@ const math *math_poly(math_pool *p, const fmpz_mpoly_t poly, const ring *r);
 
 /* The numerator over the denominator, just as they stand. */
 const math *math_fraction(math_pool *p, const ratfn *f);
+
+/* The same with no copy of `f`, which must outlast the pool. */
+const math *math_borrowed_fraction(math_pool *p, const ratfn *f);
 
 /* The same as one would write a coefficient: a sign in front, and a positive term first. */
 const math *math_ratio(math_pool *p, const ratfn *f);

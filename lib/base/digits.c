@@ -6,63 +6,43 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { DIGITS = 15 };
+enum { DIGITS = 15, MOST_FIVES = 27, ROOM = 32 };
 
-static const ulong POWERS_OF_FIVE[] = {1,
-                                       5,
-                                       25,
-                                       125,
-                                       625,
-                                       3125,
-                                       15625,
-                                       78125,
-                                       390625,
-                                       1953125,
-                                       9765625,
-                                       48828125,
-                                       244140625,
-                                       1220703125,
-                                       6103515625,
-                                       30517578125,
-                                       152587890625,
-                                       762939453125,
-                                       3814697265625,
-                                       19073486328125,
-                                       95367431640625,
-                                       476837158203125,
-                                       2384185791015625,
-                                       11920928955078125,
-                                       59604644775390625,
-                                       298023223876953125,
-                                       1490116119384765625,
-                                       7450580596923828125};
+#define FOUR_POWERS(first) \
+    UWORD(1) * (first), UWORD(5) * (first), UWORD(25) * (first), UWORD(125) * (first)
+static const ulong POWERS_OF_FIVE[MOST_FIVES + 1] = {FOUR_POWERS(1),
+                                                     FOUR_POWERS(625),
+                                                     FOUR_POWERS(390625),
+                                                     FOUR_POWERS(244140625),
+                                                     FOUR_POWERS(152587890625),
+                                                     FOUR_POWERS(95367431640625),
+                                                     FOUR_POWERS(59604644775390625)};
 
 /* The whole number nearest to bits 2^twos 10^tens, or 0 if rounding leaves that in doubt. */
-static ulong scale_by_ten(ulong bits, int twos, int tens)
+static inline ulong scale_by_ten(ulong bits, int twos, int tens)
 {
-    for (int step; (step = FLINT_MIN(tens, 27)) > 0; tens -= step) {
-        const int spare = __builtin_clzl(POWERS_OF_FIVE[step]);
+    for (int step; (step = FLINT_MIN(tens, MOST_FIVES)) > 0; tens -= step) {
+        const int length = (step * 2378 >> 10) + 1; /* of 5^step, in bits */
         ulong high, low;
-        umul_ppmm(high, low, bits, POWERS_OF_FIVE[step] << spare);
+        umul_ppmm(high, low, bits, POWERS_OF_FIVE[step] << (FLINT_BITS - length));
         (void)low;
         bits = high;
-        twos += FLINT_BITS - spare + step;
+        twos += length + step;
     }
     const ulong half = UWORD(1) << (-twos - 1), fraction = bits & (2 * half - 1);
-    return fraction + 2 >= half && fraction <= half ? 0 : (bits >> -twos) + (fraction > half);
+    return half - fraction <= 2 ? 0 : (bits >> -twos) + (fraction > half);
 }
 
 /* size = digits 10^(exponent - 14), or 0 is returned. */
-static ulong round_to_digits(int *exponent, double size)
+static inline ulong round_to_digits(int *exponent, double size)
 {
     if (!(size >= 1e-39 && size < 1e14))
         return 0;
     uint64_t bits;
     memcpy(&bits, &size, sizeof bits);
     const int twos = (int)(bits >> 52) - 1023;
-    /* This is the exponent or one less. */
-    *exponent = (int)(twos * 0.30103 + 100) - 100;
-    for (;; ++*exponent) {
+    /* twos log10(2), rounded down, is the exponent or one less. */
+    for (*exponent = ((twos * 78913 + (64 << 18)) >> 18) - 64;; ++*exponent) {
         const ulong digits =
             scale_by_ten(bits << 11 | UWORD(1) << 63, twos - 63, DIGITS - 1 - *exponent);
         if (digits < 1000000000000000)
@@ -70,7 +50,7 @@ static ulong round_to_digits(int *exponent, double size)
     }
 }
 
-static void write_two(char *out, uint32_t value)
+static inline void write_two(char *out, uint32_t value)
 {
 #define DECADE(tens) \
     tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
@@ -79,7 +59,7 @@ static void write_two(char *out, uint32_t value)
     memcpy(out, pairs + 2 * (size_t)value, 2);
 }
 
-static void write_eight(char *out, uint32_t value)
+static inline void write_eight(char *out, uint32_t value)
 {
     const uint32_t high = value / 10000, low = value % 10000;
     write_two(out, high / 100);
@@ -88,20 +68,19 @@ static void write_eight(char *out, uint32_t value)
     write_two(out + 6, low % 100);
 }
 
-void text_add_15_digits(text *t, double value)
+void text_add_15_digits(text *t, double value, char after)
 {
     int exponent = 0;
     const ulong digits = round_to_digits(&exponent, fabs(value));
     if (!digits) {
-        text_printf(t, "%.15g", value);
+        text_printf(t, "%.15g%c", value, after);
         return;
     }
-    char *out = text_reserve(t, 32);
+    char *out = t->length + ROOM < t->capacity ? t->data + t->length : text_reserve(t, ROOM);
     *out = '-';
     out += value < 0;
 
-    /* Zeros and digits are written one place too far right, and those before the point move back.
-     */
+    /* The digits are written one place too far right, and those before the point move back. */
     const bool scientific = exponent < -4;
     const int zeros = scientific || exponent >= 0 ? 0 : -exponent;
     memset(out, '0', 4);
@@ -123,5 +102,7 @@ void text_add_15_digits(text *t, double value)
         write_two(out, (uint32_t)-exponent);
         out += 2;
     }
-    text_truncate(t, (size_t)(out - t->data));
+    *out++ = after;
+    *out = '\0';
+    t->length = (size_t)(out - t->data);
 }

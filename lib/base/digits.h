@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* As "%.15g" would, but sooner. */
-void text_add_15_digits(text *t, double value);
+/* As "%.15g%c" would, but sooner. */
+void text_add_15_digits(text *t, double value, char after);
 
 #endif

@@ -44,11 +44,14 @@ typedef struct {
     void *data;
     slong count;
     atomic_long next;
+    pthread_t caller;
 } index_queue;
 
 static void take_indices(void *state)
 {
     index_queue *q = state;
+    if (q->count > 0 && pthread_equal(pthread_self(), q->caller))
+        q->work(q->data, 0);
     for (slong i; (i = atomic_fetch_add(&q->next, 1)) < q->count;)
         q->work(q->data, i);
 }
@@ -56,7 +59,7 @@ static void take_indices(void *state)
 void work_on_each(void (*work)(void *, slong), void *data, slong count, bool long_enough)
 {
     enum { MOST_WORTH_STARTING = 16 };
-    index_queue q = {work, data, count, 0};
+    index_queue q = {work, data, count, 1, pthread_self()};
     const size_t cores = long_enough ? thread_count(0) : 1;
     work_in_parallel(take_indices, &q,
                      FLINT_MIN(cores, (size_t)FLINT_MIN(count, MOST_WORTH_STARTING)));

@@ -12,7 +12,7 @@ size_t thread_count(size_t jobs);
 void work_in_parallel(void (*work)(void *), void *data, size_t threads);
 
 /* Calls `work` once for each index below `count`: on every core if the job is `long_enough` to
- * pay for threads, and otherwise in order. */
+ * pay for threads, and otherwise in order. This thread takes index 0. */
 void work_on_each(void (*work)(void *, slong), void *data, slong count, bool long_enough);
 
 #endif

@@ -123,6 +123,14 @@ def against_numpy() -> Outcome:
     return Outcome(measure("msd-poles", path), theirs, same_poles(path, poles, 1e-7))
 
 
+def against_state_space() -> Outcome:
+    theirs = python_peer(CONTROL_PYTHON, "slycot", "control_frequency", 200)
+    ours = measure("msd-freq", model("chain", 200), "--from=0.01", "--to=100", "--samples=1000", "--format=json")
+    response = ours.json()["responses"][0]
+    gains = zip([response["peak_gain"], *response["samples"]["gain"]], theirs.json()["answer"], strict=True)
+    return Outcome(ours, theirs, all(abs(a / b - 1) < 1e-6 for a, b in gains))
+
+
 def against_mpsolve(kind: str) -> Outcome:
     path = model(kind, 100)
     den = answer_of("msd-tf", "--numeric", path)["transfer_functions"][0]["den"]
@@ -233,6 +241,35 @@ for i in 1..100; mass 1 at x[i]; damper 0.01 from x[i] to ground; end
 for i in 2..100; force (x[i-1] - x[i]) + (x[i-1] - x[i])^3 on x[i] - x[i-1]; end"""
 
 
+def shaken(examples: Path, rows: int) -> Path:
+    """A log of one mass under a sweep of frequencies."""
+    path = Path(f"shaken-{rows}.csv")
+    with path.open("w") as stream:
+        subprocess.run(["msd-sim", examples / "one-mass.msd", "--drive=sin(3*t + 20*sin(t/9))", "--dt=0.01",
+                        f"--until={rows // 100}"], stdout=stream, check=True)
+    return path
+
+
+def growing_jobs(examples: Path) -> list[tuple[str, int, Callable[[int], list[object]]]]:
+    """Each has a usual size, and is run at that and at ten times it."""
+    car, mass = examples / "quarter-car.msd", examples / "one-mass.msd"
+    return [
+        ("msd-poles, masses", 50, lambda n: ["msd-poles", model("chain", n)]),
+        ("msd-step to CSV, rows", 10**6, lambda n: sample_command(car, n)),
+        ("msd-sim --save, rows", 10**6, lambda n: [
+            "msd-sim", mass, "--dt=1e-5", f"--until={n // 10**5}", "--save=rows.mat"]),
+        ("msd-sim, stick-slip, seconds", 10**4, lambda n: [
+            "msd-sim", examples / "stick-slip.msd", f"--until={n}", "--dt=1"]),
+        ("msd-sim --plot, rows", 10**5, lambda n: [
+            "msd-sim", mass, "--dt=1e-4", f"--until={n // 10**4}", "--plot=rows.png"]),
+        ("msd-tune, rows of a drive", 10**3, lambda n: [
+            "msd-tune", mass, f"--drive=@{shaken(examples, n)}:f", "--vary=b=0.1:10", "--minimize=peak(x) + b/50"]),
+        ("msd-fit, rows", 10**4, lambda n: ["msd-fit", mass, shaken(examples, n), "--fit=m,b,k"]),
+        ("msd-draw, masses", 100, lambda n: ["msd-draw", model("chain", n), "--plot=chain.svg"]),
+        ("msd-report, masses", 10, lambda n: ["msd-report", model("chain", n), "--save=chain.html"]),
+    ]
+
+
 def compare(title: str, target: float, job: Callable[[], Outcome]) -> bool:
     try:
         o = job()
@@ -254,14 +291,15 @@ def alone(title: str, *command: object) -> None:
 def run_all(program: Path, examples: Path, word: str) -> bool:
     car = examples / "quarter-car.msd"
     comparisons: list[tuple[str, float, Callable[[], Outcome]]] = [
-        ("msd-tf, symbolic 10 / PARI", 5, against_pari),
+        ("msd-tf, symbolic 10 / PARI", 8, against_pari),
         ("msd-tf, symbolic 6 / SymPy", 50, against_sympy),
-        ("msd-poles, chain 500 / NumPy", 1 / 3, against_numpy),
+        ("msd-poles, chain 500 / NumPy", 1, against_numpy),
+        ("msd-freq, chain 200 / python-control", 3, against_state_space),
         ("msd-poles, chain 100 / MPSolve", 4, partial(against_mpsolve, "chain")),
         ("msd-poles, mirror 100 / MPSolve", 1.5, partial(against_mpsolve, "mirror")),
         ("msd-modes, beam 2000 / SciPy", 0.1, against_eigh),
         ("msd-freq, beam 2000 / SciPy", 0.1, against_splu),
-        ("1e6 samples to CSV / SciPy", 20, partial(samples_to_csv, car)),
+        ("1e6 samples to CSV / SciPy", 60, partial(samples_to_csv, car)),
         ("1e6 samples to an array / SciPy", 1000, partial(samples_to_array, car, program)),
         ("msd-sweep, 1e5 points / python-control", 1000, partial(against_control, car)),
         ("msd-step --check, cold / Octave", 10, partial(against_octave, examples / "one-mass.msd")),
@@ -278,6 +316,8 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
     ]
     singles: list[tuple[str, list[object]]] = [
         ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)]),
+        ("msd-step, chain 500", ["msd-step", model("chain", 500)]),
+        ("msd-poles, 1/(s + 1)^10000", ["msd-poles", "-e", "1/(s + 1)^10000"]),
         ("design: msd-tune, absorber", ["msd-tune", "-e", ABSORBER, "--vary=k=0.01:0.1", "--vary=b=0.001:0.05",
                                         "--minimize=peak_gain(x)"]),
         ("design: 1e5 points under sqrt and pi", ["msd-sweep", "-e", "param w = 2*pi*sqrt(k); 1/(s^2 + z*w*s + w^2)",
@@ -289,8 +329,9 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
     singles.append(("msd-sim, beam 2000", ["msd-sim", model("beam", 2000), "--until=10", "--dt=0.01"]))
     for tool in "msd-modes", "msd-freq --samples=1000", "msd-sim --until=1000 --dt=1":
         singles.append((f"{tool.split()[0]}, chain 2000", [*tool.split(), model("chain", 2000)]))
-    singles += [(f"growth: msd-poles, chain {n}", ["msd-poles", model("chain", n)]) for n in (50, 100, 200, 500)]
-    singles += [(f"growth: 1e{k} samples to CSV", sample_command(car, 10**k)) for k in (5, 6, 7)]
+    for title, usual, command_for in growing_jobs(examples):
+        if word in f"growth: {title}":
+            singles += [(f"growth: {title} {size}", command_for(size)) for size in (usual, 10 * usual)]
 
     print(f"{'':44}{'msd s':>9}{'MB':>6}{'peer s':>10}{'MB':>6}{'ratio':>9}{'target':>8}")
     agreed = [compare(*comparison) for comparison in comparisons if word in comparison[0]]

@@ -31,10 +31,10 @@ def sympy_transfer(size: str) -> Result:
     return [len(num), len(den)], time.perf_counter() - start
 
 
-def numpy_poles(size: str) -> Result:
+def chain_state_matrix(n: int) -> Any:
     import numpy
 
-    chain, n = network("chain", int(size)), int(size)
+    chain = network("chain", n)
     state = numpy.eye(2 * n, k=n)
     for link in chain.links:
         ends = [end for end in (link.first, link.second) if end != WALL]
@@ -43,9 +43,28 @@ def numpy_poles(size: str) -> Result:
                 share = (-1 if i == j else 1) / float(chain.masses[i])
                 state[n + i, j] += share * float(link.stiffness)
                 state[n + i, n + j] += share * float(link.damping)
+    return state
+
+
+def numpy_poles(size: str) -> Result:
+    import numpy
+
+    state = chain_state_matrix(int(size))
     start = time.perf_counter()
     poles = numpy.linalg.eigvals(state)
     return [[p.real, p.imag] for p in poles], time.perf_counter() - start
+
+
+def control_frequency(size: str) -> Result:
+    import control
+    import numpy
+
+    n = int(size)
+    push = numpy.eye(2 * n)[:, -1:] / float(network("chain", n).masses[-1])
+    system = control.ss(chain_state_matrix(n), push, numpy.eye(2 * n)[n - 1], 0)
+    start = time.perf_counter()
+    gains = control.frequency_response(system, numpy.logspace(-2, 2, 1000)).magnitude
+    return [float(control.linfnorm(system)[0]), *gains], time.perf_counter() - start
 
 
 def beam_matrices(size: str) -> list[Any]:
@@ -171,7 +190,7 @@ if __name__ == "__main__":
     jobs: dict[str, Any] = {
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
-                    scipy_motion, scipy_spectrum, control_peaks)
+                    scipy_motion, scipy_spectrum, control_peaks, control_frequency)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

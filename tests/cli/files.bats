@@ -18,7 +18,7 @@ with_small_files() (
     fails 2 "cannot write 'out.gp'" with_small_files 8 msd-step one-mass.msd --plot out.gp
     untouched out.gp
     fails 2 "cannot write 'out.mat'" with_small_files 8 msd-sim one-mass.msd --save out.mat
-    # The rows fit in their temporary file, but not with the MAT file's header.
+    # Only the last bytes do not fit, which shows when the file is closed.
     fails 2 "cannot write 'out.mat'" \
         with_small_files 24 msd-sim one-mass.msd --dt 1 --until 1022 --save out.mat
     untouched out.mat

@@ -47,9 +47,9 @@ refused() {
 
 @test "rows stream" {
     ! sanitized || skip 'the sanitizer holds freed memory'
-    for format in csv json; do
-        command time -f %M -o short msd-sim one-mass.msd --dt 1e-2 --until 10 --format $format >/dev/null
-        command time -f %M -o long msd-sim one-mass.msd --dt 1e-5 --until 10 --format $format >/dev/null
+    for how in --format=csv --format=json --save=out.mat; do
+        command time -f %M -o short msd-sim one-mass.msd --dt 1e-2 --until 10 $how >/dev/null
+        command time -f %M -o long msd-sim one-mass.msd --dt 1e-5 --until 10 $how >/dev/null
         (($(cat long) < $(cat short) + 3000))
     done
 }

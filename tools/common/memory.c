@@ -1,12 +1,15 @@
 /* Ends the program cleanly when memory runs out, and frees what it owns when it ends. FLINT and
  * GMP would abort, and only a program may replace their allocators. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "common/cli.h"
 
 #include <gmp.h>
 
 #include <flint/flint.h>
 #include <jansson.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -22,9 +25,23 @@ static void *checked(void *memory)
     _exit(EXIT_LIMIT);
 }
 
+/* Touching a large block for the first time, a small page at a time, takes longer than most of the
+ * work that is done in it. */
+static void *in_large_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { LARGE = 4 << 20 };
+    if (size >= LARGE) {
+        const size_t offset = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+}
+
 static void *checked_malloc(size_t size)
 {
-    return checked(malloc(size ? size : 1));
+    return in_large_pages(checked(malloc(size ? size : 1)), size);
 }
 
 static void *checked_calloc(size_t count, size_t size)
@@ -34,7 +51,7 @@ static void *checked_calloc(size_t count, size_t size)
 
 static void *checked_realloc(void *memory, size_t size)
 {
-    return checked(realloc(memory, size ? size : 1));
+    return in_large_pages(checked(realloc(memory, size ? size : 1)), size);
 }
 
 static void *gmp_realloc(void *memory, size_t old_size, size_t size)

@@ -104,7 +104,7 @@ const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part,
 const math *transfer_formula(math_pool *p, const msd_transfer *t)
 {
     if (!t->sampling.period.ring)
-        return math_fraction(p, &t->value);
+        return math_borrowed_fraction(p, &t->value);
     const math *z = math_name(p, "z"), *parts[2] = {NULL, NULL};
     for (slong v = 1; v < t->value.ring->count; v++)
         z = strcmp(t->value.ring->names[v], "z") ? z : math_name(p, "z_");

@@ -2,6 +2,7 @@
 
 #include "algebra/determinant.h"
 #include "algebra/print.h"
+#include "base/threads.h"
 #include "signal/excitation.h"
 #include "system/settle.h"
 
@@ -51,17 +52,40 @@ void bordered_clear(bordered *b)
     sparse_clear(&b->matrix);
 }
 
+/* The two determinants of a ratio, which can be expanded side by side. */
+typedef struct {
+    const msd_system *system;
+    const ratfn *below;
+    const sparse *bordered;
+    fmpz_mpoly_struct *above;
+    _Atomic msd_status statuses[2];
+    msd_error *errors[2];
+} determinant_pair;
+
+static void expand_one(void *state, slong which)
+{
+    determinant_pair *d = state;
+    if (which == 0)
+        d->statuses[0] = system_determinant(&d->below, d->system, d->errors[0]);
+    else if (!d->statuses[0])
+        d->statuses[1] = determinant(d->above, d->bordered, d->errors[1]);
+}
+
 msd_status output_transform(ratfn *y, const msd_system *system, const form *drivers, size_t output,
                             msd_error *error)
 {
-    const ratfn *det;
-    TRY(system_determinant(&det, system, error));
+    enum { THREADED_SYMBOLS = 24 };
     bordered b;
     bordered_init(&b, system, drivers, output);
-    msd_status status = determinant(y->num, &b.matrix, error);
+    msd_error second;
+    determinant_pair d = {system, NULL, &b.matrix, y->num, {MSD_OK, MSD_OK}, {error, &second}};
+    work_on_each(expand_one, &d, 2, y->ring->count >= THREADED_SYMBOLS);
+    const msd_status status = d.statuses[0] ? d.statuses[0] : d.statuses[1];
     if (!status) {
-        fmpz_mpoly_mul(y->den, det->num, b.divisor.num, y->ring->ctx);
+        fmpz_mpoly_mul(y->den, d.below->num, b.divisor.num, y->ring->ctx);
         ratfn_reduce(y);
+    } else if (error && !d.statuses[0]) {
+        *error = second;
     }
     bordered_clear(&b);
     return status;

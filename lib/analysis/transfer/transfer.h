@@ -70,7 +70,7 @@ msd_status output_equilibrium(ratfn *value, bool *unique, const msd_system *syst
 void transfer_dense(fmpz_poly_t num, fmpz_poly_t den, const ratfn *value);
 
 /* discrete.c: the ratio, in s or z, and one coefficient of it. Decimals have a monic denominator.
- */
+ * `t` must outlast the pool. */
 const math *transfer_formula(math_pool *p, const msd_transfer *t);
 const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part, slong power);
 

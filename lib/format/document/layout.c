@@ -37,8 +37,10 @@ static size_t fitting_length(const char *rest, slong room, bool at_signs)
         if (rest[i] != ' ')
             continue;
         space = space ? space : i;
-        const bool relation = !strncmp(rest + i, " = ", 3) || !strncmp(rest + i, " -> ", 4);
-        const bool sum = !strncmp(rest + i, " + ", 3) || !strncmp(rest + i, " - ", 3);
+        const char *next = rest + i + 1;
+        const bool sum = (*next == '+' || *next == '-') && next[1] == ' ';
+        const bool relation =
+            (*next == '=' && next[1] == ' ') || (*next == '-' && !strncmp(next, "-> ", 3));
         const int rank = 2 * depth + (relation ? 0 : sum ? 1 : 4);
         if (at_signs && (relation || sum || rest[i - 1] == ')') && (!best || rank < best_rank)) {
             best = i;
@@ -78,7 +80,8 @@ void layout_prose(text *out, const char *lead, const char *prose)
 
 void layout_fraction(text *out, const char *lead, const char *above, const char *below)
 {
-
+    /* Room for millions of terms at once, so that they are not moved as the text grows. */
+    text_reserve(out, (strlen(above) + strlen(below)) / 8 * 10);
     const slong top = text_width(above, strnlen(above, 400)),
                 bottom = text_width(below, strnlen(below, 400));
     slong indent = width_of(lead), bar = FLINT_MAX(top, bottom);

@@ -155,8 +155,8 @@ json_t *report_pair(msd_report *report, const char *key, const char *input, cons
 
 void csv_number(text *out, double value, char separator)
 {
-    if (!isnan(value))
-        text_add_15_digits(out, value + 0.0);
-    *text_reserve(out, 1) = separator;
-    text_truncate(out, out->length + 1);
+    if (isnan(value))
+        text_printf(out, "%c", separator);
+    else
+        text_add_15_digits(out, value + 0.0, separator);
 }

@@ -2,13 +2,14 @@
 #include "base/table.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "format/document/layout.h"
 #include "format/report/report.h"
 
 #include <math.h>
 #include <time.h>
 
-enum { TEXT_WIDTH = 13 };
+enum { TEXT_WIDTH = 13, SLICES = 16, NUMBERS_PER_SLICE = 2048 };
 
 static const char *word_in(const table_column *column, double value)
 {
@@ -54,28 +55,87 @@ static void add_row(text *out, const msd_table *table, const double *row, msd_fo
         text_add(out, "\n");
 }
 
+/* Turning rows into digits is the slow part. So each slice of a batch of them goes to any core,
+ * while the batch before is written. */
+typedef struct {
+    const msd_table *table;
+    msd_format format;
+    double *numbers;
+    slong count, rows_per_slice;
+    text *spelling, *spelt; /* SLICES of each */
+    FILE *stream;
+    msd_status status;
+    msd_error *error;
+} batch;
+
+static void write_spelt(batch *b)
+{
+    for (slong i = 0; i < SLICES && !b->status; i++)
+        b->status = stream_drain(b->stream, b->spelt + i, b->error);
+}
+
+static void write_or_spell(void *state, slong job)
+{
+    batch *b = state;
+    if (job == 0) {
+        write_spelt(b);
+        return;
+    }
+    text out = b->spelling[job - 1]; /* a copy, or the cores would fight over its cache line */
+    const slong end = FLINT_MIN(b->count, job * b->rows_per_slice);
+    for (slong i = (job - 1) * b->rows_per_slice; i < end; i++)
+        add_row(&out, b->table, b->numbers + i * b->table->column_count, b->format);
+    b->spelling[job - 1] = out;
+}
+
+static msd_status pass_on(batch *b, bool at_once)
+{
+    work_on_each(write_or_spell, b, 1 + SLICES, b->count > 2 * b->rows_per_slice);
+    text *emptied = b->spelt;
+    b->spelt = b->spelling;
+    b->spelling = emptied;
+    b->count = 0;
+    if (at_once)
+        write_spelt(b);
+    return b->status;
+}
+
 static msd_status write_rows(msd_table *table, FILE *stream, msd_format format, msd_error *error)
 {
-    enum { FULL = 1 << 16 };
-    text pending = {0};
+    const slong width = table->column_count, room = SLICES * (NUMBERS_PER_SLICE / width + 1);
+    text slices[2 * SLICES] = {0};
+    batch b = {table,
+               format,
+               NEW(double, (room * width)),
+               0,
+               room / SLICES,
+               slices,
+               slices + SLICES,
+               stream,
+               MSD_OK,
+               error};
+    add_row(b.spelling, table, NULL, format);
     time_t written = time(NULL);
-    size_t rows = 0;
-    add_row(&pending, table, NULL, format);
     msd_status status = MSD_OK;
+    bool any = false;
     for (const double *row; !status && !(status = msd_table_next(&row, table, error)) && row;) {
-        add_row(&pending, table, row, format);
-        rows++;
+        memcpy(b.numbers + b.count++ * width, row, (size_t)width * sizeof *row);
+        any = true;
         /* Slow rows are passed on as they come. */
-        if (pending.length >= FULL || time(NULL) != written) {
-            status = stream_drain(stream, &pending, error);
-            written = time(NULL);
-        }
+        const time_t now = time(NULL);
+        if (b.count == room || now != written)
+            status = pass_on(&b, b.count < room);
+        written = now;
     }
-    if (!status)
-        status = stream_drain(stream, &pending, error);
-    else if (status != MSD_IO && rows > 0)
-        stream_drain(stream, &pending, NULL); /* the rows before a failure are good */
-    text_clear(&pending);
+    if (!status) {
+        status = pass_on(&b, true);
+    } else if (any) {
+        b.error = NULL;
+        pass_on(&b, true); /* the rows before a failure are good */
+    }
+    for (int i = 0; i < 2 * SLICES; i++)
+        text_clear(slices + i);
+    memory_free(b.numbers);
     return status;
 }
 
