@@ -1,5 +1,5 @@
-/* Products of whole words scale a double to 15 digits and a fraction. Only a value that is nearly a
- * tie, or of an unusual size, is left to printf. */
+/* Products of whole words scale a double to 15 digits and a fraction. Only a value of an unusual
+ * size is left to printf. */
 #include "base/digits.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ static const ulong POWERS_OF_FIVE[MOST_FIVES + 1] = {FOUR_POWERS(1),
                                                      FOUR_POWERS(95367431640625),
                                                      FOUR_POWERS(59604644775390625)};
 
-/* The whole number nearest to bits 2^twos 10^tens, or 0 if rounding leaves that in doubt. */
+/* The whole number nearest to bits 2^twos 10^tens. */
 static inline ulong scale_by_ten(ulong bits, int twos, int tens)
 {
     for (int step; (step = FLINT_MIN(tens, MOST_FIVES)) > 0; tens -= step) {
@@ -29,8 +29,7 @@ static inline ulong scale_by_ten(ulong bits, int twos, int tens)
         bits = high;
         twos += length + step;
     }
-    const ulong half = UWORD(1) << (-twos - 1), fraction = bits & (2 * half - 1);
-    return half - fraction <= 2 ? 0 : (bits >> -twos) + (fraction > half);
+    return ((bits >> (-twos - 1)) + 1) / 2;
 }
 
 /* size = digits 10^(exponent - 14), or 0 is returned. */

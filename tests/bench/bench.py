@@ -127,7 +127,7 @@ def against_state_space() -> Outcome:
     theirs = python_peer(CONTROL_PYTHON, "slycot", "control_frequency", 200)
     ours = measure("msd-freq", model("chain", 200), "--from=0.01", "--to=100", "--samples=1000", "--format=json")
     response = ours.json()["responses"][0]
-    gains = zip([response["peak_gain"], *response["samples"]["gain"]], theirs.json()["answer"], strict=True)
+    gains = zip([response["peak"]["gain"], *response["samples"]["gain"]], theirs.json()["answer"], strict=True)
     return Outcome(ours, theirs, all(abs(a / b - 1) < 1e-6 for a, b in gains))
 
 
@@ -241,11 +241,14 @@ for i in 1..100; mass 1 at x[i]; damper 0.01 from x[i] to ground; end
 for i in 2..100; force (x[i-1] - x[i]) + (x[i-1] - x[i])^3 on x[i] - x[i-1]; end"""
 
 
+SWEEP = "sin(3*t + 20*sin(t/9))"
+
+
 def shaken(examples: Path, rows: int) -> Path:
-    """A log of one mass under a sweep of frequencies."""
+    """A log of one mass under SWEEP."""
     path = Path(f"shaken-{rows}.csv")
     with path.open("w") as stream:
-        subprocess.run(["msd-sim", examples / "one-mass.msd", "--drive=sin(3*t + 20*sin(t/9))", "--dt=0.01",
+        subprocess.run(["msd-sim", examples / "one-mass.msd", f"--drive={SWEEP}", "--dt=0.01",
                         f"--until={rows // 100}"], stdout=stream, check=True)
     return path
 
@@ -264,7 +267,8 @@ def growing_jobs(examples: Path) -> list[tuple[str, int, Callable[[int], list[ob
             "msd-sim", mass, "--dt=1e-4", f"--until={n // 10**4}", "--plot=rows.png"]),
         ("msd-tune, rows of a drive", 10**3, lambda n: [
             "msd-tune", mass, f"--drive=@{shaken(examples, n)}:f", "--vary=b=0.1:10", "--minimize=peak(x) + b/50"]),
-        ("msd-fit, rows", 10**4, lambda n: ["msd-fit", mass, shaken(examples, n), "--fit=m,b,k"]),
+        ("msd-fit, rows", 10**4, lambda n: [
+            "msd-fit", mass, shaken(examples, n), "--fit=m,b,k", f"--drive={SWEEP}"]),
         ("msd-draw, masses", 100, lambda n: ["msd-draw", model("chain", n), "--plot=chain.svg"]),
         ("msd-report, masses", 10, lambda n: ["msd-report", model("chain", n), "--save=chain.html"]),
     ]
