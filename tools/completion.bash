@@ -3,10 +3,14 @@ _msd() {
     local tool=$1 word=$2 before=$3 choices
     case $before in
     --format) choices=$("$tool" --help | sed -n 's/^ *--format FORMAT *//p' | tr '|' ' ') ;;
-    --method) choices='exact euler rk4 trapezoid' ;;
-    --measure | --minimize | --maximize)
+    --method)
+        choices='exact euler rk4 trapezoid'
+        [[ $tool != *msd-tf ]] || choices='zoh tustin euler'
+        ;;
+    --measure | --minimize | --maximize | --subject-to)
         choices='verdict max_real min_zeta dc_gain peak_gain initial final peak peak_time
-            rise_time settling_time overshoot undershoot'
+            rise_time settling_time overshoot undershoot max max_time min min_time mean rms gain
+            random_rms'
         ;;
     *)
         [[ $word == -* ]] || return 0

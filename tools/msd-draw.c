@@ -10,7 +10,7 @@ static word_list signals;
 static const tool TOOL = {
     "msd-draw",
     "Draw a model as a book would, with no hints on where its parts go.",
-    .takes = TAKES_LINEARIZE | TAKES_INIT | TAKES_PICTURE,
+    .takes = TAKES_INIT | TAKES_PICTURE,
     .options =
         (const option[]){
             {"values", NULL, "label the schematic with numbers too", .flag = &values},

@@ -11,14 +11,14 @@ static const tool TOOL = {
     "Find a model's parameters from a measured log.",
     "LOG",
     .formats = "text|json",
-    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_INPUT | TAKES_LOGS | TAKES_INIT | TAKES_OUTPUT |
-             TAKES_PLOT,
+    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_LOGS | TAKES_INIT | TAKES_PLOT,
     .options =
         (const option[]){
             {"fit", "NAME[,...]", "the parameters to find; they need no values", .list = &fitted},
             {"frequency", NULL, "the log is a frequency response", .flag = &frequency},
             {"from", "T", "use the log from this time or frequency", .word = &from},
-            {"until", "T", "use the log up to this time or frequency", .word = &until},
+            {"until", "T", "use the log up to this time", .word = &until},
+            {"to", "W", "use the log up to this frequency", .word = &until},
             {"drive", "[INPUT=]SIGNAL", "an expression in t, or @LOG.csv[:COLUMN]",
              .list = &signals},
             {"hold", NULL, "hold each logged input until the next row", .flag = &hold},

@@ -11,7 +11,7 @@ static const tool TOOL = {
     "msd-freq",
     "Give a model's frequency response, with its true peak, bandwidth and margins.",
     .formats = "text|json|csv",
-    .takes = TAKES_SI | TAKES_LINEARIZE | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_SI | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"at", "W[,...]", "sample here, in rad/s or as 5Hz or 1450rpm", .list = &at},

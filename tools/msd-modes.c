@@ -7,7 +7,7 @@ static const tool TOOL = {
     "msd-modes",
     "Find a model's natural frequencies and mode shapes.",
     .formats = "text|json|csv|latex",
-    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_PLOT,
+    .takes = TAKES_HZ | TAKES_PLOT,
     .options =
         (const option[]){
             {"symbolic", NULL, "give the matrices and frequencies in symbols", .flag = &symbolic},

@@ -8,7 +8,7 @@ static const tool TOOL = {
     "msd-poles",
     "Find a model's poles, and say exactly whether it is stable.",
     .formats = "text|json|csv|latex",
-    .takes = TAKES_LINEARIZE | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
+    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){
             {"zeros", NULL, "list the zeros too", .flag = &zeros},

@@ -13,7 +13,7 @@ static word_list signals;
 static const tool TOOL = {
     "msd-report",
     "Write one page with a model's schematic, working, stability and responses.",
-    .takes = TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS | TAKES_HZ,
+    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_HZ,
     .options =
         (const option[]){
             {"save", "FILE", "write to this .html or .tex file", .word = &save_path},

@@ -13,7 +13,7 @@ static const tool TOOL = {
     "msd-sim",
     "Step a model through time, and write a row for each step.",
     .formats = "csv|json|text",
-    .takes = TAKES_LINEARIZE | TAKES_LOGS | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_LOGS | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"dt", "T", "the time between rows", .word = &dt},

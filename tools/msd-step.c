@@ -10,7 +10,7 @@ static const tool TOOL = {
     "msd-step",
     "Give a model's response in closed form, with exact metrics.",
     .formats = "text|json|csv|latex",
-    .takes = TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_INIT | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"drive", "[INPUT=]SIGNAL", "drive with this, not a unit step", .list = &signals},

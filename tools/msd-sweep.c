@@ -10,8 +10,7 @@ static const tool TOOL = {
     "msd-sweep",
     "Measure a model over a grid of parameter values.",
     .formats = "csv|json|text",
-    .takes =
-        TAKES_LOGS | TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
+    .takes = TAKES_LOGS | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){{"vary", "NAME=FROM:TO:COUNT[:log]",
                           "vary this; the last given varies fastest", .list = &axes},

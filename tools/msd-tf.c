@@ -9,7 +9,7 @@ static const tool TOOL = {
     "msd-tf",
     "Derive a model's transfer functions, in symbols and in lowest terms.",
     .formats = "text|json|latex|octave|python",
-    .takes = TAKES_LINEARIZE | TAKES_INIT | TAKES_PAIRS,
+    .takes = TAKES_INIT | TAKES_PAIRS,
     .options =
         (const option[]){
             {"numeric", NULL, "put in every parameter's value", .flag = &numeric},

@@ -7,8 +7,7 @@ static const tool TOOL = {
     "msd-tune",
     "Search for the parameter values that make a design best.",
     .formats = "text|json",
-    .takes = TAKES_LINEARIZE | TAKES_LOGS | TAKES_HZ | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT |
-             TAKES_CHARACTERISTIC,
+    .takes = TAKES_LOGS | TAKES_HZ | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){
             {"vary", "NAME=LOW:HIGH", "search this range of a parameter", .list = &ranges},

@@ -327,6 +327,18 @@ static bool is_timed(const msd_system *system, const form *f)
     return false;
 }
 
+/* Tried before it is advised. */
+static bool can_be_linearised(const msd_model *model, msd_error *why)
+{
+    msd_model *copy = model_copy(model, true);
+    msd_system *linear;
+    msd_model_linearize(copy, NULL);
+    const msd_status status = msd_system_new_symbolic(&linear, copy, "", why);
+    msd_system_free(linear);
+    msd_model_free(copy);
+    return !status || !msd_model_has_values(model);
+}
+
 msd_status system_require_linear(const msd_system *system, msd_error *error)
 {
     if (system->culprit < 0)
@@ -347,6 +359,12 @@ msd_status system_require_linear(const msd_system *system, msd_error *error)
         return FAIL_AT(src, l->offset, error,
                        "this factor varies with t, so there is no transfer function; simulate the "
                        "model with msd-sim");
+    msd_error why;
+    if (error && !system->model->about && !can_be_linearised(system->model, &why))
+        return FAIL_AT(src, l->offset, error,
+                       "this is not linear; simulate the model with msd-sim. It would not help "
+                       "to " HINT_LINEARIZE("linearise it") ": %s",
+                       why.message);
     return FAIL_AT(
         src, l->offset, error,
         "this is not linear; simulate the model with msd-sim, or for small motions " HINT_LINEARIZE(

@@ -137,7 +137,32 @@ load common
     {
         msd-step two-masses.msd --symbolic --explain
         msd-tf quarter-car.msd --state-space --energy --output body
+        msd-tf beam.msd
+        msd-tf response-spectrum.msd --numeric
+        msd-draw gear-train.msd --values
         for tool in $TOOLS; do "$tool" --help; done
     } >>all.txt
     [ "$(LC_ALL=C.UTF-8 wc -L <all.txt)" -le 80 ]
+}
+
+@test "a number that is longer than a line is cut, and keeps every digit" {
+    msd-tf -e '7^200/(s + 1)' >cut.txt
+    [ "$(wc -L <cut.txt)" -le 80 ]
+    sed -z 's/\\\n *//g' cut.txt | grep -qx " *$(python3 -c 'print(7**200)')"
+}
+
+@test "a message offers only what the tool has, and what would work" {
+    fails 2 'choose with --input and --output' msd-draw quarter-car.msd --feedback
+    msd-draw quarter-car.msd --feedback --output body --plot loop.svg
+    fails 2 'go with --feedback' msd-modes quarter-car.msd --output body
+    fails 2 'for small motions give --linearize' msd-poles pendulum.msd
+    fails 2 'would not help to give --linearize: this has a corner' msd-poles car-with-stops.msd
+    local many='for i in 1..7000; mass m[i] + n[i] at x; end'
+    fails 3 'with --keep' msd-tf -e "$many"
+    fails 3 'leave fewer$' msd-draw --free-body -e "$many"
+}
+
+@test "every tool's help starts with the same options" {
+    for tool in $TOOLS; do "$tool" --help | sed -n 5,7p; done | sort | uniq -c >starts.txt
+    [ "$(grep -cE '^ *11 (Common options:| +-e, --expression | +--set )' starts.txt)" = 3 ]
 }

@@ -82,6 +82,22 @@ static void prepare_plot(request *r, const char *size, const char *compared)
         check(msd_plot_set_size(r->plot, r->width, r->height, &failure));
 }
 
+typedef struct {
+    unsigned needs;
+    option option;
+} shared_option;
+
+/* Both lists end with an empty one. */
+static const option *taken_by(const tool *t, const shared_option *offered)
+{
+    enum { MOST_SHARED = 20 };
+    option *taken = allocate(MOST_SHARED, sizeof *taken), *next = taken;
+    for (; offered->option.name; offered++)
+        if ((offered->needs & t->takes) == offered->needs)
+            *next++ = offered->option;
+    return taken;
+}
+
 request cli_start(const tool *t, int argc, char **argv)
 {
     diagnostics_start(t->name);
@@ -91,43 +107,40 @@ request cli_start(const tool *t, int argc, char **argv)
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
     const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL;
     bool feedback = false, si = false, linearize = false;
-    const struct {
-        unsigned needs;
-        option option;
-    } all[] = {
+    const shared_option common[] = {
         {0,
          {"expression", "TEXT", "give the model here instead of in a file", .list = &inline_text}},
         {0, {"set", "NAME=VALUE[,...]", "replace parameters' values", .list = &sets}},
         {TAKES_INIT, {"init", "NAME=VALUE[,...]", "replace values before t = 0", .list = &inits}},
-        {TAKES_INPUT, {"input", "NAME", "keep to this input", .list = &r.inputs}},
-        {TAKES_OUTPUT, {"output", "NAME", "keep to this output", .list = &r.outputs}},
+        {TAKES_PAIRS, {"input", "NAME", "keep to this input", .list = &r.inputs}},
+        {TAKES_PAIRS, {"output", "NAME", "keep to this output", .list = &r.outputs}},
+        {t->formats ? 0 : ~0U, {"format", "FORMAT", t->formats, .word = &format}},
+        {TAKES_PICTURE,
+         {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
+        {0}};
+    const unsigned only_for_feedback = t->takes & TAKES_PAIRS ? ~0U : 0;
+    const shared_option rare[] = {
         {0, {"feedback", NULL, "close unit negative feedback round the model", .flag = &feedback}},
-        {TAKES_LINEARIZE,
-         {"linearize", NULL, "work about the equilibrium nearest to init", .flag = &linearize}},
-        {TAKES_LINEARIZE, {"linearise", .flag = &linearize}},
-        {TAKES_LINEARIZE,
-         {"about", "NAME=VALUE[,...]", "set inputs for that, or another start", .list = &about}},
-        {TAKES_LINEARIZE,
-         {"pade", "N", "replace delays by approximants of this order", .word = &pade}},
+        {only_for_feedback, {"input", "NAME", "close it to this input", .list = &r.inputs}},
+        {only_for_feedback, {"output", "NAME", "close it from this output", .list = &r.outputs}},
+        {0, {"linearize", NULL, "work about the equilibrium nearest to init", .flag = &linearize}},
+        {0, {"linearise", .flag = &linearize}},
+        {0, {"about", "NAME=VALUE[,...]", "set inputs for that, or another start", .list = &about}},
+        {0, {"pade", "N", "replace delays by approximants of this order", .word = &pade}},
         {TAKES_LOGS,
          {"column", "NAME=COLUMN", "take t or a signal from this header or number",
           .list = &r.columns}},
         {TAKES_LOGS, {"log-step", "T", "take a log's rows as this far apart", .word = &log_step}},
         {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
         {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
-        {t->formats ? 0 : ~0U, {"format", "FORMAT", t->formats, .word = &format}},
-        {TAKES_PICTURE,
-         {"plot", "FILE", "draw to .png, .svg, .pdf, a .gp script, or -", .word = &r.plot_path}},
         {TAKES_PICTURE, {"title", "TEXT", "the picture's title", .word = &r.title}},
         {TAKES_PICTURE, {"size", "WxH", "its size in pixels", .word = &size}},
         {TAKES_PLOT,
          {"compare", "NAME=V1,V2,...", "draw a curve for each value", .word = &compared}},
-    };
-    option shared[sizeof all / sizeof *all + 1] = {{0}};
-    for (size_t i = 0, count = 0; i < sizeof all / sizeof *all; i++)
-        if ((all[i].needs & t->takes) == all[i].needs)
-            shared[count++] = all[i].option;
-    word_list operands = parse_options(t, shared, argc, argv);
+        {0}};
+    word_list operands = parse_options(t, taken_by(t, common), taken_by(t, rare), argc, argv);
+    if (!only_for_feedback && !feedback && (r.inputs.count || r.outputs.count))
+        fail_usage("--input and --output go with --feedback here");
 
     size_t wanted = !inline_text.count + (t->second_operand != NULL);
     if (operands.count > wanted)

@@ -24,19 +24,16 @@ typedef struct {
     word_list *list;
 } option;
 
-/* Shared options that a tool may take, besides -e, --set and --format. */
+/* Shared options that only some tools take. */
 enum {
     TAKES_INIT = 1,
-    TAKES_INPUT = 2,
-    TAKES_OUTPUT = 4,
-    TAKES_PICTURE = 8,    /* --plot, --title and --size */
-    TAKES_PLOT = 8 | 512, /* and --compare */
-    TAKES_PAIRS = 6,
-    TAKES_CHARACTERISTIC = 16, /* equations, as its model */
-    TAKES_LOGS = 32 | 256,     /* --si, --column and --log-step */
+    TAKES_PAIRS = 2,                /* --input and --output */
+    TAKES_PICTURE = 4,              /* --plot, --title and --size */
+    TAKES_PLOT = TAKES_PICTURE | 8, /* and --compare */
+    TAKES_SI = 16,
+    TAKES_LOGS = TAKES_SI | 32, /* and --column and --log-step */
     TAKES_HZ = 64,
-    TAKES_SI = 256,
-    TAKES_LINEARIZE = 128 /* and --about and --pade */
+    TAKES_CHARACTERISTIC = 128 /* equations, as its model */
 };
 
 typedef struct {
@@ -99,8 +96,11 @@ void cli_read_table(msd_table *table);
 /* Writes the report, if there is one. */
 void cli_finish(const request *r, msd_report *report);
 
-/* options.c: fills in the options, handles --help and --version, and returns the operands. */
-word_list parse_options(const tool *t, const option *shared, int argc, char **argv);
+/* options.c: fills in the options, handles --help and --version, and returns the operands. The help
+ * lists the `common` ones, of which the first is -e, before the tool's own. */
+word_list parse_options(const tool *t, const option *common, const option *rare, int argc,
+                        char **argv);
+bool has_option(const char *name);
 
 /* values.c: the values of options. `name` is the option's, for messages, and `unit` is as for
  * msd_model_evaluate_in. */

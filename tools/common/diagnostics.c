@@ -23,28 +23,31 @@ void clear_progress(void)
     progress_shown = false;
 }
 
-/* The library's advice, in terms of the tools' options. */
-static const char *const HINTS[] = {
-    [MSD_HINT_PARAM] = "with param or --set",
-    [MSD_HINT_SET] = "a value with --set",
-    [MSD_HINT_KEEP] = "leave fewer symbols with --keep",
-    [MSD_HINT_NESTED] = "--nested",
+/* The library's advice in terms of options, and the option that a tool must have to be given it. */
+static const struct {
+    const char *option, *words;
+} HINTS[] = {
+    [MSD_HINT_PARAM] = {"set", "with param or --set"},
+    [MSD_HINT_SET] = {"set", "a value with --set"},
+    [MSD_HINT_KEEP] = {"keep", "leave fewer symbols with --keep"},
+    [MSD_HINT_NESTED] = {"nested", "--nested"},
     [MSD_HINT_SMALLER] =
-        "leave fewer symbols with --keep, or ask msd-tf for the unexpanded form with --nested",
-    [MSD_HINT_CHOOSE] = "choose with --input and --output",
-    [MSD_HINT_COLUMN] = "choose one with --column NAME=HEADER",
-    [MSD_HINT_SUPPLY] = "use --column or --drive",
-    [MSD_HINT_SWEEP] = "for several, use msd-sweep --vary NAME=FROM:TO:COUNT",
-    [MSD_HINT_FEEDBACK] = "close the loop with --feedback",
-    [MSD_HINT_METHOD] = "use --method tustin or euler",
-    [MSD_HINT_STATE_SPACE] = "use --state-space",
-    [MSD_HINT_SI] = "give --si",
-    [MSD_HINT_CERTIFY] = "give --certify",
-    [MSD_HINT_LINEARIZE] = "give --linearize",
-    [MSD_HINT_PADE] = "give --pade N",
-    [MSD_HINT_SPECTRUM] = "a spectrum from --psd",
-    [MSD_HINT_LOG_STEP] = "give the time between rows with --log-step",
-    [MSD_HINT_ABOUT] = "start elsewhere with --about",
+        {"keep",
+         "leave fewer symbols with --keep, or ask msd-tf for the unexpanded form with --nested"},
+    [MSD_HINT_CHOOSE] = {"output", "choose with --input and --output"},
+    [MSD_HINT_COLUMN] = {"column", "choose one with --column NAME=HEADER"},
+    [MSD_HINT_SUPPLY] = {"column", "use --column or --drive"},
+    [MSD_HINT_SWEEP] = {"set", "for several, use msd-sweep --vary NAME=FROM:TO:COUNT"},
+    [MSD_HINT_FEEDBACK] = {"feedback", "close the loop with --feedback"},
+    [MSD_HINT_METHOD] = {"discrete", "use --method tustin or euler"},
+    [MSD_HINT_STATE_SPACE] = {"state-space", "use --state-space"},
+    [MSD_HINT_SI] = {"si", "give --si"},
+    [MSD_HINT_CERTIFY] = {"certify", "give --certify"},
+    [MSD_HINT_LINEARIZE] = {"linearize", "give --linearize"},
+    [MSD_HINT_PADE] = {"pade", "give --pade N"},
+    [MSD_HINT_SPECTRUM] = {"psd", "a spectrum from --psd"},
+    [MSD_HINT_LOG_STEP] = {"log-step", "give the time between rows with --log-step"},
+    [MSD_HINT_ABOUT] = {"about", "start elsewhere with --about"},
 };
 
 static void show(const char *severity, const msd_error *e)
@@ -58,8 +61,8 @@ static void show(const char *severity, const msd_error *e)
         (void)fprintf(stderr, "%s: ", program_name);
     size_t start, length;
     const size_t hint = msd_error_hint(e, &start, &length);
-    if (hint < sizeof HINTS / sizeof *HINTS && HINTS[hint])
-        (void)fprintf(stderr, "%s: %.*s%s%s\n", severity, (int)start, e->message, HINTS[hint],
+    if (hint < sizeof HINTS / sizeof *HINTS && HINTS[hint].words && has_option(HINTS[hint].option))
+        (void)fprintf(stderr, "%s: %.*s%s%s\n", severity, (int)start, e->message, HINTS[hint].words,
                       e->message + start + length);
     else
         (void)fprintf(stderr, "%s: %s\n", severity, e->message);

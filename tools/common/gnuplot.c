@@ -100,6 +100,37 @@ void plot_write(const msd_plot *plot, const char *path)
     script_write(own_string(script), path);
 }
 
+static const char *after_characters(const char *line, size_t count)
+{
+    for (; count > 0 && *line && *line != '\n'; count--)
+        do
+            line++;
+        while ((*line & 0xc0) == 0x80);
+    return line;
+}
+
+/* A picture that is wider than a terminal is cut into strips, one below the other. */
+static bool print_in_strips(const char *picture)
+{
+    enum { WIDTH = 80 };
+    bool more = true;
+    for (size_t skipped = 0; more; skipped += WIDTH) {
+        more = false;
+        for (const char *line = picture; *line; line += *line == '\n') {
+            const char *start = after_characters(line, skipped),
+                       *end = after_characters(start, WIDTH);
+            line = end + strcspn(end, "\n");
+            more |= end + strspn(end, " ") < line;
+            while (end > start && end[-1] == ' ')
+                end--;
+            printf("%.*s\n", (int)(end - start), start);
+        }
+        if (more)
+            puts("To the right of that:");
+    }
+    return !fflush(stdout) && !ferror(stdout);
+}
+
 void script_write(const char *script, const char *path)
 {
     const msd_terminal terminal = terminal_for(path);
@@ -107,6 +138,6 @@ void script_write(const char *script, const char *path)
     const char *bytes = length ? script : run_gnuplot(&length, script);
     if (terminal != MSD_CHARACTERS)
         file_write(path, bytes, length);
-    else if (fwrite(bytes, 1, length, stdout) != length || fflush(stdout) != 0)
+    else if (!print_in_strips(bytes))
         fail(EXIT_BAD_INPUT, "cannot write the result: %s", strerror(errno));
 }

@@ -20,13 +20,35 @@ static void print_option(const option *o)
     printf("%*s%s\n", HELP_COLUMN - width, "", o->help);
 }
 
-static void print_help(const tool *t, const option *all, size_t count)
+/* Every option of this tool. One with no name is a heading in the help. */
+static option all[MOST_OPTIONS];
+static size_t count;
+
+static void add_options(const char *heading, const option *options)
 {
-    printf("Usage: %s [OPTION]... MODEL%s%s\n%s\nMODEL is a file, or - for standard input.\n\n",
+    if (heading)
+        all[count++] = (option){.help = heading};
+    for (const option *o = options; o && o->name; o++)
+        all[count++] = *o;
+}
+
+bool has_option(const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (all[i].name && !strcmp(all[i].name, name))
+            return true;
+    return false;
+}
+
+static void print_help(const tool *t)
+{
+    printf("Usage: %s [OPTION]... MODEL%s%s\n%s\nMODEL is a file, or - for standard input.\n",
            t->name, t->second_operand ? " " : "", t->second_operand ? t->second_operand : "",
            t->summary);
     for (size_t i = 0; i < count; i++)
-        if (all[i].help)
+        if (!all[i].name)
+            printf("\n%s:\n", all[i].help);
+        else if (all[i].help)
             print_option(&all[i]);
     printf("\nExit status: 0 done; 1 a check failed; 2 bad usage, model or file; 3 a limit.\n"
            "See %s(1), and msd(5) for the model language.\n\nExamples:\n%s",
@@ -40,24 +62,22 @@ static void append(word_list *list, const char *word, int argc)
     list->items[list->count++] = word;
 }
 
-word_list parse_options(const tool *t, const option *shared, int argc, char **argv)
+word_list parse_options(const tool *t, const option *common, const option *rare, int argc,
+                        char **argv)
 {
-    bool help = false, version = false;
-    option all[MOST_OPTIONS];
-    struct option longs[MOST_OPTIONS + 1] = {{0}};
-    size_t count = 0;
-    for (const option *o = t->options; o->name; o++)
-        all[count++] = *o;
-    for (const option *o = t->more_options; o && o->name; o++)
-        all[count++] = *o;
-    const size_t expression = count;
-    for (const option *o = shared; o->name; o++)
-        all[count++] = *o;
+    static bool help, version;
+    add_options("Common options", common);
+    add_options("This tool's options", t->options);
+    add_options(NULL, t->more_options);
+    add_options("Other shared options", rare);
     all[count++] = (option){"help", NULL, "show this help", .flag = &help};
     all[count++] = (option){"version", NULL, "show the version", .flag = &version};
+    struct option longs[MOST_OPTIONS + 1] = {{0}}, *next = longs;
     for (size_t i = 0; i < count; i++)
-        longs[i] = (struct option){all[i].name, all[i].argument ? required_argument : no_argument,
-                                   NULL, FIRST_CODE + (int)i};
+        if (all[i].name)
+            *next++ =
+                (struct option){all[i].name, all[i].argument ? required_argument : no_argument,
+                                NULL, FIRST_CODE + (int)i};
 
     /* getopt_long writes its own complaints, under this name. */
     argv[0] = (char *)t->name;
@@ -65,7 +85,7 @@ word_list parse_options(const tool *t, const option *shared, int argc, char **ar
          !help && !version && (code = getopt_long(argc, argv, "e:", longs, NULL)) != -1;) {
         if (code == '?')
             fail_usage("the command line is not valid");
-        const option *o = &all[code == 'e' ? expression : (size_t)(code - FIRST_CODE)];
+        const option *o = code == 'e' ? common : &all[code - FIRST_CODE];
         if (o->flag)
             *o->flag = true;
         else if (o->word)
@@ -74,7 +94,7 @@ word_list parse_options(const tool *t, const option *shared, int argc, char **ar
             append(o->list, optarg, argc);
     }
     if (help)
-        print_help(t, all, count);
+        print_help(t);
     if (version)
         printf("%s (msd) %s\n", t->name, msd_version());
     if (fflush(stdout) != 0)

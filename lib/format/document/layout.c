@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <math.h>
 
 static slong width_of(const char *string)
@@ -23,7 +24,7 @@ static size_t bytes_within(const char *rest, slong room)
 /* The length of a start of `rest` that fits and ends at a break. In a formula, that is before the
  * last of the least deeply nested signs beyond the first quarter of the line, a relation if it can,
  * or after a parenthesis that is much less deep. Failing that, a space will do, and failing that
- * the line runs over. */
+ * the line runs over, or a number is cut. */
 static size_t fitting_length(const char *rest, slong room, bool at_signs)
 {
     const size_t most = bytes_within(rest, room);
@@ -50,15 +51,27 @@ static size_t fitting_length(const char *rest, slong room, bool at_signs)
     return best ? best : space ? space : most + 1 + strcspn(rest + most + 1, " ");
 }
 
+/* Where to cut a number that runs over its line, with room for a backslash; or 0. */
+static size_t number_cut(const char *line, size_t length, slong room)
+{
+    if (room < 2 || length <= (size_t)room || text_width(line, FLINT_MIN(length, 400)) <= room)
+        return 0;
+    size_t cut = (size_t)room - 1;
+    while (cut > 0 && !(isdigit((unsigned char)line[cut - 1]) && isdigit((unsigned char)line[cut])))
+        cut--;
+    return cut;
+}
+
 static void add_wrapped(text *out, const char *rest, slong column, slong indent, bool at_signs)
 {
     for (;;) {
         size_t length = fitting_length(rest, PAGE_WIDTH - column, at_signs);
-        text_add_bytes(out, rest, length);
-        text_add_bytes(out, "\n", 1);
-        if (!rest[length])
+        const size_t cut = number_cut(rest, length, PAGE_WIDTH - column);
+        text_add_bytes(out, rest, cut ? cut : length);
+        text_add(out, cut ? "\\\n" : "\n");
+        if (!cut && !rest[length])
             return;
-        rest += length + 1;
+        rest += cut ? cut : length + 1;
         text_repeat(out, ' ', column = indent);
     }
 }

@@ -91,13 +91,14 @@ static const math *in_decimals(math_pool *p, const fmpz_mpoly_t poly, const fmpz
 }
 
 /* Long whole numbers tell a reader of a page nothing, nor anyone if they come from a search for an
- * equilibrium. */
+ * equilibrium, or from rounding and are longer than a line. */
 static const math *shown_ratio(math_pool *p, const msd_report *report, const msd_transfer *t)
 {
     const ratfn *h = &t->value;
-    const bool for_reading = report->title.length || (t->system->tangent && t->system->rounded);
-    if (!for_reading || h->ring->count > 1 || t->sampling.period.ring ||
-        FLINT_ABS(fmpz_mpoly_max_bits(h->den)) <= 32)
+    const slong bits = h->ring->count > 1 ? 0 : FLINT_ABS(fmpz_mpoly_max_bits(h->den));
+    const bool for_reading =
+        report->title.length || (t->system->rounded && (t->system->tangent || bits > 240));
+    if (!for_reading || t->sampling.period.ring || bits <= 32)
         return transfer_formula(p, t);
     return math_over(p, in_decimals(p, h->num, h->den->coeffs, h->ring),
                      in_decimals(p, h->den, h->den->coeffs, h->ring));

@@ -115,8 +115,12 @@ static double draw_body(canvas *c, const body *b, const char *name, double start
 msd_status draw_free_bodies(canvas *c, const msd_model *model, msd_error *error)
 {
     msd_system *system;
-    const system_request request = {{.mode = BIND_SYMBOLS}, ANY_LAWS, .without_init = true};
-    TRY(system_build(&system, model, &request, error));
+    system_request request = {{.mode = BIND_SYMBOLS}, ANY_LAWS, .without_init = true};
+    /* Some models, such as those with modal damping, have a form only in numbers. */
+    if (system_build(&system, model, &request, NULL)) {
+        request.binding.mode = BIND_KEPT;
+        TRY(system_build(&system, model, &request, error));
+    }
     c->heading = model_heading(model->definition);
     slong drawn = 0, pulls = 0, node = 0;
     double next = 0;
