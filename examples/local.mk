@@ -13,6 +13,7 @@ dist_examples_DATA = \
 	examples/half-car.msd \
 	examples/hanging-mass.msd \
 	examples/isolated-machine.msd \
+	examples/lift-pendulum.c \
 	examples/massless-point.msd \
 	examples/one-mass.msd \
 	examples/pendulum.msd \
@@ -29,6 +30,7 @@ dist_examples_DATA = \
 	examples/tune-plant.c \
 	examples/two-masses.msd
 
-noinst_PROGRAMS = examples/tour examples/tune-plant
+noinst_PROGRAMS = examples/lift-pendulum examples/tour examples/tune-plant
+examples_lift_pendulum_LDADD = lib/libmsd.la
 examples_tour_LDADD = lib/libmsd.la
 examples_tune_plant_LDADD = lib/libmsd.la

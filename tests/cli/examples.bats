@@ -111,3 +111,8 @@ holds() {
         /^  [a-z]/ { good += ($(NF - 1)/want - 1)^2 < 1e-6 && ($NF/want - 1)^2 < 1e-6 }
         END { exit good != 12 }'
 }
+
+@test "lift-pendulum.c ends at its target, where the torque is m g l sin(th)" {
+    "$BUILD/examples/lift-pendulum" | awk '
+        END { exit !($1 == 12 && ($2 - 2)^2 < 1e-10 && ($3 - 9.81*0.5*sin(2))^2 < 1e-10) }'
+}

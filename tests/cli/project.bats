@@ -43,6 +43,8 @@ load common
     read -ra flags <<<"$(pkg-config --cflags --libs msd)"
     cc "$(find stage -name tune-plant.c)" "${flags[@]}" -o tune-plant
     g++ -xc++ "$(find stage -name tour.c)" "${flags[@]}" -o tour
+    cc "$(find stage -name lift-pendulum.c)" "${flags[@]}" -o lift-pendulum
+    ./lift-pendulum | grep '^  12.0'
     ./tour | grep '^stable'
     "$(find stage -path '*/bin/msd-step')" "$(find stage -name two-masses.msd)" --check
 }

@@ -118,8 +118,8 @@ load common
 }
 
 @test "progress is shown on a terminal, and only there" {
-    local slow='msd-sim one-mass.msd --dt 1e-3 --until 20 | (sleep 3; cat >/dev/null)'
-    script -qec "$slow" /dev/null </dev/null | grep -a 'of 20001 rows'
+    local slow='msd-sim one-mass.msd --dt 1e-4 --until 20 | (sleep 3; cat >/dev/null)'
+    script -qec "$slow" /dev/null </dev/null | grep -a 'of 200001 rows'
     [ -z "$(bash -c "$slow" 2>&1)" ]
 }
 

@@ -12,7 +12,8 @@
  * Growth.     Structs reached through a `const` pointer may gain members at the end, and enums may
  *             gain values.
  * Threads.    There is no global state. Threads may work on separate objects at once. FLINT's
- *             caches for a thread are freed when it ends.
+ *             caches for a thread are freed when it ends. A large job may start threads of its
+ *             own, which end before the call returns.
  * Memory.     It comes from FLINT's allocator, which aborts when none is left unless the program
  *             has installed its own.
  */
@@ -24,7 +25,7 @@
 
 /* The release that these headers come from; msd_version gives that of the library in use. */
 #define MSD_VERSION_MAJOR 1
-#define MSD_VERSION_MINOR 0
+#define MSD_VERSION_MINOR 1
 #define MSD_VERSION_PATCH 0
 #define MSD_VERSION_AT_LEAST(major, minor, patch)                                  \
     (MSD_VERSION_MAJOR * 1000000 + MSD_VERSION_MINOR * 1000 + MSD_VERSION_PATCH >= \
@@ -88,7 +89,7 @@ typedef enum {
  * with its own words. */
 MSD_API msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *length);
 
-/* The release of the library in use, such as "1.0.0". */
+/* The release of the library in use, such as "1.1.0". */
 MSD_API const char *msd_version(void);
 
 MSD_API void msd_string_free(char *string);
