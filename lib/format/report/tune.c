@@ -38,18 +38,25 @@ static void add_json(json_t *top, const msd_tune *t, const char *set)
 static void add_row(document *d, const msd_tune *t, const char *name, const char *unit_text,
                     double before, double after)
 {
-    const size_t start = strspn(name, " ");
-    size_t end = strlen(name);
-    while (end > start && name[end - 1] == ' ')
-        end--;
-    document_cell(
-        d, math_words(
-               &d->pool, "%s",
-               inline_label(d, math_words(&d->pool, "%.*s", (int)(end - start), name + start)->text,
-                            unit_text)));
+    document_cell(d, math_words(&d->pool, "%s", inline_label(d, name, unit_text)));
     if (t->has_before)
         document_number(d, before);
     document_number(d, after);
+}
+
+/* A measure that is just a varied parameter has its row already. */
+static void add_measure(document *d, const msd_tune *t, const char *typed, slong result)
+{
+    const size_t start = strspn(typed, " ");
+    size_t end = strlen(typed);
+    while (end > start && typed[end - 1] == ' ')
+        end--;
+    const char *name = math_words(&d->pool, "%.*s", (int)(end - start), typed + start)->text;
+    for (slong k = 0; k < t->scenario.range_count; k++)
+        if (!strcmp(name, parameter_name(t, k)))
+            return;
+    add_row(d, t, name, gauge_unit(&t->gauge, result).text, t->before.results[result],
+            t->best.results[result]);
 }
 
 static void describe(document *d, const msd_tune *t, const char *set)
@@ -68,11 +75,9 @@ static void describe(document *d, const msd_tune *t, const char *set)
         add_row(d, t, parameter_name(t, k),
                 definition_unit(t->scenario.model->definition, t->scenario.ranges[k].name).text,
                 t->before.values[k], t->best.values[k]);
-    add_row(d, t, t->objective, gauge_unit(&t->gauge, 0).text, t->before.results[0],
-            t->best.results[0]);
+    add_measure(d, t, t->objective, 0);
     for (slong k = 0; k < t->constraint_count; k++)
-        add_row(d, t, t->constraints[k].sides[0], gauge_unit(&t->gauge, 1 + 2 * k).text,
-                t->before.results[1 + 2 * k], t->best.results[1 + 2 * k]);
+        add_measure(d, t, t->constraints[k].sides[0], 1 + 2 * k);
     document_paragraph(d, 0);
     const slong lines = d->count;
     for (slong k = 0; k < t->constraint_count && !t->best.unstable; k++)
