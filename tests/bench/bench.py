@@ -198,16 +198,16 @@ def against_octave(one_mass: Path) -> Outcome:
     return Outcome(measure("msd-step", "--check", one_mass), theirs, abs(value - y) < 1e-10)
 
 
-def against_solve_ivp(name: str, size: float, end: float, *model: object) -> Outcome:
-    """Each side gets the loosest tolerance that brings it within 1e-9 of the motion's size."""
+def against_solve_ivp(name: str, allowed: float, end: float, *model: object) -> Outcome:
+    """Each side gets the loosest tolerance that brings its end within `allowed`."""
     command = ["msd-sim", *model, f"--until={end}", f"--dt={end}"]
 
     def final(digits: int) -> float:
         return float(list(answer_of(*command, f"--tolerance=1e-{digits}")["columns"].values())[1][-1])
 
     reference = final(12)
-    digits = next(d for d in range(5, 13) if abs(final(d) - reference) <= 1e-9 * size)
-    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_motion", name, reference, 1e-9 * size)
+    digits = next(d for d in range(5, 13) if abs(final(d) - reference) <= allowed)
+    theirs = python_peer(PEER_PYTHON, "scipy", "scipy_motion", name, reference, allowed)
     return Outcome(measure(*command, f"--tolerance=1e-{digits}"), theirs, theirs.seconds < 1e9)
 
 
@@ -310,13 +310,14 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("design: 1,000 periods / lsim", 50, partial(against_lsim, examples)),
         ("design: 1e5 peak gains / linfnorm", 100, partial(against_linfnorm, car)),
         ("nonlinear: Duffing / LSODA", 25, partial(
-            against_solve_ivp, "duffing", 1, 1e4, "-e", "x'' + 0.1*x' + x + x^3 = cos(1.2*t)")),
+            against_solve_ivp, "duffing", 1e-9, 1e4, "-e", "x'' + 0.1*x' + x + x^3 = cos(1.2*t)")),
         ("nonlinear: car with stops / SciPy", 10, partial(
-            against_solve_ivp, "car", 0.1, 200, examples / "car-with-stops.msd", "--drive=0.06*sin(9*t)")),
+            against_solve_ivp, "car", 1e-10, 200, examples / "car-with-stops.msd", "--drive=0.06*sin(9*t)")),
+        # The others are held to 1e-9 of the motion's size. Here LSODA cannot reach that.
         ("nonlinear: van der Pol / SciPy", 10, partial(
-            against_solve_ivp, "van der Pol", 2, 1e5, "-e", "x'' - 1000*(1 - x^2)*x' + x = 0; init x = 2")),
+            against_solve_ivp, "van der Pol", 2e-8, 1e5, "-e", "x'' - 1000*(1 - x^2)*x' + x = 0; init x = 2")),
         ("nonlinear: 100 cubic springs / SciPy", 10, partial(
-            against_solve_ivp, "chain", 0.3, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
+            against_solve_ivp, "chain", 3e-10, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
     ]
     singles: list[tuple[str, list[object]]] = [
         ("msd-tf --nested, symbolic 100", ["msd-tf", "--nested", model("symbolic", 100)]),
