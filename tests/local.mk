@@ -38,6 +38,7 @@ CLI_TESTS = \
 	tests/cli/pictures.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \
+	tests/cli/releases.bats \
 	tests/cli/textbook.bats \
 	tests/cli/tools.bats \
 	tests/cli/trust.bats
@@ -48,7 +49,7 @@ check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
 check_DATA = tests/locales/de_DE.UTF-8
 EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
 	tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
-	tests/abi tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py \
+	tests/abi tests/releases tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py \
 	tests/bench/trials.py
 
 UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \

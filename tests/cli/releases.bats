@@ -1,0 +1,35 @@
+#!/usr/bin/env bats
+# The example models of each release, and what that release's own tools said of them.
+load common
+
+@test "1.0.0's examples mean what they did" {
+    cp -f "$SOURCE"/tests/releases/1.0.0/* .
+    local runs=0 command old key
+    # Its damping ratio for position-input.msd was wrong, as NEWS.md says.
+    jq -rc 'if .command == "msd-modes position-input.msd" then del(.result.coupled, .result.modes[].zeta)
+        else . end | .command, .result' outputs.jsonl >runs.txt
+    while read -r command && read -r old; do
+        echo "$command"
+        # shellcheck disable=SC2086 # the command is split into its words
+        $command --format json >result.json 2>/dev/null
+        # Formulas with roots may be respelt, so they are compared by value.
+        if [[ $command == msd-tf* && $old == *second_order* ]]; then
+            for key in omega period zeta; do
+                awk "BEGIN { m = 2; b = 3; k = 7; pi = atan2(0, -1)
+                    was = $(jq -r ".second_order.$key" <<<"$old")
+                    is = $(jq -r ".second_order.$key" result.json)
+                    exit !(was > 0 && (is/was - 1)^2 < 1e-24) }"
+            done
+            old=$(jq 'del(.second_order)' <<<"$old")
+        fi
+        jq -r --argjson old "$old" -f "$SOURCE/tests/releases/lost.jq" result.json | diff /dev/null -
+        runs=$((runs + 1))
+    done <runs.txt
+    [ "$runs" -eq 66 ]
+}
+
+@test "the comparison sees a changed number and a lost key" {
+    jq -r --argjson old '{"a": [1, 2], "b": "x", "c": 0}' -f "$SOURCE/tests/releases/lost.jq" \
+        <<<'{"a": [1, 2.000001], "c": 1e-13, "new": 1}' >found.txt
+    printf '%s\n' '.a[1] was 2, and is 2.000001' '.b is gone' | diff - found.txt
+}
