@@ -1,4 +1,5 @@
 dist_doc_DATA = \
+	NEWS.md \
 	docs/algorithms.md \
 	docs/architecture.md \
 	docs/c-api.md \
@@ -8,6 +9,7 @@ dist_doc_DATA = \
 	docs/limits.md \
 	docs/logs.md \
 	docs/performance.md \
+	docs/recipes.md \
 	docs/tutorial.md
 
 tooldocdir = $(docdir)/tools
@@ -27,10 +29,13 @@ dist_tooldoc_DATA = \
 
 imagedir = $(docdir)/images
 dist_image_DATA = \
-	docs/images/absorber.png \
-	docs/images/damper.png \
+	docs/images/bump.png \
+	docs/images/car.svg \
+	docs/images/family.png \
+	docs/images/hammer.png \
 	docs/images/locus.png \
 	docs/images/schematic.svg \
+	docs/images/spectrum.png \
 	docs/images/step.png
 
 # The man pages are made from the same Markdown, so that each thing is written once.

@@ -11,6 +11,7 @@ dist_examples_DATA = \
 	examples/gear-train.msd \
 	examples/geared-drive.msd \
 	examples/half-car.msd \
+	examples/hammer.csv \
 	examples/hanging-mass.msd \
 	examples/isolated-machine.msd \
 	examples/lift-pendulum.c \

@@ -3,22 +3,43 @@
 load common
 
 # Runs the commands in a page's console blocks, and compares what they print with what it shows.
+# A block of msd whose first line names a file is saved as that. A cross-check's difference is
+# rounding error, which depends on the processor.
 replay() {
-    awk '/^```/ { inside = $0 == "```console"; next } inside' "$SOURCE/$1" >shown.txt
+    awk '/^```/ { kind = $0; file = ""; first = NR + 1; next }
+        kind == "```msd" && NR == first && match($0, /[a-z-]+[.]msd/) { file = substr($0, RSTART, RLENGTH) }
+        file { print >file }
+        kind == "```console"' "$SOURCE/$1" >shown.txt
     grep -q '^\$ ' shown.txt
     ln -s . examples
-    sed -n 's/^\$ //p' shown.txt | while IFS= read -r line; do
-        printf '$ %s\n' "$line"
-        bash -c "$line" 2>&1 </dev/null || true
-    done | diff shown.txt -
+    local line command='' rounding='s/differs by [-+.e0-9]*/differs by/'
+    while IFS= read -r line; do
+        [[ $command || $line == '$ '* ]] || continue
+        printf '%s\n' "$line"
+        command+=$line$'\n'
+        [[ $line != *\\ ]] || continue
+        bash -c "${command#$ }" 2>&1 </dev/null || true
+        command=
+    done <shown.txt >printed.txt
+    diff <(sed "$rounding" shown.txt) <(sed "$rounding" printed.txt)
 }
 
 @test "the README's commands print what it shows" {
     replay README.md
 }
 
-@test "the tutorial's commands print what it shows" {
+@test "the tutorial's commands print what it shows, from an empty folder" {
+    rm ./*
     replay docs/tutorial.md
+    grep -q 'Front suspension' car.html
+}
+
+@test "the recipes' commands print what they show" {
+    replay docs/recipes.md
+}
+
+@test "the model language's examples print what they show" {
+    replay docs/language.md
 }
 
 @test "each option in --help is in the tool's man page and in its completion" {
@@ -46,7 +67,7 @@ replay() {
 
 @test "links in the manual lead somewhere" {
     cd "$SOURCE"
-    for page in README.md docs/*.md docs/tools/*.md; do
+    for page in README.md NEWS.md docs/*.md docs/tools/*.md; do
         while read -r link; do
             [ -e "$(dirname "$page")/$link" ]
         done < <(grep -oP '\]\(\K[^)#]+' "$page")
