@@ -3,9 +3,23 @@
 #include "algebra/monomial.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/threads.h"
 
-void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, const ring *r)
+/* The terms are shared out in slices, each of which has an image of its own. */
+typedef struct {
+    nmod_poly_struct *images;
+    slong slices;
+    const fmpz_mpoly_struct *p;
+    uint64_t seed;
+    const ring *ring;
+} imaging;
+
+static void image_of_slice(void *data, slong slice)
 {
+    const imaging *job = data;
+    const fmpz_mpoly_struct *p = job->p;
+    const ring *r = job->ring;
+    nmod_poly_struct *image = job->images + slice;
     const nmod_t mod = image->mod;
     monomial_factor *factors = NEW(monomial_factor, r->count);
     /* prefix[k] is the product of the first k factors; sorted terms share most of them. */
@@ -15,11 +29,11 @@ void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, c
     prefix[0] = 1;
     ulong *values = NEW(ulong, r->count);
     for (slong v = 0; v < r->count; v++) {
-        uint64_t state = seed + 7919 * (uint64_t)v;
+        uint64_t state = job->seed + 7919 * (uint64_t)v;
         values[v] = v ? random_next(&state) >> 3 : 1;
     }
-    nmod_poly_zero(image);
-    for (slong i = 0; i < p->length; i++) {
+    const slong end = p->length * (slice + 1) / job->slices;
+    for (slong i = p->length * slice / job->slices; i < end; i++) {
         slong count = monomial_factors(factors, p, i, r), k = 0;
         while (k < count && k < previous_count && factors[k].variable == previous[k].variable &&
                factors[k].exponent == previous[k].exponent)
@@ -41,6 +55,22 @@ void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, c
     memory_free(previous);
     memory_free(prefix);
     memory_free(values);
+}
+
+void poly_random_image(nmod_poly_t image, const fmpz_mpoly_t p, uint64_t seed, const ring *r)
+{
+    enum { TERMS_PER_SLICE = 20000 };
+    const slong slices = p->length / TERMS_PER_SLICE + 1;
+    imaging job = {NEW(nmod_poly_struct, slices), slices, p, seed, r};
+    for (slong i = 0; i < slices; i++)
+        nmod_poly_init_preinv(job.images + i, image->mod.n, image->mod.ninv);
+    work_on_each(image_of_slice, &job, slices, slices > 1);
+    nmod_poly_zero(image);
+    for (slong i = 0; i < slices; i++) {
+        nmod_poly_add(image, image, job.images + i);
+        nmod_poly_clear(job.images + i);
+    }
+    memory_free(job.images);
 }
 
 /* Whether the highest or the lowest power of s has a coefficient of one term. A factor of `p`

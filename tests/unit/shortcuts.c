@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "algebra/band_seeds.h"
+#include "algebra/coprime.h"
 #include "algebra/horner.h"
 #include "algebra/partial.h"
 #include "algebra/squarefree.h"
@@ -201,8 +202,32 @@ START_TEST(residues_are_num_over_the_slope_of_den)
 }
 END_TEST
 
+/* The power has 46,376 terms, so it is taken in slices. */
+START_TEST(the_image_of_a_power_is_the_power_of_the_image)
+{
+    ring r;
+    ring_init(&r, (const char *[]){"a", "b", "c"}, 3);
+    fmpz_mpoly_t p;
+    fmpz_mpoly_init(p, r.ctx);
+    fmpz_mpoly_set_str_pretty(p, "s + 2*a - 3*b + c + 5", (const char **)r.names, r.ctx);
+    nmod_poly_t want, got;
+    nmod_poly_init(want, PROBE_PRIME);
+    nmod_poly_init(got, PROBE_PRIME);
+    poly_random_image(want, p, 1, &r);
+    nmod_poly_pow(want, want, 30);
+    fmpz_mpoly_pow_ui(p, p, 30, r.ctx);
+    poly_random_image(got, p, 1, &r);
+    ck_assert(nmod_poly_degree(got) == 30 && nmod_poly_equal(got, want));
+    nmod_poly_clear(want);
+    nmod_poly_clear(got);
+    fmpz_mpoly_clear(p, r.ctx);
+    ring_clear(&r);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_image_of_a_power_is_the_power_of_the_image);
     tcase_add_test(tests, digits_are_printfs);
     tcase_add_loop_test(tests, batches_keep_every_row_in_order, 0, 2);
     tcase_add_loop_test(tests, fixed_point_values_enclose_arbs, 0, 4);
