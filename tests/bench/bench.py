@@ -206,7 +206,7 @@ def against_solve_ivp(name: str, allowed: float, end: float, *model: object) -> 
         return float(list(answer_of(*command, f"--tolerance=1e-{digits}")["columns"].values())[1][-1])
 
     reference = final(12)
-    digits = next(d for d in range(5, 13) if abs(final(d) - reference) <= allowed)
+    digits = next(d for d in range(3, 13) if abs(final(d) - reference) <= allowed)
     theirs = python_peer(PEER_PYTHON, "scipy", "scipy_motion", name, reference, allowed)
     return Outcome(measure(*command, f"--tolerance=1e-{digits}"), theirs, theirs.seconds < 1e9)
 

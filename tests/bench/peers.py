@@ -155,7 +155,7 @@ def scipy_motion(name: str, reference: str, allowed: str) -> Result:
     rates, end, first, methods = motion_problem(name)
     best = (0.0, 1e9)
     for method in methods:
-        for digits in range(9, 14):
+        for digits in range(3, 14):
             start = time.perf_counter()
             value = scipy.integrate.solve_ivp(rates, (0, end), first, method, [end],
                                               rtol=10.0**-digits, atol=10.0**(-digits - 2)).y[0, -1]
