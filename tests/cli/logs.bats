@@ -84,6 +84,35 @@ universal() {
     refused 'log.uff.*101' log.uff
 }
 
+@test "a binary universal file, in either byte order, and one cut short" {
+    for order in 1 2; do
+        {
+            printf '%6d\n%6db%6d%6d%12d%12d\n' -1 58 "$order" 2 11 404
+            universal 101 | sed -n 3,13p
+            rows 'X\n' | python3 -c "import struct, sys
+sys.stdout.buffer.write(struct.pack(' <>'[$order] + '101f', *map(float, sys.stdin)))"
+            printf '%6d\n' -1
+        } >log.uff
+        fits log.uff
+    done
+    head -c -100 log.uff >cut.uff
+    refused 'cut short' cut.uff
+}
+
+@test "LabVIEW with a time column for each channel" {
+    labview() {
+        printf 'LabVIEW Measurement\t\nSeparator\tTab\nDecimal_Separator\t.\nX_Columns\tMulti\n'
+        printf '***End_of_Header***\t\n\t\nChannels\t2\t\t\t\n***End_of_Header***\t\n'
+        printf 'X_Value\tcount\tX_Value\ty\tComment\n'
+        rows "$1" | tr -d ' '
+    }
+    labview 'TIME\tROW\tTIME\tX\n' >log.lvm
+    fits log.lvm
+    labview 'MS\tROW\tTIME\tX\n' >log.lvm
+    refused 'different times.*t=3' log.lvm
+    fits log.lvm --column t=3
+}
+
 @test "LabVIEW with decimal commas and no time column" {
     {
         printf 'LabVIEW Measurement\t\nSeparator\tTab\nDecimal_Separator\t,\nX_Columns\tNo\n'
@@ -127,8 +156,7 @@ universal() {
         n = int(5*t/pi); printf "%.2f,%.9f\n", t, (0.098 - 0.004*n)*cos(5*t) + (n % 2 ? -0.002 : 0.002) } }' >log.csv
     model='mass 1 at x; spring k from x to ground; damper b from x to ground; init x = x0'
     json '.parameters | (.F.value | near(0.05; 1e-3)) and (.b.value | fabs) < 1e-3' \
-        msd-fit -e "$model; friction F from x to ground" log.csv --fit b,k,F,x0 ||
-        jq -e '.parameters | (.F.value - 0.05 | fabs) < 5e-5 and (.b.value | fabs) < 1e-3' result.json
+        msd-fit -e "$model; friction F from x to ground" log.csv --fit b,k,F,x0
     run msd-fit -e "$model" log.csv --fit b,k,x0
     [[ $output == *"times the log's own noise"* ]]
 }
