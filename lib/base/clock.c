@@ -21,6 +21,22 @@ static bool take(const char **at, const char *any)
     return found;
 }
 
+/* In English, whole or as its first three letters. */
+static bool take_month_name(int *month, const char **at)
+{
+    static const char *const names[] = {"January",   "February", "March",    "April",
+                                        "May",       "June",     "July",     "August",
+                                        "September", "October",  "November", "December"};
+    const size_t length = strcspn(*at, "-/. ");
+    for (*month = 1; *month <= 12; ++*month)
+        if ((length == 3 || length == strlen(names[*month - 1])) &&
+            !strncasecmp(*at, names[*month - 1], length)) {
+            *at += length;
+            return true;
+        }
+    return false;
+}
+
 static double day_number(int year, int month, int day)
 {
     if (month < 1 || month > 12 || day < 1 || day > 31)
@@ -38,13 +54,16 @@ static bool take_date(clock_time *time, const char **at)
     if (!take_whole(&parts[0], at, 4))
         return false;
     const bool year_first = *at - start == 4;
-    if (!take(at, "-/.") || !take_whole(&parts[1], at, 2) || !take(at, "-/.") ||
-        !take_whole(&parts[2], at, 4) || !take(at, " T_"))
+    if (!take(at, "-/. "))
+        return false;
+    const bool named = take_month_name(&parts[1], at);
+    if ((!named && ((*at)[-1] == ' ' || !take_whole(&parts[1], at, 2))) ||
+        !take(at, named ? "-/. " : "-/.") || !take_whole(&parts[2], at, 4) || !take(at, " T_"))
         return false;
     *at += strspn(*at, " ");
     time->days[0] = year_first ? day_number(parts[0], parts[1], parts[2])
                                : day_number(parts[2], parts[1], parts[0]);
-    time->days[1] = year_first ? time->days[0] : day_number(parts[2], parts[0], parts[1]);
+    time->days[1] = year_first || named ? time->days[0] : day_number(parts[2], parts[0], parts[1]);
     return !isnan(time->days[0]) || !isnan(time->days[1]);
 }
 

@@ -10,6 +10,7 @@ rows() {
         gsub(/ROW/, i, line); gsub(/MS/, 20*i, line); gsub(/TIME/, sprintf("%.2f", t), line)
         gsub(/CLOCK/, i < 50 ? sprintf("23:59:%06.3f", 59 + t) : sprintf("0:0:%.2f", t - 1), line)
         gsub(/DAY/, i < 50 ? "2024-02-29" : "2024-03-01", line)
+        gsub(/NAMED/, i < 50 ? "29-Feb-2024" : "1 March 2024", line)
         gsub(/X/, sprintf("%13.5E", x), line); printf "%s", line } }'
 }
 
@@ -41,7 +42,7 @@ universal() {
 }
 
 @test "times of day, dates and stamps pass midnight" {
-    for format in 'CLOCK,X\n' 'DAYTCLOCKZ,X\n' 'DAY CLOCK,X\n' 'CLOCK -> X\n'; do
+    for format in 'CLOCK,X\n' 'DAYTCLOCKZ,X\n' 'DAY CLOCK,X\n' 'NAMED CLOCK,X\n' 'CLOCK -> X\n'; do
         rows "$format" >log.txt
         fits log.txt
     done
