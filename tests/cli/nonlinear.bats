@@ -61,7 +61,7 @@ PENDULUM="input T; m*l^2*th'' + b*th' + m*g*l*sin(th) = T"
 }
 
 @test "chaos fails the check, and the time is given" {
-    fails 1 'agrees until t = [0-9]{2,3},' msd-sim -e "input f; x'' + 0.05*x' + x^3 = f" \
+    fails 1 'agrees until t = [0-9]{2}([0-9]|\.[0-9])?,' msd-sim -e "input f; x'' + 0.05*x' + x^3 = f" \
         --drive '7.5*cos(t)' --until 500 --summary --check
 }
 
