@@ -74,9 +74,15 @@ static inline double convolve_weighted(const double *x, const double *y, int k, 
     return sum;
 }
 
-static inline double square_term(const double *x, int k)
+/* Coefficient k has only just been stored, and a load of it with its neighbour would stall. */
+static inline double product_term(const double *x, const double *y, int k)
 {
-    return 2 * convolve(x, x, k, 0, (k + 1) / 2 - 1) + (k % 2 ? 0 : x[k / 2] * x[k / 2]);
+    if (k == 0)
+        return x[0] * y[0];
+    if (x != y)
+        return convolve(x, y, k, 1, k - 1) + (x[0] * y[k] + x[k] * y[0]);
+    return 2 * (convolve(x, x, k, 1, (k - 1) / 2) + x[0] * x[k]) +
+           (k % 2 ? 0 : x[k / 2] * x[k / 2]);
 }
 
 static inline double power_term(const double *a, const double *own, double exponent, int k)
@@ -98,7 +104,7 @@ void program_run(power_series *rows, const program *p, int k)
                 result += p->shares[n].weight * rows[p->shares[n].of].c[k];
             result += k ? 0 : s->constant;
         } else if (s->kind == NODE_PRODUCT) {
-            result = a == b ? square_term(a, k) : convolve(a, b, k, 0, k);
+            result = product_term(a, b, k);
         } else if (s->kind == NODE_CALL) {
             result = k ? convolve_weighted(a, b, k, 1.0 / k, 0) : s->function(a[0]);
         } else if (s->kind == NODE_QUOTIENT) {
