@@ -39,6 +39,16 @@ load common
     fails 2 "'x' is a node" msd-freq one-mass.msd --break x
 }
 
+@test "a delay's phase is shown for one turn, with the margins in that range" {
+    # The phase of exp(-s/10)/s is -180 degrees at 5 pi, 25 pi, and so on.
+    json '.responses[0].samples.omega[-1] | near(80*(1 | atan))' msd-freq -e 'exp(-s/10)/s' --margins
+    msd-freq -e 'exp(-s/10)/s' --margins --plot delayed.gp
+    [ "$(grep -o 'gain margin' delayed.gp | wc -l)" = 1 ]
+    grep -q 'dB at 15.7 rad/s' delayed.gp
+    # A resonance beyond that turn stays in view.
+    json '.responses[0].samples.omega[-1] > 200' msd-freq -e 'exp(-s/10)/(s^2 + s + 200^2)'
+}
+
 @test "a delay outside any loop needs no approximant, and one inside does" {
     json '.responses[0].samples.y | .[0] == 0 and (.[1] | near(1 - 2*(-1 | exp)))' \
         msd-step -e "input u; x' + x = u; y' + y = delay(x, 2); output y" --at 1.9,3

@@ -63,14 +63,17 @@ static void add_title(panel *p, const char *kind, const msd_frequency *f)
 }
 
 /* A margin is a bar from the curve to 0 dB, or to the nearest -180 degrees. */
-static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f, bool phase)
+static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f, bool phase,
+                         double from, double to)
 {
     enum { MOST_MARKED = 4 };
     const int kind = phase ? MSD_PHASE_MARGIN : MSD_GAIN_MARGIN;
     const margin_list *list = &f->margins[kind];
     if (f->has_margins)
         panel_rule(p, 'y', phase ? -180 : 0);
-    for (slong i = 0; i < FLINT_MIN(list->count, MOST_MARKED); i++) {
+    for (slong i = 0, marked = 0; i < list->count && marked < MOST_MARKED; i++) {
+        if (list->items[i].omega < from || list->items[i].omega > to)
+            continue;
         const sample s = sample_at(f, list->items[i].omega);
         const double x = frequency_in(shown, s.omega), y = phase ? s.phase : 20 * log10(s.gain);
         const double edge = phase ? y - remainder(y + 180, 360) : 0;
@@ -78,7 +81,7 @@ static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f,
         text_printf(&title,
                     phase ? "phase margin %.3g° at %.3g %s" : "gain margin %.3g dB at %.3g %s",
                     phase ? list->items[i].margin : -y, x, frequency_unit_name(shown));
-        panel_mark(p, title.data, "with linespoints pt 7 lw 3 %s", plot_colour(1 + i));
+        panel_mark(p, title.data, "with linespoints pt 7 lw 3 %s", plot_colour(++marked));
         panel_point(p, x, y);
         panel_point(p, x, edge);
         text_clear(&title);
@@ -119,7 +122,7 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
         if (!phase)
             add_title(p, "Bode", f);
         p->joined = phase;
-        mark_margins(p, shown, f, phase);
+        mark_margins(p, shown, f, phase, from, to);
         if (!phase && isnormal(f->gains.peak_gain) && f->gains.peak_omega >= from &&
             f->gains.peak_omega <= to) {
             text title = {0};
