@@ -10,7 +10,7 @@ INTERNAL_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/lib $(FLINT_CFLAGS) $(JANSSON
 lib_libmsd_la_SOURCES =
 # FLINT is named again because libtool does not pass a run-time path through a convenience library.
 lib_libmsd_la_LIBADD = lib/libinternal.la $(FLINT_LIBS)
-lib_libmsd_la_LDFLAGS = -version-info 1:0:1 -no-undefined
+lib_libmsd_la_LDFLAGS = -version-info 2:0:0 -no-undefined
 
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)
 lib_libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
@@ -146,14 +146,18 @@ lib_libinternal_la_SOURCES = \
 	lib/model/binding.c \
 	lib/model/binding.h \
 	lib/model/check.c \
+	lib/model/conjugates.c \
 	lib/model/constant.c \
 	lib/model/constant.h \
 	lib/model/counting.c \
 	lib/model/counting.h \
+	lib/model/cycles.c \
+	lib/model/cycles.h \
 	lib/model/define.c \
 	lib/model/definition.c \
 	lib/model/definition.h \
 	lib/model/dimensions.c \
+	lib/model/dimensions.h \
 	lib/model/elaborate.c \
 	lib/model/elements.c \
 	lib/model/elements.h \
@@ -165,15 +169,20 @@ lib_libinternal_la_SOURCES = \
 	lib/model/model.c \
 	lib/model/model.h \
 	lib/model/parse.c \
+	lib/model/quantity.c \
+	lib/model/quantity.h \
 	lib/model/reader.c \
 	lib/model/resolve.c \
 	lib/model/rewire.c \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
+	lib/model/slips.c \
 	lib/model/unroll.c \
+	lib/model/weights.c \
 	lib/log/column.c \
 	lib/log/delimited.c \
 	lib/log/formats.h \
+	lib/log/header.c \
 	lib/log/labview.c \
 	lib/log/log.c \
 	lib/log/log.h \
@@ -183,10 +192,14 @@ lib_libinternal_la_SOURCES = \
 	lib/log/peer.c \
 	lib/log/scan.c \
 	lib/log/serial.c \
+	lib/log/spelling.c \
+	lib/log/spelling.h \
 	lib/log/times.c \
 	lib/log/units.c \
 	lib/log/universal.c \
+	lib/system/all_poles.c \
 	lib/system/assemble.c \
+	lib/system/cancelled.c \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
 	lib/system/damping.c \
@@ -214,6 +227,7 @@ lib_libinternal_la_SOURCES = \
 	lib/system/nonlinear/contacts.c \
 	lib/system/nonlinear/delays.c \
 	lib/system/nonlinear/equilibrium.c \
+	lib/system/nonlinear/fold.c \
 	lib/system/nonlinear/highest.c \
 	lib/system/nonlinear/law.c \
 	lib/system/nonlinear/law.h \
@@ -265,6 +279,7 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/frequency/quasi.h \
 	lib/analysis/frequency/random.c \
 	lib/analysis/frequency/range.c \
+	lib/analysis/frequency/ripple.c \
 	lib/analysis/frequency/screen.c \
 	lib/analysis/frequency/screen.h \
 	lib/analysis/modes/modes.c \
@@ -311,6 +326,7 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/transfer/tangent.c \
 	lib/analysis/transfer/transfer.c \
 	lib/analysis/transfer/transfer.h \
+	lib/analysis/transfer/typed.c \
 	lib/analysis/working.c \
 	lib/analysis/working.h \
 	lib/sim/adaptive.c \
@@ -403,6 +419,7 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/quick_gain.h \
 	lib/study/measure/record.c \
 	lib/study/measure/record.h \
+	lib/study/measure/ring_down.c \
 	lib/study/measure/scenario.c \
 	lib/study/measure/scenario.h \
 	lib/study/measure/statistics.c \
@@ -442,6 +459,8 @@ lib_libinternal_la_SOURCES = \
 	lib/format/document/text.c \
 	lib/format/export/code.c \
 	lib/format/export/code.h \
+	lib/format/export/rounding.c \
+	lib/format/export/rounding.h \
 	lib/format/plot/compare.c \
 	lib/format/plot/frequency.c \
 	lib/format/plot/locus.c \

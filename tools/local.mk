@@ -5,7 +5,7 @@ noinst_LIBRARIES = tools/libcommon.a
 tools_libcommon_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools $(FLINT_CFLAGS) $(JANSSON_CFLAGS)
 tools_libcommon_a_SOURCES = \
 	tools/common/cli.c \
-	tools/common/cli.h \
+	tools/common/cli.h tools/common/compare.c \
 	tools/common/diagnostics.c \
 	tools/common/files.c \
 	tools/common/gnuplot.c \

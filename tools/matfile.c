@@ -84,5 +84,4 @@ void matfile_finish(matfile *m)
 {
     if (fclose(m->stream) != 0)
         fail_to_save(m);
-    file_commit(m->path);
 }

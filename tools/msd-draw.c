@@ -60,5 +60,6 @@ int main(int argc, char **argv)
     } else {
         script_write(own_string(msd_drawing_script(drawing, terminal)), path);
     }
+    files_commit();
     leave(0);
 }

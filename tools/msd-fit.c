@@ -44,7 +44,7 @@ static int job(request *r)
         const char *name, *column = split_at(&name, r->columns.items[i], '=');
         check(msd_fit_set_column(fit, name, column, &failure));
     }
-    const char *unit = msd_fit_is_of_frequency(fit) ? "rad/s" : "s";
+    const char *unit = msd_fit_is_of_frequency(fit) ? FREQUENCY : "s";
     check(msd_fit_set_window(fit, from ? parse_number("from", from, unit) : 0,
                              until ? parse_number("until", until, unit) : INFINITY, &failure));
     if (r->inputs.count)

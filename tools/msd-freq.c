@@ -11,7 +11,7 @@ static const tool TOOL = {
     "msd-freq",
     "Give a model's frequency response, with its true peak, bandwidth and margins.",
     .formats = "text|json|csv",
-    .takes = TAKES_SI | TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
+    .takes = TAKES_HZ | TAKES_PAIRS | TAKES_PLOT,
     .options =
         (const option[]){
             {"at", "W[,...]", "sample here, in rad/s or as 5Hz or 1450rpm", .list = &at},
@@ -32,12 +32,13 @@ static const tool TOOL = {
                 "  msd-freq -e '4/(s*(s + 1)*(s + 2))' --margins --nyquist --plot loop.svg\n"
                 "  msd-freq quarter-car.msd --from 1 --to 100 --samples 200 --format csv\n"};
 
+/* With --feedback, the margins and their plot are those of `loop`. Otherwise it is NULL. */
 static void report_one(const request *r, msd_report *report, const msd_frequency *f,
-                       const msd_spectrum *spectrum)
+                       const msd_frequency *loop, const msd_spectrum *spectrum)
 {
-    double from = from_text ? parse_number("from", from_text, "rad/s") : NAN;
-    double to = to_text ? parse_number("to", to_text, "rad/s") : NAN;
-    msd_frequency_choose_range(&from, &to, f);
+    double from = from_text ? parse_number("from", from_text, FREQUENCY) : NAN;
+    double to = to_text ? parse_number("to", to_text, FREQUENCY) : NAN;
+    msd_frequency_choose_range(&from, &to, loop ? loop : f);
     if (!(from > 0 && from < to))
         fail_usage("--from and --to need positive frequencies, the lower first");
     static double first[2]; /* cases that are compared share the first one's range */
@@ -48,7 +49,7 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
     first[0] = from;
     first[1] = to;
     size_t count;
-    double *omega = parse_numbers(&count, "at", &at, "rad/s");
+    double *omega = parse_numbers(&count, "at", &at, FREQUENCY);
     if (samples_text) {
         count = parse_count("samples", samples_text);
         if (count < 2)
@@ -63,17 +64,34 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
     check(msd_report_frequency(report, f, omega, count, &failure));
     if (spectrum)
         check(msd_report_rms(report, f, spectrum, &failure));
+    if (loop)
+        check(msd_report_margins(report, loop, &failure));
     if (r->plot && spectrum && !nyquist)
         check(msd_plot_spectrum(r->plot, f, spectrum, from, to, &failure));
     else if (r->plot)
-        check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, f, from, to, &failure));
+        check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, loop ? loop : f, from, to,
+                                                           &failure));
 }
 
-static const msd_frequency *respond(const msd_system *system, size_t input, size_t output)
+static const msd_frequency *respond(const msd_system *system, size_t input, size_t output,
+                                    bool with_margins)
 {
     msd_frequency *frequency;
-    check(find_frequency_response(&frequency, system, input, output, margins, certify));
+    check(find_frequency_response(&frequency, system, input, output, with_margins, certify));
     return frequency;
+}
+
+static const msd_frequency *respond_in_open_loop(const request *r)
+{
+    msd_system *system;
+    size_t input = 0, output = 0;
+    check(msd_system_new(&system, r->open_loop, &failure));
+    own_system(system);
+    if (r->loop_input)
+        check(msd_system_find_input(&input, system, r->loop_input, &failure));
+    if (r->loop_output)
+        check(msd_system_find_output(&output, system, r->loop_output, &failure));
+    return respond(system, input, output, true);
 }
 
 static void report_orbits(const request *r, msd_report *report, const msd_system *system,
@@ -85,12 +103,12 @@ static void report_orbits(const request *r, msd_report *report, const msd_system
     const double amplitude =
         parse_number("amplitude", amplitude_text, unit_of(msd_system_input_name(system, input)));
     size_t count;
-    const double *omega = parse_numbers(&count, "at", &at, "rad/s");
+    const double *omega = parse_numbers(&count, "at", &at, FREQUENCY);
     msd_orbits *orbits;
     check(count ? msd_orbits_new_at(&orbits, system, input, amplitude, omega, count, &failure)
                 : msd_orbits_new(&orbits, system, input, amplitude,
-                                 from_text ? parse_number("from", from_text, "rad/s") : NAN,
-                                 to_text ? parse_number("to", to_text, "rad/s") : NAN, &failure));
+                                 from_text ? parse_number("from", from_text, FREQUENCY) : NAN,
+                                 to_text ? parse_number("to", to_text, FREQUENCY) : NAN, &failure));
     own_orbits(orbits);
     for (size_t k = 0; k < outputs.count; k++) {
         check(msd_report_orbits(report, orbits, outputs.items[k], &failure));
@@ -128,14 +146,17 @@ static int job(request *r)
     const named_spectrum *given = parse_spectra(&spectra, band);
     if (inputs.count == 0)
         fail(EXIT_BAD_INPUT, "the model has no input, so it has no frequency response");
+    const msd_frequency *loop =
+        margins && r->open_loop && !broken_at && !amplitude_text ? respond_in_open_loop(r) : NULL;
     msd_report *report = new_report(r, r->format);
     for (size_t i = 0; i < inputs.count; i++)
         if (amplitude_text)
             report_orbits(r, report, system, inputs.items[i], outputs);
         else
             for (size_t k = 0; k < outputs.count; k++)
-                report_one(r, report, respond(system, inputs.items[i], outputs.items[k]),
-                           spectrum_for(given, system, inputs.items[i]));
+                report_one(r, report,
+                           respond(system, inputs.items[i], outputs.items[k], margins && !loop),
+                           loop, spectrum_for(given, system, inputs.items[i]));
     cli_finish(r, report);
     return 0;
 }

@@ -39,7 +39,8 @@ static msd_verdict report_poles(const request *r, msd_report *report, const msd_
     index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     /* The picture is of the system, unless the options ask about transfer functions. */
     bool by_pairs = inputs.count && (zeros || r->inputs.count || r->outputs.count);
-    const bool characteristic = msd_model_is_characteristic(r->model);
+    const bool characteristic =
+        msd_model_is_characteristic(r->model) || msd_model_is_polynomial(r->model);
     const size_t count =
         by_pairs || !characteristic || r->format == MSD_JSON || r->format == MSD_CSV
             ? inputs.count * outputs.count
@@ -62,15 +63,17 @@ static msd_verdict report_poles(const request *r, msd_report *report, const msd_
     return msd_poles_verdict(of_system);
 }
 
-/* Beside other questions, it is left out where it cannot be had. */
-static void report_general(const request *r, msd_report *report, bool required)
+/* Beside other questions, it is left out where it cannot be had. Returns whether it is proved. */
+static bool report_general(const request *r, msd_report *report, bool required)
 {
     msd_general_verdict *general;
+    msd_verdict verdict;
     const msd_status status = msd_general_verdict_new(
         &general, symbolic || kept.count ? symbolic_system(r, &kept) : valued_system(r), &failure);
     check(required ? status : MSD_OK);
     if (!status)
         check(msd_report_general_verdict(report, own_general_verdict(general), &failure));
+    return !status && msd_general_verdict_get(&verdict, general);
 }
 
 static void report_gain(const request *r, msd_report *report)
@@ -102,8 +105,8 @@ static int job(request *r)
         needs_numbers || (msd_model_has_values(r->model) && (tests || !in_symbols));
     const msd_system *system = numeric ? numeric_system(r) : NULL;
     msd_verdict verdict = system ? report_poles(r, report, system) : MSD_STABLE;
-    if (!system && (r->format == MSD_JSON || !(range_of || locus_of)))
-        report_general(r, report, !(tests || range_of || locus_of));
+    const bool proved = !system && (r->format == MSD_JSON || !(range_of || locus_of)) &&
+                        report_general(r, report, !(tests || range_of || locus_of));
     if (routh)
         check(msd_report_routh(report, system && !in_symbols ? system : symbolic_system(r, &kept),
                                &failure));
@@ -114,8 +117,9 @@ static int job(request *r)
     }
     report_gain(r, report);
     cli_finish(r, report);
-    /* Scripts rely on a plain run failing when it cannot list the poles. */
-    if (!system && r->format == MSD_TEXT && !(in_symbols || tests || range_of || locus_of))
+    /* With no verdict and no poles there is no answer, so the missing values are the error. */
+    if (!system && !proved && r->format == MSD_TEXT &&
+        !(in_symbols || tests || range_of || locus_of))
         numeric_system(r);
     if (!require_stable || verdict == MSD_STABLE)
         return 0;

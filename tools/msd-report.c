@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 enum { MOST_PAIRS = 6, MOST_IN_SYMBOLS = 3 };
 
@@ -39,22 +42,58 @@ static bool worked(msd_status status)
     return !status;
 }
 
-/* For LaTeX it is a file beside the page, with a name that TeX can take. */
-static void add_figure(const char *script, const char *description)
+/* Whether the page that is to be replaced has this figure, which is then its own. */
+static bool is_old_figure(const char *name)
+{
+    const char *command =
+        join_words(&(word_list){(const char *[]){"\\figurefile{", name, "}\n"}, 3}, "");
+    FILE *old = fopen(save_path, "r");
+    char *line = NULL;
+    size_t room = 0;
+    bool found = false;
+    while (old && !found && getline(&line, &room, old) > 0)
+        found = !strcmp(line, command);
+    free(line);
+    if (old)
+        (void)fclose(old);
+    return found;
+}
+
+/* A path beside the page that TeX can take. Where the page's name has to be respelt for that, a
+ * hash of it keeps two pages' figures apart. A number that someone else's file has is passed over.
+ */
+static const char *next_figure_path(const char **name)
 {
     static int count;
+    const size_t room = strlen(save_path) + 40, stem = strlen(save_path) - 4;
+    char *path = memcpy(allocate(room, 1), save_path, stem), *end = path + stem;
+    char *own = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    uint32_t hash = 2166136261U;
+    bool respelt = false;
+    for (char *c = own; *c; c++) {
+        hash = (hash ^ (unsigned char)*c) * 16777619U;
+        if (!(*c >= '0' && *c <= '9') && !((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z') && *c != '-') {
+            *c = '-';
+            respelt = true;
+        }
+    }
+    end += respelt ? snprintf(end, 16, "-%08x", (unsigned)hash) : 0;
+    struct stat existing;
+    do
+        (void)snprintf(end, 20, "-%d.pdf", ++count);
+    while (lstat(path, &existing) == 0 && !is_old_figure(own));
+    *name = own;
+    return path;
+}
+
+static void add_figure(const char *script, const char *description)
+{
     size_t length = 0;
     if (r.format == MSD_HTML) {
         check(msd_report_figure(report, run_gnuplot(&length, script), description, &failure));
         return;
     }
-    const size_t room = strlen(save_path) + 32;
-    char *path = allocate(room, 1);
-    (void)snprintf(path, room, "%.*s-%d.pdf", (int)strlen(save_path) - 4, save_path, ++count);
-    char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    for (char *c = name; c < path + strlen(path) - 4; c++)
-        if (!(*c >= '0' && *c <= '9') && !((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z'))
-            *c = '-';
+    const char *name, *path = next_figure_path(&name);
     claim_output(path);
     script_write(script, path);
     check(msd_report_figure(report, name, description, &failure));
@@ -245,7 +284,7 @@ static void write_page(void)
         check(msd_report_write(report, stream, &failure));
     if (!stream || fclose(stream) != 0)
         fail(EXIT_BAD_INPUT, "cannot write %s: %s", save_path, strerror(errno));
-    file_commit(save_path);
+    files_commit();
 }
 
 int main(int argc, char **argv)
@@ -253,7 +292,11 @@ int main(int argc, char **argv)
     r = cli_start(&TOOL, argc, argv);
     const char *ending = save_path ? strrchr(save_path, '.') : NULL;
     if (!ending || (strcasecmp(ending, ".html") != 0 && strcasecmp(ending, ".tex") != 0))
-        fail_usage("--save is needed, with a name that ends in .html or .tex");
+        fail_usage(save_path ? "--save takes a name that ends in .html or .tex"
+                             : "--save is needed, with a name that ends in .html or .tex");
+    if (title && !msd_string_is_utf8(title))
+        fail_usage("--title is not UTF-8 text");
+    refuse_undriven_transform(&r, &signals);
     claim_output(save_path);
     r.format = strcasecmp(ending, ".tex") ? MSD_HTML : MSD_LATEX;
     report = new_report(&r, r.format);

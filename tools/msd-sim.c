@@ -37,7 +37,7 @@ static const tool TOOL = {
     .examples = "  msd-sim one-mass.msd --drive '20 - 20*step(t - 5)' --until 10 --plot push.png\n"
                 "  msd-sim one-mass.msd --drive '100*halfsine(t, 0.011)' --summary --check\n"
                 "  msd-sim first-order.msd --method euler --dt 0.1 --save output.mat\n"
-                "  msd-sim quarter-car.msd --drive road=@road.csv:height --energy\n"};
+                "  msd-sim response-spectrum.msd --drive @tremor.csv --summary\n"};
 
 static msd_simulation *set_up(const request *r, double tolerance)
 {
@@ -46,6 +46,13 @@ static msd_simulation *set_up(const request *r, double tolerance)
     index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     const msd_drive *drive =
         parse_drive(&signals, &limits, hold, r->inputs.count ? r->inputs.items[0] : NULL);
+    if (r->plot && !r->title && !signals.count && inputs.count)
+        msd_plot_set_title(
+            r->plot,
+            join_words(&(word_list){(const char *[]){"A unit step in ",
+                                                     msd_system_input_name(system, *inputs.items)},
+                                    2},
+                       ""));
     msd_simulation *simulation;
     msd_method method;
     check(msd_simulation_new(&simulation, system, drive, &failure));
@@ -130,11 +137,12 @@ static int job(request *r)
         fail_usage("--variable goes with --save");
     if (from && !summary)
         fail_usage("--from goes with --summary");
+    refuse_undriven_transform(r, &signals);
     if (phase && r->case_number == 0)
         choose_axes(r);
     const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-9;
     const msd_simulation *simulation = set_up(r, tolerance);
-    const msd_format format = (summary || events) && !r->format_given ? MSD_TEXT : r->format;
+    const msd_format format = r->format;
     const bool rows = !summary && (!events || format == MSD_JSON);
     msd_report *report = new_report(r, format);
     if (summary) {
@@ -158,5 +166,7 @@ static int job(request *r)
 
 int main(int argc, char **argv)
 {
-    cli_run(cli_start(&TOOL, argc, argv), job);
+    request r = cli_start(&TOOL, argc, argv);
+    r.format = (summary || events) && !r.format_given ? MSD_TEXT : r.format;
+    cli_run(r, job);
 }

@@ -75,7 +75,7 @@ static response_list make_responses(const request *r, const msd_system *in_numbe
 
 static response_list solve(const request *r)
 {
-    const bool has_values = (deviation ? msd_model_has_values : msd_model_has_all_values)(r->model);
+    const bool has_values = msd_model_has_all_values(r->model);
     const bool needs_numbers = at.count || until_text || samples_text || cross_check ||
                                tolerance_text || r->plot || r->format == MSD_CSV;
     const bool wants_exact = exact || explain || symbolic || kept.count;
@@ -117,6 +117,7 @@ static int job(request *r)
 {
     if (at.count && (samples_text || until_text))
         fail_usage("give --at, or --until and --samples, but not both");
+    refuse_undriven_transform(r, &signals);
     const double band = parse_number("band", band_text, "%");
     const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-8;
     if (tolerance < 0)

@@ -10,7 +10,7 @@ static const tool TOOL = {
     "msd-sweep",
     "Measure a model over a grid of parameter values.",
     .formats = "csv|json|text",
-    .takes = TAKES_LOGS | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
+    .takes = TAKES_HZ | TAKES_LOGS | TAKES_INIT | TAKES_PAIRS | TAKES_PLOT | TAKES_CHARACTERISTIC,
     .options =
         (const option[]){{"vary", "NAME=FROM:TO:COUNT[:log]",
                           "vary this; the last given varies fastest", .list = &axes},
@@ -58,10 +58,10 @@ static int job(request *r)
     msd_sweep *sweep = own_sweep(msd_sweep_new(r->model));
     for (size_t i = 0; i < axes.count; i++)
         add_axis(sweep, axes.items[i]);
+    scenario_apply(msd_sweep_scenario(sweep), r);
     measures = split_commas(&measures);
     for (size_t i = 0; i < measures.count; i++)
         check(msd_sweep_measure(sweep, measures.items[i], &failure));
-    scenario_apply(msd_sweep_scenario(sweep), r);
     msd_sweep_set_jobs(sweep, scenario_jobs());
     if (shard)
         set_shard(sweep);

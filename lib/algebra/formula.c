@@ -151,10 +151,59 @@ static bool is_one(const math *m)
            (m->kind == MATH_POLY && fmpz_mpoly_is_one(m->poly, m->ring->ctx));
 }
 
+bool poly_needs_decimals(const fmpz_mpoly_t poly, const ring *r)
+{
+    return r->rounded && FLINT_ABS(fmpz_mpoly_max_bits(poly)) > 60;
+}
+
+bool ratfn_needs_decimals(const ratfn *f)
+{
+    return poly_needs_decimals(f->num, f->ring) || poly_needs_decimals(f->den, f->ring);
+}
+
+const math *math_in_decimals(math_pool *p, const fmpz_mpoly_t poly, const ring *r,
+                             const fmpz_t divisor, int digits)
+{
+    const math *sum = NULL;
+    arb_t value;
+    fmpz_mpoly_t monomial;
+    arb_init(value);
+    fmpz_mpoly_init(monomial, r->ctx);
+    for (slong i = 0; i < poly->length; i++) {
+        arb_fmpz_div_fmpz(value, poly->coeffs + i, divisor, 128);
+        fmpz_mpoly_get_term_monomial(monomial, poly, i, r->ctx);
+        sum =
+            math_add(p, sum, math_times(p, math_ball(p, value, digits), math_poly(p, monomial, r)));
+    }
+    arb_clear(value);
+    fmpz_mpoly_clear(monomial, r->ctx);
+    return math_or_zero(p, sum);
+}
+
+const math *math_poly_to_scale(math_pool *p, const fmpz_mpoly_t poly, const ring *r)
+{
+    if (!poly_needs_decimals(poly, r))
+        return math_poly(p, poly, r);
+    fmpz_t size;
+    fmpz_init(size);
+    fmpz_abs(size, poly->coeffs);
+    const math *m = math_in_decimals(p, poly, r, size, FULL_DIGITS);
+    fmpz_clear(size);
+    return m;
+}
+
+static const math *decimal_fraction(math_pool *p, const ratfn *f)
+{
+    return math_over(p, math_in_decimals(p, f->num, f->ring, f->den->coeffs, FULL_DIGITS),
+                     math_in_decimals(p, f->den, f->ring, f->den->coeffs, FULL_DIGITS));
+}
+
 typedef const math *poly_maker(math_pool *p, const fmpz_mpoly_t poly, const ring *r);
 
 static const math *fraction_by(poly_maker *make, math_pool *p, const ratfn *f)
 {
+    if (ratfn_needs_decimals(f))
+        return decimal_fraction(p, f);
     const math *above = make(p, f->num, f->ring);
     return fmpz_mpoly_is_one(f->den, f->ring->ctx)
                ? above
@@ -237,7 +286,7 @@ const math *math_scaled(math_pool *p, const ratfn *f, const math *m)
 const math *math_scaled_within(math_pool *p, const ratfn *f, const math *m)
 {
     enum { MOST_REORDERED = 64 };
-    if (f->num->length > MOST_REORDERED)
+    if (f->num->length > MOST_REORDERED || ratfn_needs_decimals(f))
         return math_times(p, math_fraction(p, f), m);
     const math *above = shorter_in_factors(p, f->num, f->ring, positive_first(p, f->num, f->ring));
     return math_over(p, math_times(p, above, m),
@@ -352,7 +401,13 @@ const math *math_comparison(math_pool *p, const fmpz_mpoly_t poly, const ring *r
         else
             fmpz_mpoly_sub(sides[1], sides[1], one, r->ctx);
     }
-    const math *m = math_relation(p, math_poly(p, sides[0], r), sign, math_poly(p, sides[1], r));
+    const math *shown[2];
+    for (int i = 0; i < 2; i++)
+        shown[i] =
+            poly_needs_decimals(poly, r)
+                ? math_in_decimals(p, sides[i], r, sides[!sides[0]->length]->coeffs, FULL_DIGITS)
+                : math_poly(p, sides[i], r);
+    const math *m = math_relation(p, shown[0], sign, shown[1]);
     fmpz_mpoly_clear(sides[0], r->ctx);
     fmpz_mpoly_clear(sides[1], r->ctx);
     fmpz_mpoly_clear(one, r->ctx);

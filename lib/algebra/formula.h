@@ -60,6 +60,19 @@ const math *math_ball(math_pool *p, const arb_t value, int digits);
 /* In falling powers of s. */
 const math *math_poly(math_pool *p, const fmpz_mpoly_t poly, const ring *r);
 
+/* Whether rounding left numbers in it that are too long to show. The fractions, ratios and
+ * comparisons below are then written with decimals of FULL_DIGITS. */
+enum { FULL_DIGITS = 16 };
+bool poly_needs_decimals(const fmpz_mpoly_t poly, const ring *r);
+bool ratfn_needs_decimals(const ratfn *f);
+
+/* The polynomial over a whole number, with a decimal for each coefficient. */
+const math *math_in_decimals(math_pool *p, const fmpz_mpoly_t poly, const ring *r,
+                             const fmpz_t divisor, int digits);
+
+/* For a polynomial whose size does not matter. */
+const math *math_poly_to_scale(math_pool *p, const fmpz_mpoly_t poly, const ring *r);
+
 /* The numerator over the denominator, just as they stand. */
 const math *math_fraction(math_pool *p, const ratfn *f);
 

@@ -9,6 +9,7 @@ typedef struct {
     fmpz_mpoly_ctx_t ctx;
     slong count;
     char **names;
+    bool rounded; /* long whole numbers come from rounding, and so are shown as decimals */
 } ring;
 
 void ring_init(ring *r, const char *const *symbols, slong symbol_count);

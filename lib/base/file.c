@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 msd_status stream_read(text *contents, FILE *stream, const char *name, size_t limit,
@@ -38,4 +39,9 @@ size_t utf8_valid_length(const char *bytes, size_t length)
         i += (size_t)size;
     }
     return i;
+}
+
+bool msd_string_is_utf8(const char *string)
+{
+    return utf8_valid_length(string, strlen(string)) == strlen(string);
 }

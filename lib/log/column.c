@@ -2,52 +2,9 @@
 #include "base/number.h"
 #include "log/log.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <utf8proc.h>
-
-/* Moves `*cell` to the name in a header such as "# Time (s)" or "x/mm", and returns its length. */
-size_t header_name(const char **cell)
-{
-    *cell += strspn(*cell, "#% ");
-    size_t length = strcspn(*cell, "([/");
-    while (length && (*cell)[length - 1] == ' ')
-        length--;
-    return length;
-}
-
-static bool same_but_for_case(const char *bytes, size_t length, const char *name)
-{
-    const utf8proc_option_t options = UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE | UTF8PROC_COMPAT;
-    utf8proc_uint8_t *a = NULL, *b = NULL;
-    bool same = utf8proc_map((const void *)bytes, (utf8proc_ssize_t)length, &a, options) > 0 &&
-                utf8proc_map((const void *)name, (utf8proc_ssize_t)strlen(name), &b, options) > 0 &&
-                !strcmp((char *)a, (char *)b);
-    free(a);
-    free(b);
-    return same;
-}
-
-bool header_is_time(const char *cell)
-{
-    size_t length = header_name(&cell);
-    for (int pass = 0; pass < 2; pass++, length = header_stem(cell, length))
-        if (same_but_for_case(cell, length, "t") || same_but_for_case(cell, length, "time") ||
-            same_but_for_case(cell, length, "timestamp"))
-            return true;
-    return false;
-}
-
-int header_closeness(const char *cell, const char *name)
-{
-    const char *bare = cell;
-    size_t length = header_name(&bare);
-    if (!strcmp(cell, name))
-        return 3;
-    if (length == strlen(name) && !memcmp(bare, name, length))
-        return 2;
-    return same_but_for_case(bare, length, name) || same_but_for_case(cell, strlen(cell), name);
-}
 
 #define FAIL_IN_ROW(log, row, error, ...)        \
     (error_set(error, MSD_INVALID, __VA_ARGS__), \
@@ -58,7 +15,7 @@ static bool has_unit_suffix(const char *cell, const char *name, const msd_model 
 {
     const size_t length = header_name(&cell), stem = header_stem(cell, length);
     return stem < length && !header_names_signal(cell, length, model) &&
-           same_but_for_case(cell, stem, name);
+           header_spells(cell, stem, name);
 }
 
 msd_status log_match_column(slong *column, const msd_log *log, const char *name,
@@ -210,29 +167,52 @@ msd_status log_raw_values(double **values, const msd_log *log, slong column, msd
     return status;
 }
 
+msd_status log_levels(double **values, const msd_log *log, slong column, const column_scale *scale,
+                      double decade, msd_error *error)
+{
+    TRY(log_raw_values(values, log, column, error));
+    for (slong i = 0; i < log->row_count && scale->decibels; i++)
+        (*values)[i] = pow(10, (*values)[i] / decade);
+    log_rescale(*values, log->row_count, scale->factor);
+    return MSD_OK;
+}
+
 msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
                       const msd_model *model, msd_error *error)
 {
-    double factor;
+    column_scale scale;
+    const quantity_need need = log_need_of(model, signal);
     *values = NULL;
-    TRY(log_unit_factor(&factor, log, column, signal, model, error));
-    TRY(log_raw_values(values, log, column, error));
-    log_rescale(*values, log->row_count, factor);
-    return MSD_OK;
+    TRY(log_column_scale(&scale, log, column, &need, model, error));
+    if (scale.decibels && !(model->conventions & MSD_RAW_LOGS))
+        return FAIL_IN_ROW(log, log->header, error,
+                           "column %ld is in dB, which has no sign, so it is no signal; give it in "
+                           "a unit, or " HINT_RAW_LOGS("take the numbers as they stand"),
+                           column + 1);
+    scale.decibels = false;
+    return log_levels(values, log, column, &scale, 0, error);
 }
 
 msd_status log_frequencies(double **omega, const msd_log *log, slong column, const msd_model *model,
                            msd_error *error)
 {
-    double factor;
-    if (log->own_times) {
+    column_scale scale = {.factor = 1};
+    const msd_log *named = log->axis ? log->axis : log;
+    column = log->axis ? 0 : column;
+    if (log->axis || !log->own_times)
+        TRY(log_axis_scale(&scale, named, column, "Hz", model, error));
+    const bool angular =
+        COLUMN_SAYS(named, column, " omega", " angular ", " circular ", " ω ", " w ");
+    /* 1/s is Hz unless the name says otherwise, and so is no unit at all. */
+    if (!scale.has_unit ||
+        (scale.quantity.turns &&
+         !COLUMN_SAYS(named, column, "rad", " deg", " rev", " rp", " cpm ", " dps ", "°")))
+        scale.factor *= (scale.has_unit ? 2 * PI : 1) / (angular ? 2 * PI : 1);
+    if (log->own_times)
         *omega = memory_copy(log->own_times, (size_t)log->row_count, sizeof **omega);
-        log_rescale(*omega, log->row_count, 2 * PI);
-        return MSD_OK;
-    }
-    TRY(log_frequency_factor(&factor, log, column, model, error));
-    TRY(log_raw_values(omega, log, column, error));
-    for (slong i = 0; i < log->row_count; i++)
-        (*omega)[i] *= factor;
+    else
+        TRY(log_raw_values(omega, log, column, error));
+    const double factor = 2 * PI * scale.factor;
+    log_rescale(*omega, log->row_count, fabs(factor - 1) < 4 * DBL_EPSILON ? 1 : factor);
     return MSD_OK;
 }

@@ -1,6 +1,7 @@
 /* Finds where a log's titles end, and which row is its header. */
 
 #include "log/formats.h"
+#include "log/spelling.h"
 
 #include <math.h>
 #include <strings.h>
@@ -60,6 +61,20 @@ static bool is_all_text(const sheet *t, slong row)
     return t->rows[row].cell_count >= 2 && sheet_numbers_in_row(t, row) == 0;
 }
 
+/* At least half of its cells are units. */
+static bool is_row_of_units(const sheet *t, slong row)
+{
+    slong units = 0;
+    for (slong column = 0; column < t->rows[row].cell_count; column++) {
+        const char *cell = sheet_cell(t, row, column);
+        unit_spelling s;
+        unit_spelling_init(&s, cell, strlen(cell), 0);
+        units += s.count || !strncasecmp(cell, "dB", 2);
+        unit_spelling_clear(&s);
+    }
+    return 2 * units >= t->rows[row].cell_count;
+}
+
 /* The last row of text before the data that names the time, or else that is as wide as the data. */
 static slong find_header(const sheet *t, slong steady)
 {
@@ -71,7 +86,9 @@ static slong find_header(const sheet *t, slong steady)
             return row;
     for (slong row = steady - 1; row >= 0 && steady < t->row_count; row--)
         if (is_all_text(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count)
-            return row;
+            return row - (row > 0 && is_all_text(t, row - 1) &&
+                          t->rows[row - 1].cell_count >= t->rows[steady].cell_count &&
+                          is_row_of_units(t, row));
     if (steady > 0 && steady < t->row_count && heads_numbers(t, steady - 1, steady))
         return steady - 1;
     return -1;
@@ -198,6 +215,24 @@ static double roughness(const msd_log *log, slong stride)
     return sum;
 }
 
+/* Every number from the first row of numbers on, as one signal. */
+static void take_record(msd_log *log)
+{
+    sheet *t = &log->sheet;
+    for (slong row = 0, count = t->row_count; row < count; row++) {
+        if (is_comment(t, row) ||
+            (!log->row_count && sheet_numbers_in_row(t, row) < t->rows[row].cell_count))
+            continue;
+        for (uint32_t k = 0; k < t->rows[row].cell_count; k++) {
+            const sheet_row one = {t->rows[row].first_cell + k, 1, t->rows[row].line, 1};
+            *APPEND(t->rows, t->row_count) = one;
+            log_take_last_row(log);
+        }
+    }
+    log->column_count = 1;
+    log->unnamed = true;
+}
+
 /* With no header and no times, the values of one signal may run several to a line. They do if the
  * last line is short, or if they are no smoother down the columns than along the lines. */
 static msd_status unwrap_lines(msd_log *log, msd_error *error)
@@ -216,21 +251,45 @@ static msd_status unwrap_lines(msd_log *log, msd_error *error)
     if (log->column_count == 1 || log_likely_time(log) != NO_COLUMN ||
         (!ragged && roughness(log, 1) > 1.3 * roughness(log, log->column_count)))
         return MSD_OK;
-    const slong count = log->row_count;
-    slong *lines = log->rows;
-    log->rows = NULL;
     log->row_count = 0;
-    for (slong i = 0; i < count; i++)
-        for (uint32_t k = 0; k < t->rows[lines[i]].cell_count; k++) {
-            const sheet_row one = {t->rows[lines[i]].first_cell + k, 1, t->rows[lines[i]].line, 1};
-            *APPEND(t->rows, t->row_count) = one;
-            log_take_last_row(log);
-        }
-    memory_free(lines);
-    log->column_count = 1;
+    take_record(log);
     log->remark = "its values are read along each line, as one signal; if they are columns, give "
                   "them a header";
     return MSD_OK;
+}
+
+static double number_at(const sheet *t, slong row, slong column)
+{
+    double value;
+    return row < t->row_count && cell_number(sheet_cell(t, row, column), &value, NULL) ? value
+                                                                                       : NAN;
+}
+
+/* A record may start with a line that has its count and its step. That line is known by the count
+ * being right, and is dropped. Returns the step if values alone follow, and otherwise 0. */
+static double take_count_line(sheet *t)
+{
+    slong row = 0, values = 0;
+    while (row < t->row_count &&
+           (sheet_numbers_in_row(t, row) < t->rows[row].cell_count || is_comment(t, row)))
+        row++;
+    if (row + 3 >= t->row_count || t->rows[row].cell_count != 2)
+        return 0;
+    for (slong later = row + 1; later < t->row_count; later++)
+        values += t->rows[later].cell_count;
+    for (int k = 0; k < 2; k++) {
+        const double count = number_at(t, row, k), step = number_at(t, row, 1 - k);
+        const bool alone = count == (double)values;
+        const bool timed =
+            count == (double)(t->row_count - row - 1) &&
+            fabs((number_at(t, row + 2, 0) - number_at(t, row + 1, 0)) / step - 1) < 1e-3 &&
+            number_at(t, row + 1, 0) < number_at(t, row, 0);
+        if (!(step > 0) || !(alone || timed) || (k && t->rows[row + 1].cell_count == 2))
+            continue;
+        memmove(t->rows + row, t->rows + row + 1, (size_t)(--t->row_count - row) * sizeof *t->rows);
+        return alone ? step : 0;
+    }
+    return 0;
 }
 
 static msd_status read_delimited(msd_log *log, file_bytes file, msd_error *error)
@@ -242,6 +301,12 @@ static msd_status read_delimited(msd_log *log, file_bytes file, msd_error *error
             !strcasecmp(sheet_cell(t, 0, c + 1), "Increment") &&
             !cell_number(sheet_cell(t, 1, 0), NULL, NULL))
             return read_sequence(log, c, error);
+    const double step = take_count_line(&log->sheet);
+    log->step = log->step > 0 ? log->step : step;
+    if (step > 0) {
+        take_record(log);
+        return MSD_OK;
+    }
     TRY(log_find_rows(log, error));
     return log->step > 0 && log->header < 0 && log->first_column == 0 ? unwrap_lines(log, error)
                                                                       : MSD_OK;

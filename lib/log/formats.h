@@ -19,6 +19,9 @@ typedef struct {
 extern const log_format FORMAT_MATLAB, FORMAT_UNIVERSAL, FORMAT_LABVIEW, FORMAT_PEER, FORMAT_SERIAL,
     FORMAT_DELIMITED;
 
+/* log.c: an empty one. */
+msd_log *log_new(const char *name);
+
 /* delimited.c: finds the header and the rows in the sheet. */
 msd_status log_find_rows(msd_log *log, msd_error *error);
 

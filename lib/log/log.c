@@ -28,13 +28,19 @@ static msd_status read_file(msd_log *log, file_bytes file, msd_error *error)
     return log->chosen_time ? log_chosen_column(&column, log, log->chosen_time, error) : MSD_OK;
 }
 
-static msd_status make_log(msd_log **log, file_bytes file, const char *name,
-                           const char *time_column, double step, msd_error *error)
+msd_log *log_new(const char *name)
 {
     msd_log *made = NEW(msd_log, 1);
     made->file = string_copy(name ? name : "<log>");
     made->header = made->units = made->long_header = -1;
     made->own_column = NO_COLUMN;
+    return made;
+}
+
+static msd_status make_log(msd_log **log, file_bytes file, const char *name,
+                           const char *time_column, double step, msd_error *error)
+{
+    msd_log *made = log_new(name);
     made->chosen_time = time_column ? string_copy(time_column) : NULL;
     made->step = step;
     const msd_status status = read_file(made, file, error);
@@ -92,6 +98,8 @@ void msd_log_free(msd_log *log)
     sheet_clear(&log->sheet);
     memory_free(log->rows);
     memory_free(log->own_times);
+    memory_free(log->factors);
+    msd_log_free(log->axis);
     memory_free(log->chosen_time);
     memory_free(log->file);
     memory_free(log);

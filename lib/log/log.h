@@ -3,7 +3,7 @@
 #define LOG_LOG_H
 
 #include "base/sheet.h"
-#include "model/model.h"
+#include "model/quantity.h"
 
 #include <msd/drive.h>
 
@@ -24,6 +24,8 @@ struct msd_log {
      * any `own_column`. */
     double *own_times;
     slong own_column;
+    double *factors; /* if not NULL, each column is times this besides any unit that it names */
+    msd_log *axis;   /* if not NULL, its one column's header is the unit of `own_times` */
     bool of_frequencies;
     bool unnamed;       /* its headers are not the user's, so columns can go by position */
     const char *remark; /* a warning for whoever uses it; may be NULL */
@@ -51,13 +53,26 @@ msd_status log_match_column(slong *column, const msd_log *log, const char *name,
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
                              msd_error *error);
 
-/* These give a new array with one number for each row up to the column's end, and warn through
- * `model`. Times count from the first row. `chosen` may be NULL, and so the time's column
- * NO_COLUMN. */
+/* These give a new array with one number for each row up to the column's end, in SI. `signal` names
+ * the one whose dimension it must have, and may be NULL. */
 msd_status log_values(double **values, const msd_log *log, slong column, const char *signal,
                       const msd_model *model, msd_error *error);
+
+/* Clock times, and times that start below 0, count from the first row. `chosen` may be NULL, and so
+ * the time's column NO_COLUMN. It warns through `model`. */
 msd_status log_times(double **times, slong *column, const msd_log *log, const char *chosen,
                      const msd_model *model, msd_error *error);
+
+/* What a column's header says of its numbers. */
+typedef struct {
+    double factor; /* to SI; for decibels, their reference */
+    bool has_unit, decibels;
+    quantity quantity;
+} column_scale;
+
+/* The same where a column may be in dB, with `decade` of those to a factor of ten. */
+msd_status log_levels(double **values, const msd_log *log, slong column, const column_scale *scale,
+                      double decade, msd_error *error);
 
 /* The rows up to a column's last cell that is not empty; of NO_COLUMN, all. */
 slong log_length(const msd_log *log, slong column);
@@ -89,24 +104,31 @@ msd_status log_frequencies(double **omega, const msd_log *log, slong column, con
 msd_status log_fail_missing(const msd_log *log, const char *what, const char *advice,
                             msd_error *error);
 
-/* units.c: what turns a column into SI for a signal, or with NULL for time. It is 1, with a
- * warning, if the model does not ask for that. */
-msd_status log_unit_factor(double *factor, const msd_log *log, slong column, const char *signal,
-                           const msd_model *model, msd_error *error);
+/* units.c: holds a column's unit to a need. */
+msd_status log_column_scale(column_scale *scale, const msd_log *log, slong column,
+                            const quantity_need *need, const msd_model *model, msd_error *error);
+quantity_need log_need_of(const msd_model *model, const char *signal);
 
-/* units.c: what turns a column of frequencies into rad/s. */
-msd_status log_frequency_factor(double *factor, const msd_log *log, slong column,
-                                const msd_model *model, msd_error *error);
+/* units.c: the same for a column of times, frequencies or phases, in "s", "Hz" or "rad". */
+msd_status log_axis_scale(column_scale *scale, const msd_log *log, slong column,
+                          const char *in_unit, const msd_model *model, msd_error *error);
 
-/* units.c: appends the unit as it is written, if there is one. */
+/* The rest are in header.c. This gives the unit as it is written, if there is one: from a row of
+ * units, "x [mm]", "x/mm", "x in mm" or "x_mm". */
 void log_written_unit(text *out, const msd_log *log, slong column, const msd_model *model);
 
-/* units.c: the length of a name without a unit after its last underscore, as in time_ms. */
-size_t header_stem(const char *name, size_t length);
-bool header_names_signal(const char *name, size_t length, const msd_model *model);
+/* Whether its headers hold one of these, in lower case, with a space for each end of a word. */
+bool log_column_says(const msd_log *log, slong column, const char *const *any);
+#define COLUMN_SAYS(log, column, ...) \
+    log_column_says(log, column, (const char *const[]){__VA_ARGS__, NULL})
 
-/* Header cells, as log.c and column.c both read them. */
+/* Moves `*cell` to the name in a header such as "# Time (s)" or "x/mm", and returns its length. */
 size_t header_name(const char **cell);
+
+/* The length of that name without a unit at its end, as in time_ms. */
+size_t header_stem(const char *name, size_t length);
+bool header_spells(const char *bytes, size_t length, const char *name); /* in any case */
+bool header_names_signal(const char *name, size_t length, const msd_model *model);
 bool header_is_time(const char *cell);
 
 /* 3 for the whole header, 2 for its name, 1 for either in another case, 0 for no match. */

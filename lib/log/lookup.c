@@ -43,8 +43,8 @@ static msd_status read_columns(lookup *l, const msd_log *log, bool in_time, cons
         return FAIL(error, MSD_INVALID, "a table has two columns, but '%s' has %ld", log->file,
                     log->column_count);
     if (!in_time)
-        TRY(log_values(&l->x, log, 0, "", model, error));
-    TRY(log_values(&l->y, log, second, "", model, error));
+        TRY(log_values(&l->x, log, 0, NULL, model, error));
+    TRY(log_values(&l->y, log, second, NULL, model, error));
     TRY(log_shared_length(&l->count, log, first, second, model, error));
     return in_time ? MSD_OK : put_in_order(l, log, error);
 }

@@ -9,7 +9,7 @@ typedef struct {
     slong count;
 } lookup;
 
-/* One `in_time` is a log, whose times count from its first row and may repeat. In any other, x
+/* One `in_time` is a log, whose times may repeat. In any other, x
  * rises. Clear it even after a failure. */
 msd_status lookup_init(lookup *l, const table_file *file, bool in_time, const msd_model *model,
                        msd_error *error);

@@ -1,5 +1,5 @@
-/* Level 5 MAT files, as msd-sim saves them: one plain matrix of doubles, with a row for each
- * column. */
+/* Level 5 MAT files with one plain matrix of doubles. Time may run along its rows, as msd-sim saves
+ * it, or down its columns. */
 #include "log/formats.h"
 
 enum {
@@ -45,6 +45,48 @@ static size_t take_element(file_bytes *contents, element_reader *r)
     return tag & 0xffff;
 }
 
+typedef struct {
+    const char *numbers;
+    bool big_endian;
+    size_t signals, samples, signal_stride, sample_stride;
+} matrix_view;
+
+static double entry(const matrix_view *v, size_t signal, size_t sample)
+{
+    return binary_number(v->numbers + 8 * (signal * v->signal_stride + sample * v->sample_stride),
+                         8, v->big_endian);
+}
+
+/* It never falls, and stands still for no three rows. */
+static bool leads_with_time(const matrix_view *v)
+{
+    bool rises = v->signals > 1 && v->samples > 1 && entry(v, 0, v->samples - 1) > entry(v, 0, 0);
+    for (size_t k = 1; k < v->samples && rises; k++)
+        rises =
+            entry(v, 0, k) >= entry(v, 0, k - 1) && (k < 2 || entry(v, 0, k) > entry(v, 0, k - 2));
+    return rises;
+}
+
+/* Where both sides could hold the times, or neither, there are more samples than signals. */
+static msd_status choose_side(matrix_view *v, const msd_log *log, file_bytes file, msd_error *error)
+{
+    const matrix_view down = {v->numbers, v->big_endian, v->samples, v->signals, v->signals, 1};
+    const bool along = leads_with_time(v), downwards = leads_with_time(&down);
+    if (strstr(file.bytes, "written by msd-sim"))
+        return MSD_OK;
+    if (along == downwards && v->samples == v->signals && v->samples > 1)
+        return FAIL(error, MSD_INVALID,
+                    "the times in '%s' could run along its first row or down its first column; "
+                    "save it as CSV",
+                    log->file);
+    /* Two numbers rise by chance as often as not. */
+    const bool by_time =
+        along != downwards && (log->step == 0 || (along ? v->samples : v->signals) > 8);
+    if (by_time ? downwards : down.samples > v->samples)
+        *v = down;
+    return MSD_OK;
+}
+
 static msd_status read_matlab(msd_log *log, file_bytes file, msd_error *error)
 {
     element_reader r = {0};
@@ -69,14 +111,15 @@ static msd_status read_matlab(msd_log *log, file_bytes file, msd_error *error)
     if (width == 0 || numbers.length / 8 / width != count || numbers.length != 8 * width * count)
         return FAIL(error, MSD_INVALID, "the matrix in '%s' is %zu by %zu, but holds %zu numbers",
                     log->file, width, count, numbers.length / 8);
-    for (size_t k = 0; k < width * count; k++) {
-        if (k % width == 0) {
-            sheet_add_row(&log->sheet, (slong)(k / width) + 1);
-            log_take_last_row(log);
-        }
-        sheet_add_number(&log->sheet, binary_number(numbers.bytes + 8 * k, 8, r.big_endian));
+    matrix_view v = {numbers.bytes, r.big_endian, width, count, 1, width};
+    TRY(choose_side(&v, log, file, error));
+    for (size_t sample = 0; sample < v.samples; sample++) {
+        sheet_add_row(&log->sheet, (slong)sample + 1);
+        log_take_last_row(log);
+        for (size_t signal = 0; signal < v.signals; signal++)
+            sheet_add_number(&log->sheet, entry(&v, signal, sample));
     }
-    log->column_count = (slong)width;
+    log->column_count = (slong)v.signals;
     log->mark = '.';
     return MSD_OK;
 }

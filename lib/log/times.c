@@ -66,7 +66,7 @@ static msd_status find_time_column(slong *column, const msd_log *log, const msd_
         return FAIL(error, MSD_INVALID,
                     "the log '%s' has no times; " HINT_LOG_STEP("give the time between its rows"),
                     log->file);
-    if (log->header >= 0)
+    if (log->header >= 0 && !header_is_time(sheet_cell(&log->sheet, log->header, *column)))
         model_warn(model, NOWHERE, "%s: no column is named t or time, so the first, '%s', is used",
                    log->file, sheet_cell(&log->sheet, log->header, *column));
     return MSD_OK;
@@ -138,23 +138,29 @@ static msd_status check_times(const double *times, slong count, const msd_log *l
     return MSD_OK;
 }
 
-static void warn_of_milliseconds(const double *times, slong count, const msd_log *log, slong column,
-                                 const msd_model *model)
+/* A logger's millis() gives many whole numbers that are several apart. */
+static msd_status refuse_milliseconds(const double *times, slong count, const msd_log *log,
+                                      msd_error *error)
 {
-    text unit_text = {0};
-    if (log->header >= 0)
-        log_written_unit(&unit_text, log, column, model);
-    bool likely =
-        unit_text.length == 0 && count >= 5 && times[count - 1] >= 4.5 * (double)(count - 1);
+    enum { MANY_ROWS = 20 };
+    const double spacing =
+        count < MANY_ROWS ? 0 : (times[count - 1] - times[0]) / (double)(count - 1);
+    bool likely = spacing >= 4.5;
     for (slong i = 0; i < count && likely; i++)
         likely = times[i] == floor(times[i]);
-    if (likely)
-        model_warn(
-            model, NOWHERE,
-            "%s: the times are whole numbers about %.0f apart, and are taken as seconds; if they "
-            "are milliseconds, head their column time_ms and " HINT_SI("have logs converted"),
-            log->file, times[count - 1] / (double)(count - 1));
-    text_clear(&unit_text);
+    if (!likely)
+        return MSD_OK;
+    return FAIL_IN_LINE(
+        log, log_line(log, 0), error,
+        "the times are whole numbers about %.0f apart, which could be milliseconds or seconds; "
+        "head their column time_ms or time_s, or " HINT_SI("have plain values taken as SI"),
+        spacing);
+}
+
+/* An oscilloscope starts before its trigger, and Unix time is past 1e8 s. */
+static bool starts_elsewhere(double first)
+{
+    return first < 0 || first >= 1e8;
 }
 
 static msd_status read_times(double **times, const msd_log *log, slong column,
@@ -164,12 +170,14 @@ static msd_status read_times(double **times, const msd_log *log, slong column,
     if (cell_clock(first_cell(log, column), NULL)) {
         TRY(read_clock(*times = NEW(double, log->row_count), log, column, error));
     } else {
-        double factor;
+        column_scale scale;
+        TRY(log_axis_scale(&scale, log, column, "s", model, error));
         TRY(log_raw_values(times, log, column, error));
-        count_from_first(*times, log, column);
-        warn_of_milliseconds(*times, count, log, column, model);
-        TRY(log_unit_factor(&factor, log, column, NULL, model, error));
-        log_rescale(*times, count, factor);
+        if (!scale.has_unit && !model->conventions)
+            TRY(refuse_milliseconds(*times, count, log, error));
+        if (starts_elsewhere(**times * scale.factor))
+            count_from_first(*times, log, column);
+        log_rescale(*times, count, scale.factor);
     }
     return check_times(*times, count, log, column, error);
 }
@@ -186,10 +194,15 @@ static msd_status find_times(double **times, slong *column, const msd_log *log, 
         TRY(find_time_column(column, log, model, error));
     if (log->step == 0 && (chosen || !log->own_times))
         return read_times(times, log, *column, model, error);
+    column_scale scale = {.factor = log->step > 0 ? log->step : 1};
+    if (log->axis && log->step == 0)
+        TRY(log_axis_scale(&scale, log->axis, 0, "s", model, error));
+    const double origin =
+        log->step == 0 && starts_elsewhere(*log->own_times * scale.factor) ? *log->own_times : 0;
     *times = NEW(double, log->row_count);
     for (slong i = 0; i < log->row_count; i++)
-        (*times)[i] = log->step > 0 ? (double)i : log->own_times[i] - log->own_times[0];
-    log_rescale(*times, log->row_count, log->step > 0 ? log->step : 1);
+        (*times)[i] = log->step > 0 ? (double)i : log->own_times[i] - origin;
+    log_rescale(*times, log->row_count, scale.factor);
     return check_times(*times, log->row_count, log, NO_COLUMN, error);
 }
 

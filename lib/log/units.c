@@ -1,175 +1,171 @@
-/* The units in a log's headers. */
-#include "base/number.h"
+/* Turns a column into SI, by the unit that its header names. */
 #include "log/log.h"
-#include "syntax/parser.h"
 
+#include "log/formats.h"
+#include "log/spelling.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
 #include <strings.h>
 
-/* What loggers write, in any case. In a log, g is an acceleration unless a mass is wanted. */
-static const struct {
-    const char *written, *meant;
-} SPELLINGS[] = {{"s", "s"},
-                 {"sec", "s"},
-                 {"secs", "s"},
-                 {"second", "s"},
-                 {"seconds", "s"},
-                 {"msec", "ms"},
-                 {"millis", "ms"},
-                 {"milliseconds", "ms"},
-                 {"usec", "us"},
-                 {"micros", "us"},
-                 {"microseconds", "us"},
-                 {"m", "m"},
-                 {"n", "N"},
-                 {"degree", "deg"},
-                 {"degrees", "deg"},
-                 {"radians", "rad"},
-                 {"inch", "in"},
-                 {"inches", "in"},
-                 {"rpm", "rpm"},
-                 {"volt", "V"},
-                 {"volts", "V"},
-                 {"-", "1"},
-                 {"g", "gn"},
-                 {"mg", "gn*mm/m"},
-                 {"g^2/Hz", "gn^2/Hz"},
-                 {"g²/Hz", "gn^2/Hz"},
-                 {"g2/Hz", "gn^2/Hz"},
-                 {"hz", "Hz"},
-                 {"cm/sec", "cm/s"},
-                 {"cm/s", "cm/s"},
-                 {"cm", "cm"}};
-
-static bool read_unit(exact_unit *u, const char *written, bool of_mass)
-{
-    for (int i = 0; i < COUNT_OF(SPELLINGS) && !of_mass; i++)
-        if (!strcasecmp(written, SPELLINGS[i].written))
-            return unit_times_text(u, SPELLINGS[i].meant);
-    return unit_times_text(u, written);
-}
-
-size_t header_stem(const char *name, size_t length)
-{
-    size_t start = length;
-    while (start > 0 && name[start - 1] != '_')
-        start--;
-    if (start < 2 || length - start > 20)
-        return length;
-    char written[24] = "";
-    memcpy(written, name + start, length - start);
-    exact_unit u;
-    unit_init(&u);
-    /* x_L and x_in more likely have subscripts. */
-    const bool likely =
-        written[0] && written[1] ? strcmp(written, "in") != 0 : strchr("smgNV", *written) != NULL;
-    const bool known = likely && read_unit(&u, written, false);
-    unit_clear(&u);
-    return known ? start - 1 : length;
-}
-
-bool header_names_signal(const char *name, size_t length, const msd_model *model)
-{
-    const definition *d = model->definition;
-    text whole = {0};
-    name_normalise(&whole, name, length);
-    const int found = source_find(&d->src, whole.data);
-    text_clear(&whole);
-    return found >= 0 && d->symbols[found].kind != NAME_UNUSED &&
-           d->symbols[found].kind != NAME_PARAMETER;
-}
-
-/* From "x [mm]", "x/mm", a row of units, or "x_mm". */
-void log_written_unit(text *out, const msd_log *log, slong column, const msd_model *model)
-{
-    const char *name = sheet_cell(&log->sheet, log->header, column);
-    const size_t length = header_name(&name), stem = header_stem(name, length);
-    const char *rest = name + length;
-    if (!*rest && log->units >= 0)
-        rest = sheet_cell(&log->sheet, log->units, column);
-    if (!*rest && log->long_header >= 0 && stem == length) {
-        rest = sheet_cell(&log->sheet, log->long_header, column);
-        const size_t skipped = header_name(&rest);
-        rest += skipped;
-    }
-    rest += strspn(rest, " /");
-    const char *closing = *rest == '('   ? strrchr(rest, ')')
-                          : *rest == '[' ? strrchr(rest, ']')
-                                         : NULL;
-    if (*rest)
-        text_add_bytes(out, rest + (closing != NULL),
-                       FLINT_MIN(closing ? (size_t)(closing - rest - 1) : strlen(rest), 40));
-    else if (stem < length && !header_names_signal(name, length, model))
-        text_add_bytes(out, name + stem + 1, length - stem - 1);
-}
-
 typedef struct {
-    const char *file, *header, *written;
-    bool known, expected; /* whether it is a unit, and whether the model tells the dimension */
-    exact_unit unit;
-    dimension wanted;
+    const msd_log *log;
+    slong column;
+    const char *written;
+    quantity_need need;
+    const msd_model *model;
+    msd_error *error;
 } column_unit;
 
-static msd_status judge(double *factor, const column_unit *c, const msd_model *model,
-                        msd_error *error)
+static msd_status refuse(const column_unit *c, const char *why, const char *first,
+                         const char *second)
 {
-    const bool converts = model->converts_logs || model->definition->has_units;
-    const double size = unit_size(&c->unit);
-    if (!c->known)
-        model_warn(model, NOWHERE,
-                   "%s: column '%s' is in '%s', which is not the SI unit or any that is known; its "
-                   "values are used as they stand",
-                   c->file, c->header, c->written);
-    else if (!converts && size != 1)
-        model_warn(
-            model, NOWHERE,
-            "%s: column '%s' is in '%s', which is not the SI unit; its values are used as they "
-            "stand, unless you " HINT_SI("have logs converted"),
-            c->file, c->header, c->written);
-    else if (converts && c->expected && !dimension_equal(c->unit.of, c->wanted))
-        return FAIL(error, MSD_INVALID, "%s: column '%s' is in '%s', but it must be %s or the like",
-                    c->file, c->header, c->written, dimension_phrase(c->wanted).text);
-    else
-        *factor = size;
+    text reason = {0};
+    text_printf(&reason, "%s%s%s%s", why, first, *second ? " or " : "", second);
+    error_set(c->error, MSD_INVALID,
+              "column '%s' is in '%s', %s; mend its header, or " HINT_RAW_LOGS(
+                  "take the numbers as they stand"),
+              sheet_cell(&c->log->sheet, c->log->header, c->column), c->written, reason.data);
+    error_place(c->error, c->log->file, c->log->sheet.rows[c->log->header].line);
+    text_clear(&reason);
+    return MSD_INVALID;
+}
+
+static bool try_reading(column_scale *scale, const column_unit *c, const char *reading)
+{
+    text typed = {0};
+    text_printf(&typed, "1 [%s]", reading);
+    const bool fits =
+        !quantity_read(&scale->factor, &scale->quantity, c->model, typed.data, &c->need, NULL);
+    text_clear(&typed);
+    return fits;
+}
+
+static msd_status choose_reading(column_scale *scale, const column_unit *c, const unit_spelling *s)
+{
+    int chosen = -1;
+    if (s->has_unknown_part)
+        return refuse(c, "and part of that is no known unit", "", "");
+    for (int k = 0; k < s->count; k++) {
+        column_scale other = *scale;
+        if (!try_reading(&other, c, s->readings[k].data))
+            continue;
+        if (chosen >= 0 && other.factor != scale->factor)
+            return refuse(c, "which could be ", s->readings[chosen].data, s->readings[k].data);
+        *scale = other;
+        chosen = k;
+    }
+    if (s->count && chosen < 0)
+        return refuse(c, "but it must be ",
+                      c->need.has_dimension ? dimension_phrase(c->need.dimension).text : "simpler",
+                      "the like");
+    scale->has_unit = chosen >= 0;
     return MSD_OK;
 }
 
-msd_status log_unit_factor(double *factor, const msd_log *log, slong column, const char *signal,
-                           const msd_model *model, msd_error *error)
+/* Where the model does not tell the dimension, the column's name may. */
+static msd_status read_unit(column_scale *scale, column_unit c)
 {
-    *factor = 1;
+    const bool is_force = COLUMN_SAYS(c.log, c.column, " force ", " load ", " thrust ");
+    if (!c.need.has_dimension && COLUMN_SAYS(c.log, c.column, " mass "))
+        c.need.of_parameter = true;
+    if (!c.need.has_dimension && is_force &&
+        (!strcasecmp(c.written, "g") || !strcasecmp(c.written, "kg") || !strcmp(c.written, "t")))
+        return refuse(&c, "which is no force, as are ", "kgf", "gf");
+    const bool is_time = c.need.has_dimension && dimension_equal(c.need.dimension, DIMENSION_TIME);
+    const bool is_mass = c.need.of_parameter || (c.need.has_dimension &&
+                                                 dimension_equal(c.need.dimension, DIMENSION_MASS));
+    unit_spelling s;
+    unit_spelling_init(&s, c.written, strlen(c.written),
+                       SPELT_RARE | (is_time ? SPELT_HOURS : 0) |
+                           (is_mass || is_force ? SPELT_TONNES : 0));
+    const msd_status status = choose_reading(scale, &c, &s);
+    unit_spelling_clear(&s);
+    return status;
+}
+
+/* What follows the word dB, or NULL. */
+static const char *after_decibels(const char *cell)
+{
+    for (const char *c = cell; *c; c++)
+        if (!strncasecmp(c, "db", 2) && (c == cell || !isalpha((unsigned char)c[-1])) &&
+            (!isalpha((unsigned char)c[2]) || c[2] == 'V' || (c[2] && c[3] == 'V')))
+            return c + 2;
+    return NULL;
+}
+
+/* From "re 1e-6 m/s^2)" and the like. Returns whether it is said to be a reference. */
+static bool take_reference(text *written, double *number, const char *rest)
+{
+    static const char *const words[] = {"relative to", "reference", "ref", "rel", "re"};
+    bool said = false;
+    rest += strspn(rest, " ,:;/_()[]");
+    for (int k = 0; k < COUNT_OF(words) && !said; k++)
+        if ((said = !strncasecmp(rest, words[k], strlen(words[k])) &&
+                    !isalpha((unsigned char)rest[strlen(words[k])])))
+            rest += strlen(words[k]);
+    rest += strspn(rest, " .:=_");
+    scanner s = {rest, rest + strlen(rest), 0};
+    if (scan_number(number, &s) && *s.at == '^' && *number == 10) {
+        s.at++;
+        *number = scan_number(number, &s) ? pow(10, *number) : NAN;
+    }
+    for (const char *c = s.at; *c; c++)
+        if (*c != ']' && (*c != ')' || strchr(text_string(written), '(')))
+            text_add_bytes(written, c, 1);
+    return said;
+}
+
+static msd_status read_scale(column_scale *scale, column_unit c, text *written)
+{
+    const msd_log *log = c.log;
+    const char *rest = after_decibels(sheet_cell(&log->sheet, log->header, c.column));
+    if (log->units >= 0 && after_decibels(sheet_cell(&log->sheet, log->units, c.column)))
+        rest = after_decibels(sheet_cell(&log->sheet, log->units, c.column));
+    double reference = 1;
+    scale->decibels = rest != NULL;
+    if (c.model->conventions & MSD_RAW_LOGS)
+        return MSD_OK;
+    const bool referred = rest && take_reference(written, &reference, rest);
+    if (!written->length && !referred)
+        log_written_unit(written, log, c.column, c.model);
+    c.written = text_string(written);
+    TRY(read_unit(scale, c));
+    if (referred && (!(reference > 0) || (!scale->has_unit && c.written[strspn(c.written, " ")])))
+        return refuse(&c, "which is no known reference for dB", "", "");
+    scale->factor *= reference * (log->factors ? log->factors[c.column] : 1);
+    return MSD_OK;
+}
+
+msd_status log_column_scale(column_scale *scale, const msd_log *log, slong column,
+                            const quantity_need *need, const msd_model *model, msd_error *error)
+{
+    *scale = (column_scale){.factor = 1};
     if (log->header < 0)
         return MSD_OK;
-    const definition *d = model->definition;
-    const int name = signal ? source_find(&d->src, signal) : -1;
     text written = {0};
-    log_written_unit(&written, log, column, model);
-    column_unit c = {log->file, sheet_cell(&log->sheet, log->header, column), text_string(&written),
-                     .expected = !signal || (name >= 0 && d->symbols[name].has_dimension),
-                     .wanted = name >= 0 ? d->symbols[name].dimension : DIMENSION_TIME};
-    unit_init(&c.unit);
-    c.known = read_unit(&c.unit, c.written, c.expected && dimension_equal(c.wanted, DIMENSION(1)));
-    const msd_status status = written.length ? judge(factor, &c, model, error) : MSD_OK;
-    unit_clear(&c.unit);
+    const msd_status status =
+        read_scale(scale, (column_unit){log, column, "", *need, model, error}, &written);
     text_clear(&written);
     return status;
 }
 
-msd_status log_frequency_factor(double *factor, const msd_log *log, slong column,
-                                const msd_model *model, msd_error *error)
+quantity_need log_need_of(const msd_model *model, const char *signal)
 {
-    text written = {0};
-    exact_unit u;
-    unit_init(&u);
-    if (log->header >= 0)
-        log_written_unit(&written, log, column, model);
-    const char *spelling = written.length ? written.data : "Hz";
-    const bool known = read_unit(&u, spelling, false) && dimension_equal(u.of, DIMENSION(0, 0, -1));
-    *factor = unit_size(&u) * (strstr(spelling, "rad") || u.pi_power ? 1 : 2 * PI);
-    const msd_status status =
-        known ? MSD_OK
-              : FAIL(error, MSD_INVALID, "%s: column %ld is in '%s', but it must be a frequency",
-                     log->file, column + 1, spelling);
-    unit_clear(&u);
-    text_clear(&written);
-    return status;
+    const definition *d = model->definition;
+    return quantity_need_of(d, signal ? source_find(&d->src, signal) : -1, "this column");
+}
+
+msd_status log_axis_scale(column_scale *scale, const msd_log *log, slong column,
+                          const char *in_unit, const msd_model *model, msd_error *error)
+{
+    quantity_need need;
+    double size;
+    msd_model converting = *model;
+    TRY(quantity_need_in(&need, &size, in_unit, error));
+    /* Frequencies and phases mean nothing as they stand. */
+    if (strcmp(in_unit, "s") != 0)
+        converting.conventions &= ~(unsigned)MSD_RAW_LOGS;
+    return log_column_scale(scale, log, column, &need, &converting, error);
 }

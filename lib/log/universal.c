@@ -1,8 +1,8 @@
 /* Universal files. Each dataset stands between two lines of -1. Number 58 is one function, after 11
  * lines that describe it, and 58b the same with binary numbers. Time records, or else frequency
  * responses, that share their abscissae become the columns. */
-#include "base/number.h"
 #include "log/formats.h"
+#include "log/spelling.h"
 
 #include <math.h>
 
@@ -13,7 +13,8 @@ typedef struct {
     slong line, count, type;
     bool is_complex, is_double, even;
     double start, step;
-    double *numbers; /* for each point: any abscissa, and then one part or two */
+    double per_metre, per_newton; /* the file's units of length and force; 0 if it gives none */
+    double *numbers;              /* for each point: any abscissa, and then one part or two */
 } function_record;
 
 static slong width_of(const function_record *f)
@@ -147,22 +148,34 @@ static msd_status read_numbers(function_record *f, const msd_log *log, scanner *
 typedef struct {
     function_record *items;
     slong count;
+    double per_metre, per_newton; /* from the last dataset 164 */
 } function_list;
 
 static msd_status read_dataset(function_list *list, msd_log *log, scanner *s, msd_error *error)
 {
-    double layout[5] = {0}, code = 1;
+    double layout[5] = {0};
     const file_bytes title = scan_line(s);
     numbers_in(layout, 5, title);
     if (layout[0] == 58) {
         function_record *f = APPEND(list->items, list->count);
+        f->per_metre = list->per_metre;
+        f->per_newton = list->per_newton;
         TRY(read_description(f, log, s, error));
         TRY(memchr(title.bytes, 'b', title.length) ? read_binary(f, log, s, layout, error)
                                                    : read_numbers(f, log, s, error));
     }
-    if (layout[0] == UNITS_DATASET && numbers_in(&code, 1, field(scan_line(s), 0, 10)) && code != 1)
-        log->remark = "its dataset 164 says that it is not in SI units; only a column that names "
-                      "its own unit can be converted";
+    if (layout[0] == UNITS_DATASET) {
+        scan_line(s);
+        if (!scan_number(&list->per_metre, s) || !scan_number(&list->per_newton, s) ||
+            !(list->per_metre > 0 && list->per_newton > 0))
+            return FAIL_IN_LINE(log, s->line, error,
+                                "this dataset 164 does not give its factors of length and force");
+        FOR_EACH (function_record, f, list->items, list->count)
+            if (f->per_metre == 0) {
+                f->per_metre = list->per_metre;
+                f->per_newton = list->per_newton;
+            }
+    }
     while (s->at < s->end)
         if (is_delimiter(scan_line(s)))
             return MSD_OK;
@@ -170,19 +183,90 @@ static msd_status read_dataset(function_list *list, msd_log *log, scanner *s, ms
                         "the file is cut short: this dataset has no closing -1");
 }
 
-static void add_heading(sheet *t, const function_record *f, int row, int part)
+enum { NUMERATOR = 8, DENOMINATOR = 9 };
+
+/* The size in SI of a numerator or denominator that has no label, by its kind of data and dataset
+ * 164. Its SI unit goes to `label`. */
+static double size_by_kind(text *label, const function_record *f, int side)
 {
-    const file_bytes own = row == 0 ? field(f->lines[0], 0, 80)
-                                    : field(f->lines[8], row == 1 ? 26 : 47, row == 1 ? 46 : 67);
-    const file_bytes per = field(f->lines[9], 47, 67);
+    static const struct {
+        int kind, length, force;
+        const char *along, *about;
+    } kinds[] = {{2, -2, 1, "Pa", NULL},     {8, 1, 0, "m", "rad"},          {9, 0, 1, "N", "N*m"},
+                 {11, 1, 0, "m/s", "rad/s"}, {12, 1, 0, "m/s^2", "rad/s^2"}, {13, 0, 1, "N", "N*m"},
+                 {15, -2, 1, "Pa", NULL},    {16, -1, 1, "kg", NULL}};
+    double numbers[3] = {0}, direction = 0;
+    if (f->per_metre == 0)
+        return 1;
+    numbers_in(numbers, 3, f->lines[side]);
+    numbers_in(&direction, 1,
+               side == NUMERATOR ? field(f->lines[5], 51, 55) : field(f->lines[5], 76, 80));
+    for (int k = 0; k < COUNT_OF(kinds); k++)
+        if (kinds[k].kind == numbers[0]) {
+            const bool turns = fabs(direction) >= 4 && kinds[k].about;
+            numbers[1] = turns ? kinds[k].force : kinds[k].length;
+            numbers[2] = kinds[k].force;
+            text_add(label, turns ? kinds[k].about : kinds[k].along);
+        }
+    return pow(f->per_metre, -numbers[1]) * pow(f->per_newton, -numbers[2]);
+}
+
+/* Appends the unit of a function, and returns the factor that goes with it. */
+static double add_unit(text *cell, const function_record *f)
+{
+    double factor = 1;
+    for (int side = NUMERATOR; side <= (f->type == FREQUENCY_RESPONSE ? DENOMINATOR : NUMERATOR);
+         side++) {
+        const file_bytes own = field(f->lines[side], 47, 67);
+        text label = {0};
+        unit_spelling s;
+        unit_spelling_init(&s, own.bytes, own.length, SPELT_RARE);
+        if (s.count || s.has_unknown_part)
+            text_add_bytes(&label, own.bytes, own.length);
+        else
+            factor *= pow(size_by_kind(&label, f, side), side == NUMERATOR ? 1 : -1);
+        if (label.length)
+            text_printf(cell, side == NUMERATOR ? "(%s)" : "/(%s)", label.data);
+        unit_spelling_clear(&s);
+        text_clear(&label);
+    }
+    return factor;
+}
+
+static void add_heading(msd_log *log, const function_record *f, int row, int part)
+{
+    const file_bytes own =
+        row == 0 ? field(f->lines[0], 0, 80) : field(f->lines[NUMERATOR], 26, 46);
     text cell = {0};
-    text_add_bytes(&cell, own.bytes, own.length);
-    if (row == 2 && own.length && per.length)
-        text_printf(&cell, "/(%.*s)", (int)per.length, per.bytes);
-    if (row < 2 && f->is_complex)
-        text_add(&cell, part ? " imag" : " real");
-    sheet_add_cell(t, text_string(&cell), cell.length);
+    if (row == 2)
+        log->factors[log->sheet.rows[row].cell_count] = add_unit(&cell, f);
+    else
+        text_printf(&cell, "%.*s%s", (int)own.length, own.bytes,
+                    !f->is_complex ? ""
+                    : part         ? " imag"
+                                   : " real");
+    if (*text_string(&cell) == '/') {
+        text whole = {0};
+        text_printf(&whole, "(1%s)", cell.data);
+        text_clear(&cell);
+        cell = whole;
+    }
+    sheet_add_cell(&log->sheet, text_string(&cell), cell.length);
     text_clear(&cell);
+}
+
+/* The abscissa's name and unit, as a header and a row of units. */
+static msd_log *new_axis(const msd_log *log, const function_record *f)
+{
+    msd_log *axis = log_new(log->file);
+    for (int row = 0; row < 2; row++) {
+        const file_bytes label = field(f->lines[7], row ? 47 : 26, row ? 67 : 46);
+        sheet_add_row(&axis->sheet, f->line + 7);
+        sheet_add_cell(&axis->sheet, label.bytes, label.length);
+    }
+    axis->header = 0;
+    axis->units = 1;
+    return axis;
 }
 
 static bool goes_with(const function_record *f, const function_record *first)
@@ -195,11 +279,8 @@ static bool goes_with(const function_record *f, const function_record *first)
 
 static void fill_sheet(msd_log *log, const function_list *list, const function_record *first)
 {
-    const file_bytes unit_text = field(first->lines[7], 47, 67);
-    const double factor = !strncmp(unit_text.bytes, "ms", 2)      ? 1e-3
-                          : !strncmp(unit_text.bytes, "rad/s", 5) ? 1 / (2 * PI)
-                          : !strncmp(unit_text.bytes, "kHz", 3)   ? 1e3
-                                                                  : 1;
+    log->axis = new_axis(log, first);
+    log->factors = NEW(double, 2 * list->count);
     bool *used = NEW(bool, list->count);
     for (slong k = 0; k < list->count; k++)
         if (!(used[k] = goes_with(&list->items[k], first)) && !log->remark)
@@ -212,12 +293,12 @@ static void fill_sheet(msd_log *log, const function_list *list, const function_r
             if (!used[k / 2] || k % 2 > f->is_complex)
                 continue;
             if (row < 0)
-                add_heading(&log->sheet, f, (int)row + 3, (int)(k % 2));
+                add_heading(log, f, (int)row + 3, (int)(k % 2));
             else
                 sheet_add_number(&log->sheet, f->numbers[row * width_of(f) + !f->even + k % 2]);
         }
         if (row >= 0) {
-            log->own_times[row] = factor * abscissa(first, row);
+            log->own_times[row] = abscissa(first, row);
             log_take_last_row(log);
         }
     }

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "model/constant.h"
-#include "model/inference.h"
+#include "model/quantity.h"
 #include "syntax/parser.h"
 
 #include <math.h>
@@ -35,33 +35,64 @@ static void refuse_list_of_values(parser *p)
             "a parameter takes one value at a time; " HINT_SWEEP("for several, use a sweep"));
 }
 
-static msd_status find_dimension(override *o, const source *src, const expr *e, msd_error *error)
+static msd_status take_value(assignment_list *list, slong index, const quantity *q,
+                             msd_error *error)
 {
-    const definition no_names = {0};
-    inference in;
-    measure_of m;
-    inference_init(&in, &no_names, src, error);
-    const msd_status status = infer(&m, &in, e);
-    inference_clear(&in);
-    o->has_unit = expr_find(e, EXPR_UNIT);
-    o->has_dimension = m.how == STATED;
-    o->dimension = m.of;
+    override *o = &list->items[index];
+    o->has_unit = q->counts.has_unit;
+    o->has_dimension = q->has_dimension;
+    o->dimension = q->dimension;
+    o->counts = q->counts;
+    expr *typed = list->values[index];
+    const msd_status status = constant_value(o->value, &o->rounded, &list->src,
+                                             quantity_converted(&list->src, typed, q), error);
+    typed->next = NULL;
+    memory_free(o->spelling);
+    o->spelling = NULL;
+    bool has_one_reading = true;
+    FOR_EACH (const written_unit, u, list->src.units, list->src.unit_count)
+        has_one_reading &=
+            u->offset < o->offset || u->offset > o->end || !unit_has_two_readings(&u->unit);
+    if (o->rounded && has_one_reading) {
+        const char *start = strchr(list->src.text + o->offset, '=') + 1;
+        text spelling = {0};
+        text_printf(&spelling, "(%.*s)*(2*pi)^(%d)", (int)(list->src.text + o->end - start), start,
+                    q->turns);
+        o->spelling = text_release(&spelling);
+    }
     return status;
 }
 
-static msd_status parse_one(override *o, parser *p, bool init)
+msd_status assignment_fit(assignment_list *list, slong index, const definition *d, int name,
+                          msd_error *error)
 {
-    fmpq_set_si(o->value, 0, 1);
+    const int order = FLINT_MAX(list->items[index].order, 0);
+    text what = {0};
+    text_printf(&what, order ? "this init of '%s'" : "'%s'", name_of(d, name));
+    quantity_need need = quantity_need_of(d, name, what.data);
+    need.dimension = dimension_times(need.dimension, DIMENSION_TIME, -order);
+    if (order)
+        need.counts = order == 1 ? COUNTS_RADIANS : COUNTS_AS_WRITTEN;
+    quantity q;
+    const msd_status status = quantity_fit(&q, d, &list->src, list->values[index], &need, error);
+    text_clear(&what);
+    return status ? status : take_value(list, index, &q, error);
+}
+
+static msd_status parse_one(assignment_list *list, parser *p, bool init)
+{
+    slong index = list->count;
+    override *o = APPEND(list->items, list->count);
+    expr **value = APPEND(list->values, index), *target;
+    fmpq_init(o->value);
     o->order = OVERRIDE_PARAMETER;
     refuse_list_of_values(p);
-    expr *target;
-    const expr *e = parse_assignment(p, &target, init ? &o->order : NULL);
+    *value = parse_assignment(p, &target, init ? &o->order : NULL);
     TRY(p->status);
     o->name = target->value;
     o->offset = target->offset;
     o->end = token_end(p->before);
-    TRY(constant_value(o->value, &o->rounded, p->src, e, p->error));
-    return find_dimension(o, p->src, e, p->error);
+    return constant_value(o->value, &o->rounded, p->src, *value, p->error);
 }
 
 msd_status assignments_parse(assignment_list *list, const char *typed, bool init, msd_error *error)
@@ -73,7 +104,7 @@ msd_status assignments_parse(assignment_list *list, const char *typed, bool init
     parser_init(&p, &list->src, error);
     p.units = UNITS_ANYHOW;
     do
-        status = parse_one(APPEND(list->items, list->count), &p, init);
+        status = parse_one(list, &p, init);
     while (!status && parser_accept(&p, ','));
     if (!status && p.now.kind != TOKEN_END)
         parser_expected(&p, "a comma");
@@ -82,59 +113,92 @@ msd_status assignments_parse(assignment_list *list, const char *typed, bool init
 
 void assignments_clear(assignment_list *list)
 {
-    FOR_EACH (override, o, list->items, list->count)
+    FOR_EACH (override, o, list->items, list->count) {
         fmpq_clear(o->value);
+        memory_free(o->spelling);
+    }
+    memory_free(list->values);
     memory_free(list->items);
     source_clear(&list->src);
 }
 
-/* Returns whether the model must be read again. */
-static bool adopt(msd_model *model, int name, const override *given, const source *src)
+/* Takes the value, and reads the model again if that changes a loop or a unit. */
+static msd_status adopt(msd_model *model, int name, const override *given, msd_error *error)
 {
     const override *old = model_find_override(model, name, given->order);
     const bool reshapes = model->definition->symbols[name].shapes_model &&
                           (!old || fmpq_cmp(old->value, given->value) != 0);
-    const bool remeasures = given->has_unit && !(old && old->has_dimension &&
-                                                 dimension_equal(old->dimension, given->dimension));
+    const bool remeasures =
+        given->has_unit &&
+        !(old && old->has_dimension && dimension_equal(old->dimension, given->dimension) &&
+          old->counts.cycles == given->counts.cycles && old->counts.angles == given->counts.angles);
     override *o = model_override(model, name, given->order, given->value, given->rounded);
     if (given->has_unit) {
         o->has_unit = true;
         o->has_dimension = given->has_dimension;
         o->dimension = given->dimension;
+        o->counts = given->counts;
     }
-    if (given->rounded) {
-        const char *start = strchr(src->text + given->offset, '=') + 1;
-        text spelling = {0};
-        text_add_bytes(&spelling, start, (size_t)(src->text + given->end - start));
-        o->spelling = text_release(&spelling);
-    }
-    return reshapes || remeasures;
+    o->spelling = given->spelling ? string_copy(given->spelling) : NULL;
+    return reshapes || remeasures ? model_redefine(model, model_additions(model), error) : MSD_OK;
 }
 
-void assignments_adopt(msd_model *model, const assignment_list *list)
+static msd_status refuse_plain_value(const definition *d, int name, const override *o,
+                                     const source *src, msd_error *error)
 {
-    FOR_EACH (const override, o, list->items, list->count) {
-        int name;
-        if (model_find_parameter(&name, model, list->src.names[o->name], NULL) == MSD_OK)
-            adopt(model, name, o, &list->src);
-    }
+    const written_unit *own = o->order == OVERRIDE_PARAMETER ? parameter_own_unit(d, name) : NULL;
+    if (!own || o->has_unit || fmpq_is_zero(o->value))
+        return MSD_OK;
+    const double value = rational_to_double(o->value);
+    const char *spelling = d->src.text + own->offset;
+    text in_si = {0};
+    quantity_print_setting(&in_si, d, name, value, 15);
+    const msd_status status =
+        FAIL_AT(src, o->offset, error,
+                "'%s' is defined in %.*s, so a plain value could be in that or in SI; write "
+                "%s=%.15g%s%.*s%s or "
+                "%s, or " HINT_SI("have plain values taken as SI"),
+                name_of(d, name), own->length, spelling, name_of(d, name), value,
+                own->bare ? "" : "[", own->length, spelling, own->bare ? "" : "]", in_si.data);
+    text_clear(&in_si);
+    return status;
 }
 
-static void warn_of_units(const msd_model *model, int name, const override *o, const source *src)
+/* The model has had its chance to check the units by now. */
+static msd_status refuse_doubtful_units(const definition *d, const char *typed, const override *o,
+                                        const source *src, msd_error *error)
 {
+    const int name = source_find(&d->src, typed);
+    const symbol *s = name < 0 ? NULL : &d->symbols[name];
+    if (!o->has_unit || !s || s->kind != NAME_PARAMETER || s->unit_checked ||
+        s->defined_counts.has_unit)
+        return MSD_OK;
     inference in;
-    inference_init(&in, model->definition, src, NULL);
-    const symbol *s = &model->definition->symbols[name];
-    for (slong u = 0; u < src->unit_count && !s->unit_checked && s->kind == NAME_PARAMETER; u++)
+    inference_init(&in, d, src, NULL);
+    msd_status status = MSD_OK;
+    for (slong u = 0; u < src->unit_count && !status; u++)
         if (src->units[u].offset > o->offset && src->units[u].offset < o->end &&
             inference_doubts(&in, u))
-            model_warn_of_unit(model, src, u);
+            status = unit_refuse_doubtful(src, u, error);
     inference_clear(&in);
+    return status;
 }
 
-static msd_status assign_one(msd_model *model, const override *o, const source *src,
+/* Where the parameter has no unit of its own, only its use can tell that 2 g is an acceleration. */
+static msd_status adopt_as_weight(msd_model *model, int name, assignment_list *list, slong index)
+{
+    const quantity_need need = {.what = "a weight"};
+    quantity q;
+    TRY(quantity_fit(&q, &(definition){0}, &list->src, list->values[index], &need, NULL));
+    TRY(take_value(list, index, &q, NULL));
+    return adopt(model, name, &list->items[index], NULL);
+}
+
+static msd_status assign_one(msd_model *model, assignment_list *list, slong index, bool plain_is_si,
                              msd_error *error)
 {
+    const override *o = &list->items[index];
+    const source *src = &list->src;
     const char *typed = src->names[o->name];
     int name;
     if (o->order == OVERRIDE_PARAMETER ? model_find_parameter(&name, model, typed, error)
@@ -142,12 +206,33 @@ static msd_status assign_one(msd_model *model, const override *o, const source *
         source_locate(src, o->offset, error);
         return MSD_INVALID;
     }
-    if (adopt(model, name, o, src))
-        TRY(model_redefine(model, model_additions(model), error));
-    name = source_find(&model->definition->src, typed);
-    if (o->has_unit && name >= 0)
-        warn_of_units(model, name, o, src);
-    return MSD_OK;
+    TRY(assignment_fit(list, index, model->definition, name, error));
+    if (!plain_is_si)
+        TRY(refuse_plain_value(model->definition, name, o, src, error));
+    const dimension as_mass = o->dimension;
+    const msd_status status = adopt(model, name, o, error);
+    if (status && (!o->has_dimension || adopt_as_weight(model, name, list, index) ||
+                   dimension_equal(as_mass, o->dimension)))
+        return status;
+    return refuse_doubtful_units(model->definition, typed, o, src, error);
+}
+
+msd_status assignments_adopt(msd_model *model, assignment_list *list, msd_error *error)
+{
+    bool *taken = NEW(bool, list->count);
+    /* The model was defined with all of them, so it must be whenever it is read again. */
+    for (slong i = 0; i < list->count; i++) {
+        const override *o = &list->items[i];
+        int name;
+        if ((taken[i] =
+                 model_find_parameter(&name, model, list->src.names[o->name], NULL) == MSD_OK))
+            model_override(model, name, o->order, o->value, o->rounded);
+    }
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < list->count && !status; i++)
+        status = taken[i] ? assign_one(model, list, i, true, error) : MSD_OK;
+    memory_free(taken);
+    return status;
 }
 
 static msd_status assign(msd_model *model, const char *typed, bool init, msd_error *error)
@@ -156,7 +241,7 @@ static msd_status assign(msd_model *model, const char *typed, bool init, msd_err
     msd_model *changed = model_copy(model, false);
     msd_status status = assignments_parse(&list, typed, init, error);
     for (slong i = 0; i < list.count && !status; i++)
-        status = assign_one(changed, &list.items[i], &list.src, error);
+        status = assign_one(changed, &list, i, model->conventions & MSD_PLAIN_IS_SI, error);
     assignments_clear(&list);
     return model_commit(model, changed, status);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     source src;
     override *items;
+    expr **values; /* as typed */
     slong count;
 } assignment_list;
 
@@ -15,7 +16,11 @@ typedef struct {
 msd_status assignments_parse(assignment_list *list, const char *typed, bool init, msd_error *error);
 void assignments_clear(assignment_list *list);
 
-/* For a model that was defined with them: takes those that name its parameters. */
-void assignments_adopt(msd_model *model, const assignment_list *list);
+/* Works out a value again, now that the name that it is for is known. */
+msd_status assignment_fit(assignment_list *list, slong index, const definition *d, int name,
+                          msd_error *error);
+
+/* Sets those that name the model's parameters. Plain values are SI. */
+msd_status assignments_adopt(msd_model *model, assignment_list *list, msd_error *error);
 
 #endif

@@ -77,6 +77,10 @@ static atom *add_atom(ratfn *result, atom_table *t, int function, const math *sh
         return NULL;
     }
     t->symbols[first_variable(t) + t->count] = shown;
+    /* For whatever prints a polynomial with no pool. */
+    char **name = &t->ring->names[first_variable(t) + t->count];
+    memory_free(*name);
+    *name = math_string(shown, &DIALECT_MODEL);
     ratfn_set_power(result, first_variable(t) + t->count, 1);
     atom *a = &t->items[t->count++];
     a->function = function;

@@ -238,7 +238,7 @@ static msd_status make_ring(binding *b, const definition *d, const role *roles,
 msd_status evaluate_override(ratfn *result, evaluator *ev, const override *o)
 {
     if (ev->atoms && o->spelling)
-        return constant_evaluate(result, ev, o->spelling, "<set>", NULL);
+        return constant_evaluate(result, ev, o->spelling, "<set>");
     fmpq_t value;
     fmpq_init(value);
     override_value(value, ev->model, o);
@@ -325,33 +325,4 @@ double msd_model_parameter_value(const msd_model *model, size_t index)
     const double value = bound && found->known ? rational_to_double(found->number) : NAN;
     binding_clear(&b);
     return value;
-}
-
-msd_status msd_model_evaluate_in(double *value, const msd_model *model, const char *expression,
-                                 const char *in_unit, msd_error *error)
-{
-    binding b;
-    msd_status status =
-        binding_init(&b, model, &(binding_request){.mode = BIND_KEPT}, false, error);
-    if (!status) {
-        ratfn exact;
-        ratfn_init(&exact, &b.ring);
-        const evaluator ev = {NULL, &b.ring, model, b.values, .error = error};
-        status = constant_evaluate(&exact, &ev, expression, "<constant>", in_unit);
-        if (!status && !ratfn_is_constant(&exact))
-            status =
-                FAIL(error, MSD_INVALID,
-                     "'%s' is not a number: it holds s, or a parameter with no value", expression);
-        if (!status)
-            *value = ratfn_get_double(&exact);
-        ratfn_clear(&exact);
-    }
-    binding_clear(&b);
-    return status;
-}
-
-msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
-                              msd_error *error)
-{
-    return msd_model_evaluate_in(value, model, expression, NULL, error);
 }

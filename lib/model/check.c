@@ -26,6 +26,11 @@ static msd_status check_name(const checker *c, expr *e)
     e->class = kind == NAME_PARAMETER ? CLASS_CONSTANT : CLASS_LINEAR;
     if (kind == NAME_LABEL)
         return REFUSE(c, e, "'%s' is a label; write force(%s) for its force", name, name);
+    if (kind == NAME_PARAMETER && e->mark && is_foreign_function(name))
+        return REFUSE(c, e,
+                      "there is no function '%s'; write a formula in t, or if it is an input, "
+                      "declare it: input %s",
+                      name, name);
     if (kind == NAME_PARAMETER && e->mark)
         return REFUSE(c, e, "'%s' is written as a signal but is not one%s", name,
                       name[1] && advice_for_signal(name)
@@ -169,7 +174,7 @@ static msd_status check_in(definition *d, expr *e, context where, msd_error *err
     suggestion_offer(&near, "ground");
     return REFUSE(&c, name, "'%s' is not a node, an input or a var%s", near.word,
                   near.best ? suggestion_phrase(&near)
-                            : ", and a position cannot have a constant term; put a mass at it, or "
+                            : "; for a fixed point, write ground. Otherwise put a mass at it, or "
                               "declare it with node, input or var");
 }
 
@@ -194,6 +199,8 @@ static msd_status check_statement(definition *d, const statement *s, msd_error *
         TRY(check_in(d, s->gap, IN_VALUE, error));
     if (s->clause)
         TRY(check_in(d, s->clause, IN_VALUE, error));
+    for (const expr *name = s->along ? s->along->first : NULL; name; name = name->next)
+        TRY(check_is_unknown(d, name->value, name->offset, "along", error));
     if (s->kind == STATEMENT_INIT)
         return check_is_unknown(d, s->from->value, s->offset, "init", error);
     if (s->from)

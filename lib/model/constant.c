@@ -1,7 +1,8 @@
 #include "model/constant.h"
 
-#include "model/inference.h"
 #include "syntax/parser.h"
+
+#include <strings.h>
 
 msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const expr *e,
                           msd_error *error)
@@ -15,102 +16,71 @@ msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const 
     return status;
 }
 
-typedef enum { AS_CONSTANT, AS_FREQUENCY, AS_SIGNAL } reading;
-
-/* Clear `src` even after a failure. */
-static msd_status parse_whole(const expr **e, source *src, file_store *files, const char *typed,
-                              const char *what, reading how, msd_error *error)
+static msd_status parse_whole(expr **e, source *src, file_store *files, const char *typed,
+                              const char *what, bool for_signal, msd_error *error)
 {
     TRY(source_init(src, typed, strlen(typed), what, error));
     parser p;
     parser_init(&p, src, error);
     p.files = files;
     p.units = UNITS_ANYHOW;
-    p.cycles = how == AS_FREQUENCY;
-    p.for_signal = how == AS_SIGNAL;
+    p.for_signal = for_signal;
     *e = parse_expression(&p);
     if (p.now.kind != TOKEN_END)
-        parser_expected(&p, p.for_signal ? "the end of the signal" : "the end of the value");
+        parser_expected(&p, for_signal ? "the end of the signal" : "the end of the value");
     return parser_clear(&p);
 }
 
-msd_status signal_parse(const expr **e, source *src, file_store *files, const char *typed,
-                        msd_error *error)
-{
-    return parse_whole(e, src, files, typed, "<signal>", AS_SIGNAL, error);
-}
-
-msd_status constant_parse(fmpq_t value, bool *rounded, const char *typed, const char *what,
+msd_status constant_parse(expr **e, source *src, const char *typed, const char *what,
                           msd_error *error)
 {
-    source src;
-    const expr *e;
-    msd_status status = parse_whole(&e, &src, NULL, typed, what, AS_CONSTANT, error);
-    if (!status)
-        status = constant_value(value, rounded, &src, e, error);
-    source_clear(&src);
-    return status;
-}
-
-static msd_status check_units(const msd_model *model, const source *src, const expr *e,
-                              const char *what, measure_of wanted, msd_error *error)
-{
-    if (!model->definition->has_units && src->unit_count == 0)
-        return MSD_OK;
-    inference in;
-    inference_init(&in, model->definition, src, error);
-    const msd_status status = inference_require(&in, e, what, wanted);
-    for (slong u = 0; u < src->unit_count && !status; u++)
-        if (inference_doubts(&in, u))
-            model_warn_of_unit(model, src, u);
-    inference_clear(&in);
-    return status;
-}
-
-msd_status signal_check_units(const msd_model *model, const source *src, const expr *e, int input,
-                              msd_error *error)
-{
-    const symbol *s = &model->definition->symbols[input];
-    return check_units(model, src, e, "this input's signal",
-                       s->has_dimension ? stated(s->dimension) : (measure_of){.base = NO_BASE},
-                       error);
-}
-
-/* Only a unit with no pi in it, such as %, can be other than SI. */
-static msd_status convert(ratfn *value, evaluator *ev, const expr *e, const char *in_unit)
-{
-    exact_unit wanted;
-    unit_init(&wanted);
-    msd_status status =
-        unit_times_text(&wanted, in_unit) && wanted.pi_power == 0
-            ? check_units(ev->model, ev->src, e, "the value", stated(wanted.of), ev->error)
-            : FAIL(ev->error, MSD_INVALID, "a value cannot be given in '%s'", in_unit);
-    if (!status && expr_find(e, EXPR_UNIT)) {
-        ratfn factor;
-        ratfn_init(&factor, ev->ring);
-        ratfn_set_fmpq(&factor, wanted.factor);
-        ratfn_div(value, value, &factor);
-        ratfn_clear(&factor);
-    }
-    unit_clear(&wanted);
-    return status;
+    return parse_whole(e, src, NULL, typed, what, false, error);
 }
 
 msd_status constant_evaluate(ratfn *value, const evaluator *like, const char *typed,
-                             const char *what, const char *in_unit)
+                             const char *what)
 {
     source src;
-    const expr *e;
+    expr *e;
     evaluator ev = *like;
     ev.src = &src;
-    const reading how = in_unit && !strcmp(in_unit, "rad/s") ? AS_FREQUENCY : AS_CONSTANT;
-    msd_status status = parse_whole(&e, &src, NULL, typed, what, how, ev.error);
+    msd_status status = constant_parse(&e, &src, typed, what, ev.error);
     if (!status)
         status = evaluate_scalar(value, &ev, e);
-    if (!status && in_unit)
-        status = convert(value, &ev, e, in_unit);
     source_clear(&src);
     return status;
+}
+
+static bool is_signal_word(const char *name)
+{
+    return !strcasecmp(name, "impulse") || !strcasecmp(name, "step") || !strcasecmp(name, "ramp");
+}
+
+static void call_signal_words(source *src, expr *e)
+{
+    for (expr *operand = e->first; operand; operand = operand->next)
+        call_signal_words(src, operand);
+    if (e->kind == EXPR_NAME && is_signal_word(src->names[e->value]))
+        function_call_in_place(src, e, function_find(src, e->offset), EXPR_T);
+}
+
+msd_status signal_parse(expr **e, source *src, file_store *files, const char *typed,
+                        bool words_are_names, msd_error *error)
+{
+    TRY(parse_whole(e, src, files, typed, "<signal>", true, error));
+    if (!words_are_names)
+        call_signal_words(src, *e);
+    return MSD_OK;
+}
+
+bool signal_words_are_names(const source *src, const definition *d)
+{
+    for (slong k = 0; k < src->name_count; k++) {
+        const int own = is_signal_word(src->names[k]) ? source_find(&d->src, src->names[k]) : -1;
+        if (own >= 0 && d->symbols[own].kind == NAME_PARAMETER)
+            return true;
+    }
+    return false;
 }
 
 static void add_names(additions *added, const source *src, const expr *e)
@@ -124,8 +94,12 @@ static void add_names(additions *added, const source *src, const expr *e)
 msd_status msd_model_add_parameters(msd_model *model, const char *expression, msd_error *error)
 {
     source src;
-    const expr *e;
-    msd_status status = signal_parse(&e, &src, NULL, expression, error);
+    expr *e;
+    msd_status status = signal_parse(&e, &src, NULL, expression, true, error);
+    if (!status && !signal_words_are_names(&src, model->definition))
+        call_signal_words(&src, e);
+    if (!status)
+        status = signal_refuse_slips(model->definition, &src, e, error);
     if (!status && expr_find(e, EXPR_NAME)) {
         additions added = model_additions(model);
         add_names(&added, &src, e);

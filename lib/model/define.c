@@ -1,14 +1,17 @@
 /* Runs the steps from text to a checked definition. */
-#include "model/definition.h"
+#include "model/cycles.h"
 
 static msd_status run_steps(definition *d, const settings *set, msd_error *error)
 {
     TRY(definition_parse(d, error));
     TRY(definition_unroll(d, set, error));
     TRY(definition_elaborate(d, error));
+    TRY(definition_join_conjugates(d, set, error));
     TRY(definition_resolve(d, error));
     TRY(definition_check(d, error));
-    return definition_dimensions(d, set, error);
+    TRY(definition_slips(d, set, error));
+    TRY(definition_dimensions(d, set, error));
+    return definition_cycles(d, set, error);
 }
 
 msd_status definition_new(definition **made, const char *bytes, size_t length, const char *name,

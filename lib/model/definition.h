@@ -17,6 +17,16 @@ typedef enum {
     NAME_LABEL
 } name_kind;
 
+/* What a value counts, which its dimension does not tell: see cycles.h. */
+typedef struct {
+    int cycles;    /* powers of Hz that no pi has turned into radians */
+    int pis;       /* powers of pi that have turned nothing yet */
+    int angles;    /* powers of rpm, rev or deg, which hold their own pi */
+    int radians;   /* powers of any unit of angle */
+    bool has_unit; /* in it, or in a parameter that it uses */
+    bool has_root; /* or pi, as a frequency in rad/s so often has */
+} cycle_count;
+
 /* One for each of the source's names. */
 typedef struct {
     name_kind kind;
@@ -29,6 +39,8 @@ typedef struct {
     bool unit_checked;   /* its dimension is held against something */
     bool has_dimension;
     dimension dimension;
+    cycle_count counts;         /* of a parameter, as it stands */
+    cycle_count defined_counts; /* the same before any value was set */
     int offset;
     int rank;         /* among the coordinates of a matrix, which share one offset */
     slong index;      /* among the inputs or the unknowns; for a label, its statement */
@@ -57,6 +69,7 @@ typedef struct {
     int offset, order;
     expr *value, *from, *to;
     expr *gap, *clause; /* of a contact; either may be NULL */
+    expr *along; /* the sum of the names that gravity pulls along; empty for all. May be NULL */
     const element_row *element;
     const file_matrix *matrix;
     expr *label;
@@ -87,6 +100,7 @@ typedef struct {
     char *spelling; /* of a rounded value, if it was typed */
     bool has_unit, has_dimension;
     dimension dimension;
+    cycle_count counts;
     int offset, end; /* in a list of assignments */
 } override;
 
@@ -117,6 +131,8 @@ typedef struct {
     additions added;
     const expr *bare;    /* a bare transfer function */
     bool characteristic; /* it was written as a characteristic equation */
+    bool polynomial;     /* the bare expression is one, whose roots stand for poles */
+    bool transform;      /* it was written as Y(s) or X(s) */
 } definition;
 
 static inline const char *name_of(const definition *d, int name)
@@ -149,12 +165,14 @@ void definition_add_equation(definition *d, expr *left, expr *right, int offset)
 /* The steps from text to a checked definition, each in the file of its name. Parsing finds the
  * statements; unrolling runs the loops and declares names; elaborating rewrites shorthand;
  * resolving decides what each name is; checking classes each expression and holds it to the rules
- * of its place; and the last step follows units through the model. */
+ * of its place; slips are names that read as something else; and the last step follows units
+ * through the model. */
 msd_status definition_parse(definition *d, msd_error *error);
 msd_status definition_unroll(definition *d, const settings *set, msd_error *error);
 msd_status definition_elaborate(definition *d, msd_error *error);
 msd_status definition_resolve(definition *d, msd_error *error);
 msd_status definition_check(definition *d, msd_error *error);
+msd_status definition_slips(definition *d, const settings *set, msd_error *error);
 msd_status definition_dimensions(definition *d, const settings *set, msd_error *error);
 
 /* All of them. It takes over `added`, and shares `matrices`. */
@@ -164,6 +182,13 @@ msd_status definition_new(definition **made, const char *bytes, size_t length, c
 
 /* Calls `visit` on each whole expression. */
 void definition_visit(definition *d, void (*visit)(definition *, expr *));
+
+/* conjugates.c: multiplies out factors that are conjugate in an undeclared i or j. */
+msd_status definition_join_conjugates(definition *d, const settings *set, msd_error *error);
+
+/* slips.c: refuses a new name in a drive that looks like a function or a lost product. */
+msd_status signal_refuse_slips(const definition *d, const source *src, const expr *e,
+                               msd_error *error);
 
 /* rewire.c: the part of resolving that closes or opens a loop, and adds a rate. */
 msd_status definition_rewire(definition *d, msd_error *error);

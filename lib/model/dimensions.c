@@ -1,6 +1,8 @@
 /* Follows units from the parameters to the elements, and from those to the signals. Every value
  * times its position, or the square of that, is an energy; that tells translation from rotation. */
-#include "model/inference.h"
+#include "model/dimensions.h"
+
+#include <string.h>
 
 /* A plain value that is set keeps the unit of the one that it replaces. */
 static msd_status infer_parameter(inference *in, const settings *set, int name)
@@ -17,6 +19,8 @@ static msd_status infer_parameter(inference *in, const settings *set, int name)
                        dimension_phrase(o->dimension).text);
     if (o || m.how == STATED)
         in->names[name] = stated(o ? o->dimension : m.of);
+    else if (in->numbers_are_pure)
+        in->names[name] = m;
     return MSD_OK;
 }
 
@@ -169,39 +173,90 @@ static msd_status check_set_init(inference *in, const override *o, const char *t
                 typed, dimension_phrase(wanted.of).text, dimension_phrase(o->dimension).text);
 }
 
-static msd_status check_all(inference *in, const settings *set)
+/* Where faults are counted, one does not end the check. */
+static msd_status tally(slong *faults, msd_status status)
+{
+    if (!faults)
+        return status;
+    *faults += status != MSD_OK;
+    return MSD_OK;
+}
+
+msd_status dimensions_follow(slong *faults, inference *in, const settings *set)
 {
     const definition *d = in->d;
     FOR_EACH (const int, name, d->parameters.names, d->parameters.count)
         if (!d->symbols[*name].expression)
-            TRY(infer_parameter(in, set, *name));
+            TRY(tally(faults, infer_parameter(in, set, *name)));
     FOR_EACH (const int, name, d->defined.names, d->defined.count)
         if (d->symbols[*name].kind == NAME_PARAMETER)
-            TRY(infer_parameter(in, set, *name));
+            TRY(tally(faults, infer_parameter(in, set, *name)));
     for (int stage = BODIES; stage <= THE_REST; stage++) {
         FOR_EACH (const statement, s, d->statements, d->statement_count)
             if (stage_of(s) == stage)
-                TRY(check_statement(in, s));
+                TRY(tally(faults, check_statement(in, s)));
         FOR_EACH (const int, name, d->defined.names, d->defined.count)
             if (stage == OUTPUTS && d->symbols[*name].kind == NAME_OUTPUT)
-                TRY(infer_output(in, *name));
+                TRY(tally(faults, infer_output(in, *name)));
     }
     FOR_EACH (const override, o, set->items, set->count)
-        TRY(check_set_init(in, o, set->src->names[o->name]));
-    return MSD_OK;
-}
-
-static void record(definition *d, inference *in)
-{
+        TRY(tally(faults, check_set_init(in, o, set->src->names[o->name])));
     for (slong i = d->defined.count - 1; i >= 0; i--)
         if (in->followed[d->defined.names[i]])
             inference_note_checked(in, d->symbols[d->defined.names[i]].expression);
+    return MSD_OK;
+}
+
+/* A plain 386.4 is taken as SI, which beside inches and pounds it never is. */
+static msd_status refuse_plain_number(msd_error *error)
+{
+    if (!error)
+        return MSD_INVALID;
+    const msd_error place = *error;
+    error_set(error, MSD_INVALID,
+              "%s; a plain number is SI, so beside US units it needs its own unit, as in "
+              "386.4 [in/s^2], or 1 [gn] for gravity",
+              place.message);
+    error_place(error, place.file, place.line);
+    error->column = place.column;
+    error->caret = place.caret;
+    memcpy(error->excerpt, place.excerpt, sizeof place.excerpt);
+    return MSD_INVALID;
+}
+
+/* If the dimensions also agree with every plain number pure, that checks more of the units. */
+static msd_status check_with_pure_numbers(inference *in, const settings *set)
+{
+    bool customary = false;
+    FOR_EACH (const written_unit, u, in->src->units, in->src->unit_count)
+        customary |= u->unit.customary;
+    inference pure;
+    inference_init(&pure, in->d, in->src, customary ? in->error : NULL);
+    pure.numbers_are_pure = true;
+    const bool agree = dimensions_follow(NULL, &pure, set) == MSD_OK;
+    for (slong u = 0; u < in->src->unit_count && agree; u++)
+        in->checked[u] |= pure.checked[u];
+    for (slong name = 0; name < in->d->symbol_count && agree; name++)
+        in->followed[name] |= pure.followed[name];
+    inference_clear(&pure);
+    return customary && !agree ? refuse_plain_number(in->error) : MSD_OK;
+}
+
+static void record(definition *d, inference *in, const settings *set)
+{
+    bool drive_is_checked = false;
     for (int name = 0; name < d->symbol_count; name++) {
+        symbol *s = &d->symbols[name];
         const measure_of m = inference_resolve(in, in->names[name]);
-        d->symbols[name].has_dimension = m.how != FITS_ANYTHING && m.base == NO_BASE;
-        d->symbols[name].dimension = m.of;
-        d->symbols[name].unit_checked = in->followed[name];
+        s->has_dimension = m.how != FITS_ANYTHING && m.base == NO_BASE;
+        s->dimension = m.of;
+        s->unit_checked = in->followed[name];
+        drive_is_checked |= s->kind == NAME_INPUT && s->has_dimension;
     }
+    FOR_EACH (const int, name, d->defined.names, d->defined.count)
+        if ((d->symbols[*name].in_drive && drive_is_checked) ||
+            settings_find(set, name_of(d, *name)))
+            inference_note_checked(in, d->symbols[*name].expression);
     for (int u = 0; u < d->src.unit_count; u++)
         if (inference_doubts(in, u))
             *APPEND(d->doubtful_units.names, d->doubtful_units.count) = u;
@@ -214,11 +269,14 @@ msd_status definition_dimensions(definition *d, const settings *set, msd_error *
         d->has_units |= o->has_unit;
     if (!d->has_units)
         return MSD_OK;
+    dimensions_choose_readings(d, set);
     inference in;
     inference_init(&in, d, &d->src, error);
-    const msd_status status = check_all(&in, set);
+    msd_status status = dimensions_follow(NULL, &in, set);
     if (!status)
-        record(d, &in);
+        status = check_with_pure_numbers(&in, set);
+    if (!status)
+        record(d, &in, set);
     inference_clear(&in);
     return status;
 }

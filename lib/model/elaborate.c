@@ -25,6 +25,8 @@ static void reduce_to_bare(definition *d, statement *s)
     if (left->kind == EXPR_NAME && left->mark == 's' && !d->symbols[left->value].declared &&
         !holds_a_signal(right)) {
         right->inverted = false;
+        const char *name = name_of(d, left->value);
+        d->transform = !strcmp(name, "Y") || !strcmp(name, "X");
         *s = (statement){STATEMENT_BARE, s->offset, .value = right};
     } else if (!holds_a_signal(s->value) && expr_find(s->value, EXPR_S)) {
         expr *reciprocal = source_new_expr(&d->src, EXPR_PRODUCT, s->offset);
@@ -33,6 +35,21 @@ static void reduce_to_bare(definition *d, statement *s)
         *s = (statement){STATEMENT_BARE, s->offset, .value = reciprocal};
         d->characteristic = true;
     }
+}
+
+static bool is_polynomial(const source *src, const expr *e)
+{
+    int power;
+    if (!e->first || !expr_find(e, EXPR_S))
+        return true;
+    if (e->kind == EXPR_POWER)
+        return !(expr_is_whole(&power, src, e->first->next) && power < 0) &&
+               is_polynomial(src, e->first);
+    bool polynomial = e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT;
+    for (const expr *operand = e->first; operand && polynomial; operand = operand->next)
+        polynomial = is_polynomial(src, operand) &&
+                     !(e->kind == EXPR_PRODUCT && operand->inverted && expr_find(operand, EXPR_S));
+    return polynomial;
 }
 
 /* A bare transfer function G becomes the equation y = G*u. */
@@ -62,6 +79,9 @@ msd_status definition_elaborate(definition *d, msd_error *error)
         definition_symbol(d, source_intern(&d->src, d->added.parameters[i]))->in_drive = true;
     if (d->src.name_count)
         definition_symbol(d, 0);
+    d->polynomial = stands_alone(d) && d->statements->kind == STATEMENT_BARE &&
+                    !d->added.loop_input && expr_find(d->statements->value, EXPR_S) &&
+                    is_polynomial(&d->src, d->statements->value);
     if (stands_alone(d) && d->statements->kind == STATEMENT_EQUATION)
         reduce_to_bare(d, d->statements);
     for (slong i = 0; i < d->statement_count; i++)

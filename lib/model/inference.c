@@ -2,6 +2,7 @@
 
 #include "syntax/parser.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const measure_of ANYTHING = {FITS_ANYTHING, .base = NO_BASE};
@@ -14,8 +15,7 @@ void inference_init(inference *in, const definition *d, const source *src, msd_e
                       error,
                       NEW(measure_of, d->symbol_count),
                       NEW(bool, d->symbol_count),
-                      NEW(bool, src->unit_count),
-                      false};
+                      .checked = NEW(bool, src->unit_count)};
     for (int name = 0; name < d->symbol_count; name++) {
         const symbol *s = &d->symbols[name];
         if (s->kind == NAME_PARAMETER)
@@ -86,6 +86,17 @@ bool inference_doubts(const inference *in, slong unit_index)
     return doubtful;
 }
 
+msd_status unit_refuse_doubtful(const source *src, slong unit_index, msd_error *error)
+{
+    const written_unit *u = &src->units[unit_index];
+    const int length = FLINT_MIN(u->length, 60);
+    const char *spelling = src->text + u->offset;
+    return FAIL_AT(src, u->offset, error,
+                   "'%.*s' could be a unit or a parameter here, and nothing tells which; write "
+                   "[%.*s] for the unit, or *%.*s for a product",
+                   length, spelling, length, spelling, length, spelling);
+}
+
 /* For `2 m`, or a parameter defined so, the product that may have been meant. */
 static void offer_product(text *out, const inference *in, const expr *e)
 {
@@ -104,6 +115,10 @@ msd_status inference_refuse(const inference *in, const expr *e, const char *what
 {
     text offer = {0};
     offer_product(&offer, in, e);
+    if (dimension_equal(found, dimension_times(wanted, DIMENSION_ACCELERATION, 1)))
+        text_add(&offer, "; for the mass of a weight, divide by 1 [gn]");
+    if (dimension_equal(wanted, dimension_times(found, DIMENSION_ACCELERATION, 1)))
+        text_add(&offer, "; for the weight of a mass, multiply by 1 [gn]");
     const msd_status status =
         FAIL_AT(in->src, e->offset, in->error, "%s must be %s%s, but this is %s%s", what,
                 dimension_phrase(wanted).text, other ? other : "", dimension_phrase(found).text,
@@ -238,8 +253,17 @@ static measure_of times(measure_of a, measure_of b, int power)
                         FLINT_MAX(a.base, b.base), a.scaled || b.scaled};
 }
 
+/* Whether a plain number, or a parameter that is one, is within 0.3% of a value. */
+static bool is_plainly_near(const inference *in, const expr *e, double value)
+{
+    if (e->kind == EXPR_NAME && in->src == &in->d->src && in->d->symbols[e->value].expression)
+        e = in->d->symbols[e->value].expression;
+    return fabs(expr_literal(in->src, e) / value - 1) < 3e-3;
+}
+
 static msd_status infer_product(measure_of *m, inference *in, const expr *e)
 {
+    const expr *customary_gravity = NULL;
     *m = PURE;
     for (const expr *operand = e->first; operand; operand = operand->next) {
         measure_of factor;
@@ -247,32 +271,26 @@ static msd_status infer_product(measure_of *m, inference *in, const expr *e)
         if (operand == e->first && expr_is_quantity(e) && factor.how == FITS_ANYTHING &&
             !expr_has_signal(operand))
             continue;
+        if (in->numbers_are_pure && factor.how == IMPLIED && !expr_is_quantity(e)) {
+            if (is_plainly_near(in, operand, 9.81))
+                factor.of = DIMENSION_ACCELERATION;
+            if (is_plainly_near(in, operand, 386.1) || is_plainly_near(in, operand, 32.17))
+                customary_gravity = operand;
+        }
         *m = times(*m, factor, operand->inverted ? -1 : 1);
     }
+    /* As a mass, 10 lb/386.4 would pass every other check. */
+    if (customary_gravity && m->how == STATED && m->of.powers[KILOGRAM] > 0)
+        return FAIL_AT(in->src, customary_gravity->offset, in->error,
+                       "this looks like gravity in US units");
     return MSD_OK;
-}
-
-/* A whole number as written, perhaps with a minus. */
-static bool is_whole(int *value, const source *src, const expr *e)
-{
-    if (e->kind == EXPR_SUM && !e->first->next) {
-        const bool whole = is_whole(value, src, e->first);
-        *value *= e->first->inverted ? -1 : 1;
-        return whole;
-    }
-    const bool digits = e->kind == EXPR_NUMBER && e->value < 5 &&
-                        strspn(src->text + e->offset, "0123456789") == (size_t)e->value;
-    *value = digits                    ? (int)strtol(src->text + e->offset, NULL, 10)
-             : e->kind == EXPR_INTEGER ? e->value
-                                       : 0;
-    return digits || e->kind == EXPR_INTEGER;
 }
 
 static msd_status infer_power(measure_of *m, inference *in, const expr *e)
 {
     int power;
     TRY(infer(m, in, e->first));
-    *m = is_whole(&power, in->src, e->first->next) ? times(PURE, *m, power) : ANYTHING;
+    *m = expr_is_whole(&power, in->src, e->first->next) ? times(PURE, *m, power) : ANYTHING;
     return inference_require(in, e->first->next, "a power", PURE);
 }
 
@@ -331,6 +349,9 @@ msd_status infer(measure_of *m, inference *in, const expr *e)
     case EXPR_NAME:
         *m = infer_name(in, e);
         break;
+    case EXPR_SLOT:
+        *m = in->slots ? in->slots[e->value] : ANYTHING;
+        break;
     case EXPR_UNIT:
         *m = stated(in->src->units[e->value].unit.of);
         break;
@@ -340,7 +361,8 @@ msd_status infer(measure_of *m, inference *in, const expr *e)
             (measure_of){IMPLIED, DIMENSION([SECOND] = e->kind == EXPR_T ? 1 : -1), NO_BASE, false};
         break;
     default:
-        if (e->kind == EXPR_PI || is_whole(&whole, in->src, e))
+        if (e->kind == EXPR_PI || (in->numbers_are_pure && e->kind == EXPR_NUMBER) ||
+            expr_is_whole(&whole, in->src, e))
             *m = (measure_of){IMPLIED, .base = NO_BASE, .scaled = true};
     }
     return MSD_OK;

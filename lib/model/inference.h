@@ -28,6 +28,8 @@ typedef struct {
     bool *followed;    /* by name: the units in its definition are checked */
     bool *checked;     /* by unit of `src` */
     bool strict; /* signals are held to each other even where no unit is stated, as in a position */
+    bool numbers_are_pure;   /* no plain number carries a unit, but for 9.81 */
+    const measure_of *slots; /* what the slots of a measure are in; may be NULL */
 } inference;
 
 /* Names start with the dimensions that the definition has for them. */
@@ -62,5 +64,8 @@ msd_status inference_require(inference *in, const expr *e, const char *what, mea
 
 /* Whether a unit that is not checked could be a product of parameters that lacks its *. */
 bool inference_doubts(const inference *in, slong unit);
+
+/* Fails for such a unit, with both readings. */
+msd_status unit_refuse_doubtful(const source *src, slong unit, msd_error *error);
 
 #endif

@@ -92,7 +92,8 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     msd_model *copy = NEW(msd_model, 1);
     copy->definition = model->definition;
     copy->rounding = model->rounding;
-    copy->converts_logs = model->converts_logs;
+    copy->conventions = model->conventions;
+    copy->passive = model->passive;
     copy->about = model->about ? string_copy(model->about) : NULL;
     copy->pade_order = model->pade_order;
     owners_add(&model->definition->owners);
@@ -107,6 +108,11 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     if (!quiet)
         msd_model_on_warning(copy, model->handler, model->handler_data);
     return copy;
+}
+
+msd_model *msd_model_copy(const msd_model *model)
+{
+    return model_copy(model, false);
 }
 
 const override *model_find_override(const msd_model *model, int name, int order)
@@ -211,24 +217,14 @@ void model_warn(const msd_model *model, int offset, const char *format, ...)
     model->handler(&warning, model->handler_data);
 }
 
-void model_warn_of_unit(const msd_model *model, const source *src, slong unit_index)
+void msd_model_set_conventions(msd_model *model, unsigned conventions)
 {
-    const written_unit *u = &src->units[unit_index];
-    const int length = FLINT_MIN(u->length, 60);
-    const char *spelling = src->text + u->offset;
-    msd_error warning;
-    error_set(&warning, MSD_OK,
-              "'%.*s' is read as a unit here, not as a parameter, and nothing checks that; write "
-              "[%.*s] for the unit, or * before it for a product",
-              length, spelling, length, spelling);
-    source_locate(src, u->offset, &warning);
-    if (model->handler)
-        model->handler(&warning, model->handler_data);
+    model->conventions = conventions;
 }
 
-void msd_model_convert_logs(msd_model *model)
+void msd_model_set_passive(msd_model *model, bool passive)
 {
-    model->converts_logs = true;
+    model->passive = passive;
 }
 
 char *msd_model_unit(const msd_model *model, const char *name)
@@ -243,6 +239,28 @@ char *msd_model_unit(const msd_model *model, const char *name)
 bool msd_model_is_characteristic(const msd_model *model)
 {
     return model->definition->characteristic;
+}
+
+bool msd_model_is_polynomial(const msd_model *model)
+{
+    return model->definition->polynomial;
+}
+
+bool msd_model_is_transform(const msd_model *model)
+{
+    return model->definition->transform;
+}
+
+const char *msd_model_unused_name(const msd_model *model, size_t index)
+{
+    const definition *d = model->definition;
+    for (int name = 0; name < d->symbol_count; name++) {
+        const symbol *s = &d->symbols[name];
+        if ((s->kind == NAME_PARAMETER || s->kind == NAME_INPUT) && !s->used && !s->in_drive &&
+            !s->shapes_model && index-- == 0)
+            return name_of(d, name);
+    }
+    return NULL;
 }
 
 size_t msd_model_unknown_count(const msd_model *model)

@@ -18,7 +18,8 @@ struct msd_model {
     override *overrides;
     slong override_count;
     rounding rounding;
-    bool converts_logs;
+    unsigned conventions;
+    bool passive;   /* modes leave out the forces that they cannot hold */
     char *about;    /* if not NULL, it is linearised, with these assignments as the start */
     int pade_order; /* 0 leaves delays as they are */
     msd_warning_handler *handler;
@@ -39,9 +40,6 @@ msd_status model_redefine(msd_model *model, additions added, msd_error *error);
 
 /* Exchanges the two if all went well, frees `changed`, and returns the status. */
 msd_status model_commit(msd_model *model, msd_model *changed, msd_status status);
-
-/* Warns that a bare unit of `src` could be a product. */
-void model_warn_of_unit(const msd_model *model, const source *src, slong unit_index);
 
 /* The index of a parameter's name. */
 msd_status model_find_parameter(int *name, const msd_model *model, const char *typed,

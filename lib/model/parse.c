@@ -144,6 +144,19 @@ static void parse_clauses(parser *p, statement *s)
             p, "'restitution', as in: stop rigid from x to ground gap 0.1 restitution 0.5");
 }
 
+/* along all, or along q1, q3 */
+static expr *parse_directions(parser *p)
+{
+    expr *list = source_new_expr(p->src, EXPR_SUM, p->now.offset), **last = &list->first;
+    if (token_ends_statement(token_after(p->src, p->now)) && accept_word(p, "all"))
+        return list;
+    do {
+        *last = parse_name(p, "a coordinate, or all");
+        last = &(*last)->next;
+    } while (parser_accept(p, ','));
+    return list;
+}
+
 static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
 {
     int offset = p->now.offset;
@@ -167,6 +180,7 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
         return;
     }
     p->awaited = k->first_place;
+    p->in_gravity = k->kind == STATEMENT_GRAVITY;
     s->value = k->kind == STATEMENT_FORCE ? parse_expression(p)
                : p->in_contact            ? parse_stiffness(p, s)
                                           : parse_value(p);
@@ -178,7 +192,9 @@ static void parse_keyword_statement(parser *p, definition *d, const keyword *k)
         s->to = parse_place(p, k, k->second_place);
     if (s->element && p->in_contact)
         parse_clauses(p, s);
-    p->in_contact = false;
+    if (p->in_gravity && accept_word(p, "along"))
+        s->along = parse_directions(p);
+    p->in_contact = p->in_gravity = false;
 }
 
 /* A keyword counts only where an equation could not start with a name spelt the same. */

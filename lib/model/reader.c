@@ -49,7 +49,7 @@ static msd_status read_bytes(msd_model **model, const msd_reader *reader, const 
             &made->definition, bytes, length, name ? name : "<model>", (additions){0},
             &(settings){&presets.src, presets.items, presets.count}, matrices, error);
     if (!status)
-        assignments_adopt(made, &presets);
+        status = assignments_adopt(made, &presets, error);
     /* The reader may not last, and every file is in the store by now. */
     matrices->files.open = NULL;
     matrix_store_release(matrices);

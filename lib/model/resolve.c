@@ -31,15 +31,8 @@ static void find_calls(definition *d, expr *e)
         return;
     const int function = function_find(&d->src, e->offset);
     const function_row *f = function_get(function);
-    if (!f || f->usage)
-        return;
-    expr *argument = source_new_expr(&d->src, e->mark == 's' ? EXPR_S : EXPR_T, e->offset);
-    expr call = {argument, .offset = e->offset, .value = function, .kind = EXPR_CALL};
-    if (f->definition)
-        call = *function_expand(&d->src, f, &argument, 1, e->offset);
-    call.next = e->next;
-    call.inverted = e->inverted;
-    *e = call;
+    if (f && !f->usage)
+        function_call_in_place(&d->src, e, function, e->mark == 's' ? EXPR_S : EXPR_T);
 }
 
 /* An undeclared f(t) or F(s) is an input, unless it is a book's name for a step or an impulse. */
@@ -51,7 +44,7 @@ static void imply_inputs(definition *d, expr *e)
         return;
     const char *name = name_of(d, e->value);
     if ((name[1] && advice_for_signal(name)) || function_find(&d->src, e->offset) >= 0 ||
-        d->inputs.count == LIMIT_INPUTS)
+        is_foreign_function(name) || d->inputs.count == LIMIT_INPUTS)
         return;
     imply(d, e, NAME_INPUT);
     d->symbols[e->value].index = d->inputs.count;

@@ -1,7 +1,5 @@
 #include "model/scalar.h"
 
-#include "algebra/print.h"
-#include "algebra/roots.h"
 #include "algebra/size.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -15,65 +13,10 @@ static msd_status located(msd_status status, const evaluator *ev, int offset)
     return status;
 }
 
-/* With symbols, only the signs of the terms are there to go by. */
-static bool may_be_unstable(const fmpz_mpoly_t p, const ring *r)
-{
-    bool unstable = poly_order_at_zero(p, r) > 0;
-    for (slong i = 1; i < p->length; i++)
-        unstable |= fmpz_sgn(p->coeffs + i) != fmpz_sgn(p->coeffs);
-    if (unstable || !fmpz_mpoly_is_fmpz_poly(p, 0, r->ctx))
-        return unstable;
-    fmpz_poly_t dense;
-    root_set roots = {0};
-    fmpz_poly_init(dense);
-    poly_to_dense(dense, p, 0, r);
-    unstable = roots_find(&roots, dense, NULL, NULL, NULL) ||
-               roots_on_side(&roots, 0) + roots_on_side(&roots, 1) > 0;
-    roots_clear(&roots);
-    fmpz_poly_clear(dense);
-    return unstable;
-}
-
-static void warn_of_cancellation(const evaluator *ev, const fmpz_mpoly_t num,
-                                 const fmpz_mpoly_t den, int offset)
-{
-    const ring *r = ev->ring;
-    if (poly_degree(num, r) < 1 || poly_degree(den, r) < 1)
-        return;
-    ratfn common;
-    ratfn_init(&common, r);
-    poly_gcd(common.num, num, den, r);
-    if (ratfn_has_s(&common) && may_be_unstable(common.num, r)) {
-        char *factor = ratfn_string(&common);
-        model_warn(ev->model, offset,
-                   "the unstable factor %s cancels here, so its mode is left out of the model",
-                   factor);
-        memory_free(factor);
-    }
-    ratfn_clear(&common);
-}
-
-/* `other` would have brought its poles into the model, had `factor` not been zero. */
-static void warn_of_zero_factor(const evaluator *ev, const ratfn *factor, const ratfn *other,
-                                int offset)
-{
-    if (ratfn_is_zero(factor) && poly_degree(other->den, ev->ring) > 0 &&
-        may_be_unstable(other->den, ev->ring))
-        model_warn(ev->model, offset,
-                   "a factor of zero removes a block that has a pole on or right of the imaginary "
-                   "axis, so that pole is left out of the model and its verdict");
-}
-
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset)
 {
     TRY(located(size_check_product(f->num, g->num, ev->ring, ev->error), ev, offset));
     TRY(located(size_check_product(f->den, g->den, ev->ring, ev->error), ev, offset));
-    if (ev->model && ev->model->handler) {
-        warn_of_cancellation(ev, f->num, g->den, offset);
-        warn_of_cancellation(ev, g->num, f->den, offset);
-        warn_of_zero_factor(ev, f, g, offset);
-        warn_of_zero_factor(ev, g, f, offset);
-    }
     ratfn_mul(f, f, g);
     return located(size_check_ratfn(f, ev->error), ev, offset);
 }

@@ -50,8 +50,7 @@ msd_status evaluate_call(ratfn *result, evaluator *ev, int function, const ratfn
 /* The first name in an expression of the model that has no number, or NULL. */
 const expr *find_numberless(const parameter_value *values, const expr *e);
 
-/* These check the limits, and `offset` is the place to blame. A product warns if it cancels an
- * unstable factor. */
+/* These check the limits, and `offset` is the place to blame. */
 msd_status evaluator_add(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 msd_status evaluator_mul(ratfn *f, evaluator *ev, const ratfn *g, int offset);
 

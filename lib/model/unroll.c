@@ -74,7 +74,7 @@ static msd_status name_coordinates(unroller *u, statement *s)
 static msd_status instantiate(unroller *u, statement *s)
 {
     source *src = &u->d->src;
-    expr **parts[] = {&s->label, &s->from, &s->to, &s->value, &s->gap, &s->clause};
+    expr **parts[] = {&s->label, &s->from, &s->to, &s->value, &s->gap, &s->clause, &s->along};
     int shift = 0;
     if (u->c.pass >= 0) {
         const int start = s->label ? s->label->offset : s->offset;

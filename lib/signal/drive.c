@@ -1,19 +1,28 @@
 #include "signal/drive.h"
 
 #include "model/constant.h"
+#include "model/cycles.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 msd_drive *msd_drive_new(void)
 {
-    return NEW(msd_drive, 1);
+    return memory_copy(&(msd_drive){.open = open_plainly}, 1, sizeof(msd_drive));
+}
+
+void msd_drive_set_opener(msd_drive *drive, msd_file_opener *opener, void *data)
+{
+    drive->open = opener;
+    drive->open_data = data;
 }
 
 static void signal_release(parsed_signal *signal)
 {
     if (!signal || !owners_drop(&signal->owners))
         return;
-    source_clear(&signal->src);
+    for (int k = 0; k < SIGNAL_READINGS; k++)
+        source_clear(&signal->sources[k]);
     file_store_clear(&signal->files);
     memory_free(signal);
 }
@@ -68,10 +77,17 @@ msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char 
                                 msd_error *error)
 {
     parsed_signal *parsed = NEW(parsed_signal, 1);
-    file_store_init(&parsed->files, "", open_plainly, NULL);
-    msd_status status = signal_parse(&parsed->root, &parsed->src, &parsed->files, signal, error);
+    file_store_init(&parsed->files, "", drive->open, drive->open_data);
+    msd_status status = MSD_OK;
+    for (int k = 0; k < SIGNAL_READINGS && !status; k++) {
+        source *src = &parsed->sources[k];
+        status = signal_parse(&parsed->roots[k], src, &parsed->files, signal,
+                              k & READ_WORDS_AS_NAMES, error);
+        FOR_EACH (written_unit, u, src->units, k & READ_MASSES ? src->unit_count : 0)
+            unit_read_as_weight(&u->unit, !u->unit.as_weight);
+    }
     if (!status)
-        status = check_signal(&parsed->src, parsed->root, error);
+        status = check_signal(parsed->sources, *parsed->roots, error);
     if (!status)
         add_entry(drive, input, parsed, NULL, NULL, 0);
     signal_release(parsed);
@@ -103,13 +119,30 @@ void msd_drive_set_hold(msd_drive *drive, bool hold)
     drive->hold = hold;
 }
 
+static msd_status choose_reading(signal_text *chosen, const parsed_signal *signal,
+                                 const definition *d, int input, msd_error *error)
+{
+    const quantity_need need = quantity_need_of(d, input, "this input's signal");
+    int k = signal_words_are_names(signal->sources, d) ? READ_WORDS_AS_NAMES : 0;
+    quantity q;
+    if (quantity_check(&q, d, &signal->sources[k], signal->roots[k], &need, NULL) &&
+        !quantity_check(&q, d, &signal->sources[k | READ_MASSES], signal->roots[k | READ_MASSES],
+                        &need, NULL))
+        k |= READ_MASSES;
+    *chosen = (signal_text){&signal->sources[k], signal->roots[k]};
+    TRY(quantity_check(&q, d, chosen->src, chosen->root, &need, error));
+    /* A speed of 25 Hz, or the unbalance force m e f^2. */
+    return q.turns || abs(q.counts.cycles) > 1 ? cycles_refuse(d, chosen->src, chosen->root, error)
+                                               : MSD_OK;
+}
+
 static msd_status match_entry(input_drive *inputs, const drive_entry *e, const msd_system *system,
                               msd_error *error)
 {
     size_t i = 0;
     bool drives = e->signal || e->log;
     /* `0` asks for the free response, which a model with no input has too. */
-    if (!e->input && e->signal && !strcmp(e->signal->src.text, "0") &&
+    if (!e->input && e->signal && !strcmp(e->signal->sources->text, "0") &&
         !msd_system_input_count(system))
         return MSD_OK;
     TRY(e->input ? msd_system_find_input(&i, system, e->input, error)
@@ -118,8 +151,8 @@ static msd_status match_entry(input_drive *inputs, const drive_entry *e, const m
         return FAIL(error, MSD_INVALID, "the input '%s' is driven twice; add the signals instead",
                     msd_system_input_name(system, i));
     if (e->signal)
-        TRY(signal_check_units(system->model, &e->signal->src, e->signal->root,
-                               system_definition(system)->inputs.names[i], error));
+        TRY(choose_reading(&inputs[i].signal, e->signal, system_definition(system),
+                           system_definition(system)->inputs.names[i], error));
     if (drives)
         inputs[i].entry = e;
     else
@@ -143,8 +176,6 @@ msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_s
             in->signal = (signal_text){&system_definition(system)->src, h->load};
         else if (h)
             *in = (*inputs)[h->input];
-        else if (in->entry && in->entry->signal)
-            in->signal = (signal_text){&in->entry->signal->src, in->entry->signal->root};
     }
     if (status) {
         memory_free(*inputs);

@@ -11,12 +11,15 @@ typedef struct {
     const expr *root; /* NULL for none */
 } signal_text;
 
-/* One with its own text. It never changes. */
+/* What a model may make of a signal's text. */
+enum { READ_MASSES = 1, READ_WORDS_AS_NAMES = 2, SIGNAL_READINGS = 4 };
+
+/* One with its own text, parsed for each reading. It never changes. */
 typedef struct {
     owner_count owners;
-    source src;
     file_store files;
-    const expr *root;
+    source sources[SIGNAL_READINGS];
+    expr *roots[SIGNAL_READINGS];
 } parsed_signal;
 
 /* Holds a signal, a log or a limit. */
@@ -32,6 +35,8 @@ struct msd_drive {
     drive_entry *entries;
     slong count;
     bool hold;
+    msd_file_opener *open;
+    void *open_data;
 };
 
 /* Of NULL, an empty drive. */

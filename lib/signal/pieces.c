@@ -13,7 +13,8 @@
 void feed_rewind(feed *f, double horizon, double tolerance)
 {
     f->piece = (drive_piece){0};
-    f->cursor = f->impulses_given = 0;
+    f->cursor = -1;
+    f->impulses_given = 0;
     FOR_EACH (track, t, f->tape.tracks, f->tape.track_count)
         t->cursor = -1;
     f->clamped_from = NAN;

@@ -2,6 +2,7 @@
 #define MSD_SIGNAL_SPECTRUM_H
 
 #include "log/lookup.h"
+#include "model/quantity.h"
 
 #include <msd/spectrum.h>
 
@@ -9,6 +10,7 @@ struct msd_spectrum {
     char *formula;    /* NULL for a table */
     lookup table;     /* in rad/s */
     double low, high; /* the band */
+    quantity density; /* what the table's header says */
 };
 
 msd_spectrum *spectrum_copy(const msd_spectrum *spectrum);
@@ -19,8 +21,9 @@ typedef struct {
     double level, power, low, high;
 } density;
 
+/* Its dimension must be that of the input squared, per Hz. */
 msd_status density_init(density *d, const msd_spectrum *spectrum, const msd_model *model,
-                        msd_error *error);
+                        size_t input, msd_error *error);
 
 /* Per Hz, at a frequency in rad/s within the band. */
 double density_at(const density *d, double omega);

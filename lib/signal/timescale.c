@@ -66,8 +66,9 @@ drive_extent feed_extent(feed *f)
 double feed_spacing(feed *f, double until)
 {
     if (f->count > 1)
-        return f->times[f->count - 1] > 0 ? f->times[f->count - 1] / (double)(f->count - 1)
-                                          : INFINITY;
+        return f->times[f->count - 1] > *f->times
+                   ? (f->times[f->count - 1] - *f->times) / (double)(f->count - 1)
+                   : INFINITY;
     drive_piece *pieces = NULL;
     slong count = 0;
     double spacing = INFINITY, last_switch = 0;

@@ -121,14 +121,15 @@ static msd_status invert(waveform *w, const expander *x, const expr *e)
  * conjugate. */
 static void add_exponential(waveform *w, const expander *x, int function, const ratfn *line)
 {
+    const bool real = function == CALL_EXP || function == CALL_SINH;
     for (int sign = 1; sign >= (function == CALL_EXP ? 1 : -1); sign -= 2) {
         wave v;
         wave_init(&v, x->ring);
         ratfn *weight = function == CALL_SIN ? &v.im : &v.re;
-        ratfn_set_si(weight, function == CALL_SIN ? -sign : 1);
+        ratfn_set_si(weight, function == CALL_SIN ? -sign : real ? sign : 1);
         ratfn_div_si(weight, weight, function == CALL_EXP ? 1 : 2);
-        ratfn_mul_si(function == CALL_EXP ? &v.gain : &v.phase, line, sign);
-        ratfn_mul_si(function == CALL_EXP ? &v.rate : &v.omega, line + 1, sign);
+        ratfn_mul_si(real ? &v.gain : &v.phase, line, sign);
+        ratfn_mul_si(real ? &v.rate : &v.omega, line + 1, sign);
         waveform_take(w, &v);
     }
 }
@@ -169,7 +170,8 @@ static msd_status expand_call(waveform *w, const waveform *argument, expander *x
     msd_status status = MSD_OK;
     if (straight && (e->value == CALL_STEP || e->value == CALL_IMPULSE))
         status = add_switch(w, x, line, e);
-    else if (straight && (e->value == CALL_EXP || e->value == CALL_SIN || e->value == CALL_COS))
+    else if (straight && (e->value == CALL_EXP || e->value == CALL_SINH || e->value == CALL_SIN ||
+                          e->value == CALL_COS))
         add_exponential(w, x, e->value, line);
     else
         status = no_closed_form(x, e);

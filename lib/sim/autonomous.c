@@ -95,10 +95,10 @@ static void join(autonomous *a, const state_space *ss, const generated *drivers,
 }
 
 msd_status autonomous_init(autonomous *a, const msd_system *system, const excitation *x, slong part,
-                           size_t output, bool from_init, msd_error *error)
+                           size_t output, bool with_loads, msd_error *error)
 {
     *a = (autonomous){0};
-    if (from_init)
+    if (part == 0)
         TRY(system_require_init(system, error));
     state_space ss;
     msd_status status = state_space_init(&ss, system, FOR_STEPPING, error);
@@ -113,11 +113,11 @@ msd_status autonomous_init(autonomous *a, const msd_system *system, const excita
         ratfn_init(&drivers[k].impulse, r);
     while (a->size <= ss.state_count)
         (void)APPEND(a->rates, a->size);
-    if (from_init) {
+    if (part == 0 && with_loads) {
         form_push_si(&a->start, ss.state_count, 0, 1, r);
         form_push_si(&drivers[-1 - SIGNAL_LOAD].value, ss.state_count, 0, 1, r);
-        ratfn_set_si(&drivers[-1 - SIGNAL_INITIAL].impulse, 1);
     }
+    ratfn_set_si(&drivers[-1 - SIGNAL_INITIAL].impulse, part == 0);
     for (slong i = 0; i < input_count; i++) {
         generated *w = &drivers[-1 - input_signal(i)];
         FOR_EACH (const wave, v, x->waveforms[i].waves, x->waveforms[i].count) {

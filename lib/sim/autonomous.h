@@ -13,10 +13,10 @@ typedef struct {
     form impulses; /* the output's impulses; here the signal is the order of the derivative */
 } autonomous;
 
-/* For one part of an excitation, in the time since it starts. Without `from_init`, initial values
- * and loads are left out. Clear it even after a failure. */
+/* For one part of an excitation, in the time since it starts. The first has the initial values, and
+ * `with_loads` the loads. Clear it even after a failure. */
 msd_status autonomous_init(autonomous *a, const msd_system *system, const excitation *x, slong part,
-                           size_t output, bool from_init, msd_error *error);
+                           size_t output, bool with_loads, msd_error *error);
 void autonomous_clear(autonomous *a);
 
 #endif

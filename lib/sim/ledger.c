@@ -41,7 +41,7 @@ static void warn_of_jerks(motion *m)
 {
     const msd_system *system = m->r->d.system;
     FOR_EACH (const energy_product, p, system->energy, system->energy_count) {
-        if (m->warned || p->kind != ENERGY_DISSIPATED || !motion_has_impulse(m, p->left))
+        if (m->warned || p->kind != ENERGY_DISSIPATED || !motion_output_impulses(m, p->left))
             continue;
         m->warned = true;
         model_warn(system->model, NOWHERE,

@@ -120,19 +120,52 @@ double motion_value(const motion *m, slong column, double t)
                     t > m->from ? 2 * (t - m->from) / (m->to - m->from) - 1 : -1);
 }
 
-bool motion_has_impulse(const motion *m, slong output)
+static unsigned signs_of(double weight, slong derivatives)
+{
+    return weight == 0   ? 0
+           : derivatives ? IMPULSE_UP | IMPULSE_DOWN
+           : weight > 0  ? IMPULSE_UP
+                         : IMPULSE_DOWN;
+}
+
+static double impulse_at_start(const motion *m, slong input)
+{
+    double weight = 0;
+    FOR_EACH (const impulse, i, m->r->feeds[input].impulses, m->r->feeds[input].impulse_count)
+        weight += i->time <= just_after(m->from) && m->from <= just_after(i->time) ? i->weight : 0;
+    return weight;
+}
+
+unsigned motion_output_impulses(const motion *m, slong output)
 {
     const dynamics *d = &m->r->d;
+    if (!m->jolted)
+        return 0;
     const weighted_sum *reading = &d->readings[output];
-    for (slong i = 0; i < d->inputs && m->jolted; i++)
+    unsigned signs = 0;
+    for (slong i = 0; i < d->inputs; i++)
         FOR_EACH (const weighted_term, w, reading->weights, reading->count) {
             const input_place *place = &d->places[i];
-            for (slong at = place->first; at < w->index && w->index <= place->first + place->degree;
-                 at++)
-                if (fabs(m->first[at] - m->before[at]) >
+            if (w->index < place->first || w->index > place->first + place->degree)
+                continue;
+            signs |= signs_of(w->value * impulse_at_start(m, i), w->index - place->first);
+            for (slong at = place->first; at < w->index; at++) {
+                const double jump = m->first[at] - m->before[at];
+                if (fabs(jump) >
                     1e-9 * (fabs(m->first[at]) + fabs(m->before[at]) +
                             (fabs(m->first[at + 1]) + fabs(m->before[at + 1])) * m->from))
-                    return true;
+                    signs |= signs_of(w->value * jump, w->index - at - 1);
+            }
         }
-    return false;
+    return signs;
+}
+
+unsigned motion_impulses(const motion *m, slong column)
+{
+    const slong input = column - m->outputs->count;
+    if (input < 0)
+        return motion_output_impulses(m, (slong)m->outputs->items[column]);
+    return m->jolted && input < m->inputs->count
+               ? signs_of(impulse_at_start(m, (slong)m->inputs->items[input]), 0)
+               : 0;
 }

@@ -42,8 +42,11 @@ msd_status motion_next(motion *m, double until, msd_error *error);
 /* A column's value at a time in the present span. */
 double motion_value(const motion *m, slong column, double t);
 
-/* Whether an output has an impulse where the span starts, from an input that jumps there. */
-bool motion_has_impulse(const motion *m, slong output);
+/* The signs of the impulses in a column where the span starts, from an input that jumps or has one
+ * there. The derivative of an impulse has both. */
+enum { IMPULSE_UP = 1, IMPULSE_DOWN = 2 };
+unsigned motion_impulses(const motion *m, slong column);
+unsigned motion_output_impulses(const motion *m, slong output);
 
 /* ledger.c: the energies before t = 0; the stored ones and the two powers in the runner's view,
  * with the sizes of their terms; and turning those powers into totals. */

@@ -92,6 +92,13 @@ void runner_clear(runner *r)
     memory_free(r->implicit);
 }
 
+void runner_extend(runner *r, double until)
+{
+    r->until = until;
+    if (r->hybrid)
+        hybrid_set_end(r->hybrid, until);
+}
+
 double runner_row_time(const runner *r, double row)
 {
     const double rate = round(1 / r->dt);

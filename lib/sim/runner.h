@@ -60,6 +60,9 @@ msd_status runner_init(runner *r, const stepping_method *method, const msd_syste
 msd_status runner_start(runner *r, msd_error *error);
 void runner_clear(runner *r);
 
+/* Lets a run that has reached its end go on to a later one. */
+void runner_extend(runner *r, double until);
+
 /* The time of a row, as the decimal that one would expect. */
 double runner_row_time(const runner *r, double row);
 

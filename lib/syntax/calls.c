@@ -3,6 +3,7 @@
 #include "syntax/parser.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 int parse_arguments(expr **arguments, parser *p, int most)
 {
@@ -79,6 +80,33 @@ expr *function_expand(source *src, const function_row *f, expr *const *arguments
     if (f->continuous)
         mark_corners(e, arguments, count);
     return e;
+}
+
+void function_call_in_place(source *src, expr *name, int function, expr_kind argument_kind)
+{
+    const function_row *f = function_get(function);
+    expr *argument = source_new_expr(src, argument_kind, name->offset);
+    expr call = {argument, .offset = name->offset, .value = function, .kind = EXPR_CALL};
+    if (f->definition)
+        call = *function_expand(src, f, &argument, 1, name->offset);
+    call.next = name->next;
+    call.inverted = name->inverted;
+    *name = call;
+}
+
+bool is_foreign_function(const char *name)
+{
+    static const char *const names[] = {
+        "asin",   "acos",      "arcsin",   "arccos", "arctan", "asinh",    "acosh",
+        "atanh",  "cot",       "sec",      "csc",    "cosec",  "coth",     "sech",
+        "ln",     "lg",        "log2",     "log10",  "sgn",    "signum",   "sinc",
+        "sine",   "cosine",    "erf",      "erfc",   "floor",  "ceil",     "round",
+        "square", "sawtooth",  "triangle", "tri",    "rect",   "unitstep", "unit_step",
+        "ustep",  "heaviside", "dirac",    "rand",   "randn",  "cbrt"};
+    bool found = false;
+    for (int k = 0; k < COUNT_OF(names); k++)
+        found |= !strcasecmp(name, names[k]);
+    return found;
 }
 
 const char *parse_path(size_t *length, parser *p)

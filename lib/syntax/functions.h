@@ -15,6 +15,7 @@ enum {
     CALL_COS,
     CALL_LOG,
     CALL_TANH,
+    CALL_SINH,
     CALL_TABLE,
     CALL_DELAY,
     CALL_SAMPLE

@@ -201,7 +201,8 @@ static expr *wrap(parser *p, expr_kind kind, int offset, expr *first)
 bool parser_sees_clause(const parser *p)
 {
     static const char *const words[] = {"gap", "damping", "static", "restitution"};
-    bool found = token_is_preposition(p->src, p->now);
+    bool found = token_is_preposition(p->src, p->now) ||
+                 (p->in_gravity && token_is_keyword(p->src, p->now, "along"));
     for (int i = 0; i < COUNT_OF(words) && p->in_contact; i++)
         found |= token_is_keyword(p->src, p->now, words[i]);
     return found;

@@ -16,7 +16,6 @@ typedef struct parser {
     void *own_data;
     file_store *files; /* for tables; if NULL, they are not read */
     unit_style units;
-    bool cycles;  /* a hertz is 2 pi rad/s */
     bool indices; /* x[i] is allowed */
     token before; /* the last token taken */
     token now;
@@ -24,6 +23,7 @@ typedef struct parser {
     bool for_signal;     /* functions of t are allowed */
     bool in_arguments;   /* a comma parts arguments, and is no decimal comma */
     bool in_contact;     /* words such as gap end an expression */
+    bool in_gravity;     /* so does along */
     const char *awaited; /* the preposition that should end this expression, or NULL */
     msd_status status;
     msd_error *error;
@@ -95,6 +95,12 @@ int parse_arguments(expr **arguments, parser *p, int most);
 /* calls.c: a call of a function that has a definition, with `count` arguments, written out. */
 expr *function_expand(source *src, const function_row *f, expr *const *arguments, int count,
                       int offset);
+
+/* calls.c: turns a name into a call of a function of one argument, which is s or t. */
+void function_call_in_place(source *src, expr *name, int function, expr_kind argument);
+
+/* Whether other languages have a function of this name, which this one lacks. */
+bool is_foreign_function(const char *name);
 
 /* calls.c: a formula from the table of functions, as a tree of `src` with these arguments put in.
  */

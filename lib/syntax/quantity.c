@@ -69,7 +69,7 @@ static void read_word(exact_unit *u, unit_reader *r, int sign)
     parser_advance(p);
     const int power = numbered ? last - '0' : read_power(r);
     name_normalise(&p->name, p->src->text + word.offset, (size_t)(word.length - numbered));
-    if (!unit_times_word(u, p->name.data, power, sign, p->cycles))
+    if (!unit_times_word(u, p->name.data, power, sign))
         refuse_word(r, word);
 }
 
@@ -170,6 +170,7 @@ expr *parse_unit_of(parser *p, expr *value)
     written_unit written = {.offset = p->now.offset, .bare = r.bare};
     unit_init(&written.unit);
     read_product(&written.unit, &r, 0);
+    unit_read_as_usual(&written.unit, p->for_signal);
     written.length = token_end(p->before) - written.offset;
     if (!r.bare && !parser_accept(p, ']'))
         parser_expected(p, "']' after the unit");

@@ -3,6 +3,9 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/number.h"
+
+#include <math.h>
 
 enum { BLOCK_SIZE = 256 };
 
@@ -105,6 +108,47 @@ const expr *expr_find(const expr *e, expr_kind kind)
     for (const expr *operand = e->first; operand && !found; operand = operand->next)
         found = expr_find(operand, kind);
     return found;
+}
+
+bool expr_is_whole(int *value, const source *src, const expr *e)
+{
+    if (e->kind == EXPR_SUM && !e->first->next) {
+        const bool whole = expr_is_whole(value, src, e->first);
+        *value *= e->first->inverted ? -1 : 1;
+        return whole;
+    }
+    const bool digits = e->kind == EXPR_NUMBER && e->value < 5 &&
+                        strspn(src->text + e->offset, "0123456789") == (size_t)e->value;
+    const bool whole = digits || e->kind == EXPR_INTEGER;
+    *value = whole ? (int)expr_literal(src, e) : 0;
+    return whole;
+}
+
+double expr_literal(const source *src, const expr *e)
+{
+    if (e->kind != EXPR_NUMBER)
+        return e->kind == EXPR_INTEGER ? (double)e->value : NAN;
+    fmpq_t exact;
+    fmpq_init(exact);
+    const bool fits = rational_from_decimal(exact, src->text + e->offset, (size_t)e->value);
+    const double value = fits ? rational_to_double(exact) : NAN;
+    fmpq_clear(exact);
+    return value;
+}
+
+expr *source_new_operation(source *src, expr_kind kind, expr *first, expr *second)
+{
+    expr *e = source_new_expr(src, kind, first->offset);
+    e->first = first;
+    first->next = second;
+    return e;
+}
+
+expr *source_new_integer(source *src, int value, int offset)
+{
+    expr *e = source_new_expr(src, EXPR_INTEGER, offset);
+    e->value = value;
+    return e;
 }
 
 int source_copy_text(source *src, text_copy copy, int end)

@@ -107,6 +107,16 @@ expr *source_new_expr(source *src, expr_kind kind, int offset);
 /* The first node of that kind at or below `e`, or NULL. */
 const expr *expr_find(const expr *e, expr_kind kind);
 
+/* Whether it is a whole number up to 9999 as written, perhaps with a minus. */
+bool expr_is_whole(int *value, const source *src, const expr *e);
+
+/* The value of a number as written, in doubles; NaN for anything else. */
+double expr_literal(const source *src, const expr *e);
+
+/* A new node over one operand or two. `second` may be NULL. */
+expr *source_new_operation(source *src, expr_kind kind, expr *first, expr *second);
+expr *source_new_integer(source *src, int value, int offset);
+
 /* Whether it is t, scaled or shifted by anything with no t in it. */
 bool expr_is_straight_in_t(const expr *e);
 

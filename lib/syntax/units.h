@@ -9,6 +9,10 @@ typedef struct {
     fmpq_t factor;
     int pi_power;
     dimension of;
+    int cycles;        /* its power of Hz, which is 1/s in size but counts cycles */
+    int grams, pounds; /* its powers of g and lb, which may be masses or weights */
+    bool as_weight;    /* g is standard gravity, and lb a force */
+    bool customary;    /* it holds a US unit */
 } exact_unit;
 
 /* It starts as 1. */
@@ -17,8 +21,21 @@ void unit_clear(exact_unit *u);
 void unit_times(exact_unit *u, const exact_unit *v, int power);
 double unit_size(const exact_unit *u);
 
+bool unit_is_si(const exact_unit *u);
+
 /* Multiplies by a word such as "kN" or "Nm", with `power` on its last part and `sign` on the
- * whole. With `cycles`, a hertz is 2 pi rad/s. False if it is no unit. */
-bool unit_times_word(exact_unit *u, const char *word, int power, int sign, bool cycles);
+ * whole. False if it is no unit. */
+bool unit_times_word(exact_unit *u, const char *word, int power, int sign);
+
+static inline bool unit_has_two_readings(const exact_unit *u)
+{
+    return u->grams || u->pounds;
+}
+
+void unit_read_as_weight(exact_unit *u, bool as_weight);
+
+/* The reading to take where no dimension decides. In a model that is a mass, but for compounds
+ * such as lb/in. In a signal it is a weight, but for compounds such as g mm. */
+void unit_read_as_usual(exact_unit *u, bool of_signal);
 
 #endif

@@ -39,28 +39,50 @@ static msd_status apply(assembler *a, const applied_force *force)
     return status;
 }
 
+/* With a list of coordinates, each mass is pulled as far as it moves when those do. */
+static msd_status add_weight(assembler *a, const statement *s, const element *el, const ratfn *g,
+                             const bool *along)
+{
+    if (el->of_matrix && !along)
+        return FAIL_AT(
+            &a->d->src, s->offset, a->ev.error,
+            "a mass matrix does not tell which of its coordinates gravity pulls along; write "
+            "'along all' after this, or name them, as in: along q1, q3");
+    applied_force *weight = new_force(a, s->offset);
+    weight->is_weight = true;
+    form_push_si(&weight->value, SIGNAL_LOAD, 0, 1, a->ev.ring);
+    if (along)
+        element_motion_along(&weight->value.terms->coefficient, el, along);
+    form_scale(&weight->value, &el->value);
+    form_scale(&weight->value, g);
+    form_append(&weight->position, &el->stretch, NULL, 0);
+    return apply(a, weight);
+}
+
 static msd_status add_gravity(assembler *a, const statement *s)
 {
+    const definition *d = a->d;
+    bool *along = s->along ? NEW(bool, d->unknowns.count) : NULL, pulls = false;
+    for (slong i = 0; along && i < d->unknowns.count; i++)
+        along[i] = !s->along->first;
+    for (const expr *name = along ? s->along->first : NULL; name; name = name->next)
+        along[d->symbols[name->value].index] = true;
     ratfn g;
     ratfn_init(&g, a->ev.ring);
     msd_status status = evaluate_scalar(&g, &a->ev, s->value);
-    for (slong i = 0, warned = 0; i < a->system->element_count && !status; i++) {
+    for (slong i = 0; i < a->system->element_count && !status; i++) {
         const element *el = &a->system->elements[i];
-        if (!el->kind->has_weight)
-            continue;
-        if (el->of_matrix && !warned++)
-            model_warn(
-                a->system->model, s->offset,
-                "gravity pulls along every coordinate of a mass matrix, which is wrong for any "
-                "that is a slope or lies across it");
-        applied_force *weight = new_force(a, s->offset);
-        weight->is_weight = true;
-        form_push(&weight->value, SIGNAL_LOAD, 0, &el->value);
-        form_scale(&weight->value, &g);
-        form_append(&weight->position, element_motion(el), NULL, 0);
-        status = apply(a, weight);
+        pulls |= el->kind->has_weight;
+        if (el->kind->has_weight && !(el->of_matrix && ratfn_is_zero(&g)))
+            status = add_weight(a, s, el, &g, along);
     }
+    if (!status && !pulls && !ratfn_is_zero(&g))
+        status =
+            FAIL_AT(&d->src, s->offset, a->ev.error,
+                    "gravity pulls on each 'mass', and this model has none; write the weight as a "
+                    "force or a torque, as in: torque -m*g*l*sin(th) on th");
     ratfn_clear(&g);
+    memory_free(along);
     return status;
 }
 
@@ -89,13 +111,20 @@ static msd_status add_force(assembler *a, const statement *s)
 {
     applied_force *force = new_force(a, s->offset);
     TRY(evaluate_whole(&force->value, a, s->value, s->offset));
+    TRY(assembler_note_cancelled(a, s->value, &force->value, -1));
     TRY(evaluate_whole(&force->position, a, s->from, s->offset));
     const bool is_somewhere = force->position.count || s->from->kind == EXPR_GROUND;
     links_apply(&force->value, a->system);
     links_apply(&force->position, a->system);
-    bool moves_a_node = false;
-    for (slong i = 0; i < force->position.count; i++)
-        moves_a_node |= system_is_node(a->system, force->position.terms[i].signal);
+    bool moves_a_node = false, on_a_var = false;
+    FOR_EACH (const term, t, force->position.terms, force->position.count) {
+        moves_a_node |= system_is_node(a->system, t->signal);
+        on_a_var |= t->signal >= 0;
+    }
+    if (!moves_a_node && on_a_var)
+        return FAIL_AT(&a->d->src, s->from->offset, a->ev.error,
+                       "a var takes no load, so this force would be lost; put it in the var's "
+                       "equation, or make that a node and tie it with link");
     if (!moves_a_node && is_somewhere)
         model_warn(a->system->model, s->from->offset,
                    "this force has no effect: only a node has a force balance");
@@ -120,8 +149,9 @@ static msd_status add_forces_and_equations(assembler *a)
         form written = {0};
         const msd_status status = evaluate_whole(&written, a, s->value, s->offset);
         a->system->equations[row].written = written;
-        a->system->equations[row++].offset = s->offset;
+        a->system->equations[row].offset = s->offset;
         TRY(status);
+        TRY(assembler_note_cancelled(a, s->value, &written, row++));
     }
     return MSD_OK;
 }
@@ -175,8 +205,11 @@ static msd_status assemble(assembler *a)
     TRY(assembler_add_elements(a));
     for (slong i = 0; i < d->defined.count; i++) {
         const symbol *s = &d->symbols[d->defined.names[i]];
-        if (s->kind == NAME_OUTPUT)
-            TRY(evaluate_whole(&a->named[d->defined.names[i]], a, s->expression, s->offset));
+        if (s->kind != NAME_OUTPUT)
+            continue;
+        TRY(evaluate_whole(&a->named[d->defined.names[i]], a, s->expression, s->offset));
+        if (s->used)
+            TRY(assembler_note_output(a, d->defined.names[i]));
     }
     TRY(add_forces_and_equations(a));
     for (slong i = 0; i < system->size; i++)
@@ -205,9 +238,10 @@ msd_status system_assemble(msd_system *system, msd_error *error)
 {
     const definition *d = system_definition(system);
     assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
-                   NEW(form, d->symbol_count), NULL};
+                   .named = NEW(form, d->symbol_count)};
     msd_status status = assemble(&a);
-    system->rounded = a.ev.rounded || system->approximate;
+    system->binding.ring.rounded = system->rounded = a.ev.rounded || system->approximate;
     form_vec_free(a.named, d->symbol_count);
+    ratfn_vec_free(a.named_poles, a.named_poles ? d->symbol_count : 0);
     return status;
 }

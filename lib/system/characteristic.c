@@ -19,6 +19,34 @@ void system_matrix(sparse *p, const msd_system *system, slong border)
     }
 }
 
+ratfn *system_matrix_with_cancelled(sparse *p, slong *count, const msd_system *system)
+{
+    const ring *r = system_ring(system);
+    slong size = system->size;
+    *count = 0;
+    FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+        size += block->row < 0;
+    for (slong row = 0; row < system->size; row++)
+        *count += system->equations[row].laplace.count;
+    sparse_init(p, size, r);
+    ratfn *entries = ratfn_vec_new(*count, r), *entry = entries;
+    for (slong row = 0; row < system->size; row++)
+        FOR_EACH (const term, t, system->equations[row].laplace.terms,
+                  system->equations[row].laplace.count) {
+            ratfn_set(entry, &t->coefficient);
+            FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+                if (block->row == row)
+                    ratfn_mul(entry, entry, &block->factor);
+            if (t->signal >= 0)
+                sparse_add(p, row, t->signal, entry->num);
+            entry++;
+        }
+    FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+        if (block->row < 0 && size--)
+            sparse_add(p, size, size, block->factor.num);
+    return entries;
+}
+
 msd_status system_determinant(const ratfn **det, const msd_system *system, msd_error *error)
 {
     msd_system *cache = (msd_system *)system;
@@ -46,6 +74,16 @@ static msd_status make_determinant(ratfn *value, const msd_system *system, const
     (void)data;
     TRY(system_determinant(&det, system, error));
     ratfn_set(value, det);
+    FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+        ratfn_mul(value, value, &block->factor);
+    /* With a Pade approximant, or the delay as a symbol, the hold's s is not a factor. */
+    const slong holds = system->model->pade_order || system->delay_count ? 0 : system->hold_count;
+    ratfn power;
+    ratfn_init(&power, value->ring);
+    ratfn_set_power(&power, 0,
+                    (ulong)FLINT_MIN(holds, poly_order_at_zero(value->num, value->ring)));
+    ratfn_div(value, value, &power);
+    ratfn_clear(&power);
     return MSD_OK;
 }
 
@@ -53,7 +91,7 @@ msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_
 {
     TRY(system_require_linear(system, error));
     TRY(system_determinant(p, system, error));
-    if (!system_needs_settling(system))
+    if (!system_needs_settling(system) && !system->cancelled_count && !system->hold_count)
         return MSD_OK;
     msd_system *cache = (msd_system *)system;
     pthread_mutex_lock(&cache->lock);
@@ -62,7 +100,9 @@ msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_
     if (!known) {
         ratfn found;
         ratfn_init_copy(&found, *p);
-        const bool settled = system_settle(&found, system, make_determinant, NULL, true);
+        make_determinant(&found, system, NULL, NULL);
+        const bool settled = system_needs_settling(system) &&
+                             system_settle(&found, system, make_determinant, NULL, true);
         pthread_mutex_lock(&cache->lock);
         if (!cache->characteristic.ring) {
             ratfn_swap(&cache->characteristic, &found);
@@ -115,7 +155,8 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     poly_to_dense(p, characteristic->num, 0, system_ring(system));
     seeds guesses = {0};
 
-    if (system->size > 1 && dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))
+    if (system->size > 1 && !system->cancelled_count && !system->hold_count &&
+        dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))
         guess_poles(&guesses, system, fmpz_poly_degree(p));
     msd_status status = roots_find(&system->poles, p, NULL, &guesses, error);
     system->has_poles = !status;

@@ -58,19 +58,38 @@ msd_status assembler_value(ratfn *value, assembler *a, const statement *s)
 }
 
 /* Nothing pushes back on a var, so a mass that rides only on vars is lost to the motion. */
-static void warn_of_riding_on_var(const assembler *a, const element *el)
+static msd_status refuse_riding_on_var(const assembler *a, const element *el)
 {
     const term *rider = NULL;
     FOR_EACH (const term, t, el->stretch.terms, el->stretch.count) {
         if (system_is_node(a->system, t->signal))
-            return;
+            return MSD_OK;
         rider = t->signal >= 0 ? t : rider;
     }
-    if (rider)
-        model_warn(a->system->model, el->offset,
-                   "this %s acts on the var '%s', which takes no load, so it does not change the "
-                   "motion; for a gear or a lever, use link in place of the var and its equation",
-                   el->kind->keyword, name_of(a->d, a->d->unknowns.names[rider->signal]));
+    if (!rider)
+        return MSD_OK;
+    return FAIL_AT(&a->d->src, el->offset, a->ev.error,
+                   "this %s acts on the var '%s', which takes no load, so it would not change the "
+                   "motion; for a gear or a lever, use link in place of the var and its equation%s",
+                   el->kind->keyword, name_of(a->d, a->d->unknowns.names[rider->signal]),
+                   el->kind->two_ended ? ", or to read its force, give it a label" : "");
+}
+
+void element_motion_along(ratfn *distance, const element *el, const bool *marked)
+{
+    const form *motion = el->unlinked.count ? &el->unlinked : element_motion(el);
+    ratfn_set_si(distance, 0);
+    FOR_EACH (const term, t, motion->terms, motion->count)
+        if (t->signal >= 0 && marked[t->signal])
+            ratfn_add(distance, distance, &t->coefficient);
+}
+
+static bool holds_tied_node(const msd_system *system, const form *f)
+{
+    bool found = false;
+    FOR_EACH (const term, t, f->terms, f->count)
+        found |= t->signal >= 0 && system->equations[t->signal].tied;
+    return found;
 }
 
 msd_status assembler_stretch(form *f, assembler *a, const statement *s)
@@ -89,10 +108,14 @@ static msd_status add_element(assembler *a, const statement *s)
     element *el = assembler_new_element(a, s->element, s->offset);
     TRY(assembler_value(&el->value, a, s));
     TRY(assembler_stretch(&el->stretch, a, s));
+    if (el->kind->has_weight)
+        TRY(evaluate_linear(&el->unlinked, a, s->from));
+    if (!holds_tied_node(a->system, &el->unlinked))
+        form_clear(&el->unlinked);
     if (s->label)
         form_append(&a->named[s->label->value], &el->stretch, &el->value, el->kind->order);
     else
-        warn_of_riding_on_var(a, el);
+        TRY(refuse_riding_on_var(a, el));
     return assembler_apply_element(a, el);
 }
 
@@ -110,6 +133,8 @@ static msd_status add_rows(assembler *a, const statement *s, const form *coordin
             ratfn_set_fmpq(&el->row.terms[el->row.count - 1].coefficient, e->value);
         }
         form_sort(&el->row);
+        if (el->kind->has_weight && holds_tied_node(a->system, &el->row))
+            form_append(&el->unlinked, &el->row, NULL, 0);
         links_apply(&el->stretch, a->system);
         links_apply(&el->row, a->system);
         TRY(assembler_apply_element(a, el));

@@ -10,6 +10,8 @@ typedef struct {
     evaluator ev;
     form *named;       /* by name index: each label's force, and each named output so far */
     const form *slots; /* what the slots of a formula stand for */
+    ratfn
+        *named_poles; /* by name index: the denominators of a named output's blocks; may be NULL */
 } assembler;
 
 /* Appends the terms of `e`. */
@@ -24,6 +26,13 @@ msd_status assembler_finish(form *f, assembler *a, int offset);
 /* assemble.c: a form with s in a denominator becomes an unknown of its own, so that its states are
  * counted once however often it is used. */
 msd_status assembler_give_states(form *f, assembler *a, int offset);
+
+/* cancelled.c: notes what the blocks in `e` lose in its value `f`, which is for that row of the
+ * equations or -1. */
+msd_status assembler_note_cancelled(assembler *a, const expr *e, const form *f, slong row);
+
+/* cancelled.c: keeps an output's blocks, for any equation that uses it. */
+msd_status assembler_note_output(assembler *a, int name);
 
 /* links.c: solves each link for one of its nodes, before anything acts on them. */
 msd_status links_solve(assembler *a);

@@ -66,6 +66,10 @@ void pencil_factors_clear(pencil_factors *f);
 bool pencil_solve(double complex *x, const pencil *p, pencil_factors *f,
                   const double complex *right);
 
+/* all_poles.c: appends estimates of every pole. Returns whether the system is plainly passive, with
+ * symmetric matrices that are not negative, so that no pole is right of the axis. */
+bool pencil_all_poles(seeds *poles, const pencil *p, const msd_system *system);
+
 /* slowest.c: appends estimates of the twenty or so poles nearest to zero. */
 void pencil_slowest_poles(seeds *poles, const pencil *p);
 

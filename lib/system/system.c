@@ -2,6 +2,7 @@
 
 #include "algebra/modular.h"
 #include "base/limits.h"
+#include "model/inference.h"
 #include "system/characteristic.h"
 
 #include <math.h>
@@ -10,8 +11,6 @@ static void warn_of_likely_slips(const msd_model *model)
 {
     enum { MOST_WARNINGS = 20 };
     const definition *d = model->definition;
-    for (slong i = 0; i < FLINT_MIN(d->doubtful_units.count, MOST_WARNINGS); i++)
-        model_warn_of_unit(model, &d->src, d->doubtful_units.names[i]);
     if (d->bare && !expr_find(d->bare, EXPR_S))
         model_warn(model, d->bare->offset,
                    "this transfer function has no s, so it is a plain gain from u to y");
@@ -28,17 +27,6 @@ static void warn_of_likely_slips(const msd_model *model)
                    near.word, suggestion_phrase(&near));
         warned++;
     }
-}
-
-/* A bare polynomial has zeros and no poles, but was more likely meant to be set to zero. */
-static void warn_of_bare_polynomial(const msd_system *system)
-{
-    const expr *bare = system_definition(system)->bare;
-    const ratfn *gain = bare ? form_find(&system->equations->written, input_signal(0), 0) : NULL;
-    if (gain && poly_degree(gain->den, gain->ring) == 0 && poly_degree(gain->num, gain->ring) > 0)
-        model_warn(system->model, bare->offset,
-                   "this polynomial is read as a transfer function, which has no poles; for a "
-                   "characteristic equation, write '= 0' after it");
 }
 
 static msd_status require_regular(const msd_system *system, msd_error *error)
@@ -65,6 +53,9 @@ static msd_status require_regular(const msd_system *system, msd_error *error)
 
 static msd_status run_stages(msd_system *system, const system_request *request, msd_error *error)
 {
+    const definition *d = system_definition(system);
+    if (d->doubtful_units.count)
+        return unit_refuse_doubtful(&d->src, *d->doubtful_units.names, error);
     if (system->model->handler)
         warn_of_likely_slips(system->model);
     TRY(binding_init(&system->binding, system->model, &request->binding, !request->without_init,
@@ -72,7 +63,6 @@ static msd_status run_stages(msd_system *system, const system_request *request, 
     TRY(system_assemble(system, error));
     if (request->laws < ANY_LAWS)
         TRY(system_require_linear(system, error));
-    warn_of_bare_polynomial(system);
     if (request->with_energy)
         system_add_energy_outputs(system);
     TRY(system_transform(system, error));
@@ -178,7 +168,11 @@ void msd_system_free(msd_system *system)
         ratfn_clear(&system->elements[i].value);
         form_clear(&system->elements[i].stretch);
         form_clear(&system->elements[i].row);
+        form_clear(&system->elements[i].unlinked);
     }
+    FOR_EACH (cancelled_block, block, system->cancelled, system->cancelled_count)
+        ratfn_clear(&block->factor);
+    memory_free(system->cancelled);
     for (slong i = 0; i < system->force_count; i++) {
         form_clear(&system->forces[i].value);
         form_clear(&system->forces[i].position);

@@ -27,6 +27,7 @@ typedef struct {
     int offset;
     ratfn value;
     form stretch, row;
+    form unlinked; /* its motion before links were applied, if they changed it */
     bool of_matrix;
 } element;
 
@@ -34,6 +35,9 @@ static inline const form *element_motion(const element *el)
 {
     return el->of_matrix ? &el->row : &el->stretch;
 }
+
+/* How far it moves when the marked unknowns each move by 1. */
+void element_motion_along(ratfn *distance, const element *el, const bool *marked);
 
 /* Something that drives the system as an input does, but is none of the model's inputs. */
 typedef struct {
@@ -49,6 +53,13 @@ typedef struct {
     bool is_weight;
     int offset;
 } applied_force;
+
+/* Poles of a statement's blocks that are not stable, and that a zero or a gain of 0 took out of its
+ * equation. They move nothing, but count in the verdict. */
+typedef struct {
+    ratfn factor;
+    slong row; /* of the equation, or -1 if the statement has none */
+} cancelled_block;
 
 /* One share of an energy, or for the last two kinds of its rate: a product of two outputs. */
 typedef struct {
@@ -103,6 +114,9 @@ struct msd_system {
     slong hidden_count;
     element *elements;
     slong element_count;
+    cancelled_block *cancelled;
+    slong cancelled_count;
+    slong hold_count; /* factors such as (1 - exp(-T s))/s, whose s is no pole */
     law_set laws;
     slong culprit; /* the law to blame for its not being linear, or -1 */
     ratfn *delays; /* for which the extra symbols stand */

@@ -13,7 +13,7 @@ load common
     grep -q 'frequency (Hz)' bode.gp
     msd-poles isolated-machine.msd | grep -q 'natural frequency 43.8178 rad/s'
     msd-poles isolated-machine.msd --hz | grep -q 'natural frequency 6.97382 Hz'
-    msd-sim isolated-machine.msd --dt 1ms --until 10ms --drive 2kN --plot run.gp | grep -q '^0.01,.*,2000$'
+    msd-sim isolated-machine.msd --dt 1ms --until 10ms --drive 2kN --plot run.gp | grep -q '^0.01,.*,2000,0$'
     grep -q 'floor (N)' run.gp
     fails 2 'must be in N,' msd-sim isolated-machine.msd --drive 2mm
     fails 2 'must be in N/m' msd-poles isolated-machine.msd --set k=3kg
@@ -62,12 +62,11 @@ load common
     fails 2 'symmetric' msd-modes -e "x'' + x + y = 0; y'' + y = 0"
 }
 
-@test "a log's units are converted when that is asked for" {
+@test "a log's units are converted unless its numbers are wanted raw" {
     local model='input a; var y; y = a'
     printf 'time_ms,a [g]\n0,0\n2000,2\n' >shake.csv
     json '.columns.y[-1] | near(9.80665)' msd-sim -e "$model" --drive @shake.csv --si --until 1
-    json '.columns.y[-1] | near(9.80665)' msd-sim -e "param k = 1 N; $model" --drive @shake.csv --until 1
-    json '.columns.y[-1] | near(0.001)' msd-sim -e "$model" --drive @shake.csv --until 1 2>errors.txt
-    grep -q -- --si errors.txt
+    json '.columns.y[-1] | near(9.80665)' msd-sim -e "$model" --drive @shake.csv --until 1
+    json '.columns.y[-1] | near(0.001)' msd-sim -e "$model" --drive @shake.csv --until 1 --raw-logs
     fails 2 'must be in N' msd-sim isolated-machine.msd --drive @shake.csv
 }

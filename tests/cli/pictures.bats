@@ -81,7 +81,7 @@ sys.exit(not formulas or any(len(n) != 2 for n in parts if n.tag in ("mfrac", "m
     needs command -v pdflatex
     msd-report quarter-car.msd --output body --title '50% & $' --save 'my car.tex'
     pdflatex -interaction=nonstopmode -halt-on-error 'my car.tex' >/dev/null
-    grep -q 'my-car-5.pdf' 'my car.log'
+    grep -q 'my-car-[0-9a-f]*-5.pdf' 'my car.log'
     run ! grep Overfull 'my car.log'
 }
 
@@ -91,7 +91,7 @@ sys.exit(not formulas or any(len(n) != 2 for n in parts if n.tag in ("mfrac", "m
     [ "$(grep -B1 '^END' out.gp | awk '$1 == 30 { printf "%.0f ", $2 }')" = '1 2 3 ' ]
     grep -q 'title "K = 3"' out.gp
     msd-sim one-mass.msd --drive 1 --until 1 --dt 1 --compare b=1,2 --plot out.png >rows.csv
-    [ "$(wc -l <rows.csv)" -eq 3 ]
+    [ "$(cut -d, -f1,4 rows.csv | xargs)" = 't,b 0,1 1,1 0,2 1,2' ]
     fails 2 "'q'" msd-freq one-mass.msd --compare q=1,2 --plot out.png
 }
 

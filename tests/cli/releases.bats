@@ -5,8 +5,10 @@ load common
 @test "1.0.0's examples mean what they did" {
     cp -f "$SOURCE"/tests/releases/1.0.0/* .
     local runs=0 command old key
-    # Its damping ratio for position-input.msd was wrong, as NEWS.md says.
+    # Its damping ratio for position-input.msd was wrong, and its modes left a controller out
+    # unasked, as NEWS.md says.
     jq -rc 'if .command == "msd-modes position-input.msd" then del(.result.coupled, .result.modes[].zeta)
+        elif .command == "msd-modes geared-drive.msd" then .command += " --passive"
         else . end | .command, .result' outputs.jsonl >runs.txt
     while read -r command && read -r old; do
         echo "$command"

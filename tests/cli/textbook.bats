@@ -67,7 +67,8 @@ substitute() {
     json '.system | .at_zero == 2 and .verdict == "unstable"' msd-poles two-masses.msd --symbolic
     json '.system.verdict == "stable"' msd-poles -e '1/(m*s^2 + b*s + k)'
     json '.system.verdict == null' msd-poles -e '1/(s^3 + a*s^2 + b*s + c)'
-    fails 2 'no value' msd-poles -e '1/(m*s^2 + b*s + k)'
+    json '.system.verdict == "stable"' msd-poles -e '1/(m*s^2 + b*s + k)'
+    fails 2 'no value' msd-poles -e '1/(s^3 + a*s^2 + s + k)'
 }
 
 @test "state space has positions and velocities" {

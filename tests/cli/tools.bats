@@ -96,7 +96,7 @@ load common
 }
 
 @test "a log drives a simulation, by header or by number" {
-    printf 'Time (s);other;Push\n5;7;0\n6;7;1,5\n' >log.csv
+    printf 'Time (s);other;Push\n0;7;0\n1;7;1,5\n' >log.csv
     json '.columns.f == [0, 0.75, 1.5]' msd-sim one-mass.msd --drive @log.csv:push --dt 0.5
     json '.columns.f == [0, 0, 1.5]' msd-sim one-mass.msd --drive f=@log.csv:3 --dt 0.5 --hold
 }
@@ -132,7 +132,7 @@ load common
         msd-sim "$model" --summary --until 1
         msd-freq "$model" --margins --at 1
         msd-sim "$model" --format text --until 1 --dt 1
-        [ "$model" = first-order.msd ] || msd-modes "$model"
+        [ "$model" = first-order.msd ] || msd-modes "$model" --passive
     done >all.txt
     {
         msd-step two-masses.msd --symbolic --explain

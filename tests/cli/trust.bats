@@ -80,10 +80,10 @@ formula_at() {
     msd-step -e '1/(s + 200)' --format json | grep -F '"final": 0.005,'
 }
 
-@test "a characteristic equation is taken as one, and the bare form is questioned" {
+@test "a characteristic equation is taken as one, and so is a bare polynomial" {
     json '.system.right == 2' msd-poles -e 's^3 + s^2 + 2*s + 8 = 0'
-    fails 0 'warning.*= 0' msd-poles -e 's^3 + s^2 + 2*s + 8'
-    fails 0 'warning.*zero removes' msd-poles -e 'K/(s - 1 + K)' --set K=0
+    json '.system.right == 2' msd-poles -e 's^3 + s^2 + 2*s + 8'
+    json '.system.verdict == "unstable"' msd-poles -e 'K/(s - 1 + K)' --set K=0
 }
 
 @test "max and min are given where the peak is only approached" {

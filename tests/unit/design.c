@@ -127,6 +127,7 @@ START_TEST(a_spectrum_has_the_peaks_of_a_summary)
     text rows = {0};
     for (int k = 0; k < 60; k++)
         text_printf(&rows, "%g,%d\n", 0.05 * k + (k > 30 ? 0.01 * (k % 3) : 0), draw(&seed, -9, 9));
+    text_add(&rows, "3.1,0\n");
     msd_drive *drive = KEEP(drive, msd_drive_new());
     msd_drive_add_log(drive, NULL, log_of(rows.data), NULL);
     msd_drive_set_hold(drive, _i / 2);

@@ -32,7 +32,7 @@ static const struct {
                {"[kg / min²]", "1/3600"}},
   DAMPERS[] = {
       {"Ns/m", "1"},        {"kN·s/m", "1000"}, {"N/(km/h)", "3.6"}, {"N/mph", "3600/1609.344"},
-      {"[N s/mm]", "1000"}, {"kg*kHz", "1000"}, {"%*kg/ms", "10"}};
+      {"[N s/mm]", "1000"}, {"t/s", "1000"}, {"%*kg/ms", "10"}};
 
 START_TEST(other_units_give_the_same_system)
 {
@@ -233,6 +233,10 @@ static const struct {
     {"x' + 2 m*x = 0", "2 [m]"},
     {"for i in 1..3; mass 2 - i at x[i]; end", "where i = 3"},
     {"for i in 1..2; for j in 0..1; mass 1 at x[j - i + 1]; end; end", "where i = 2, j = 0"},
+    {"param m = 2, l = 0.5 m; input f; x' + 3*x = l*f", "[m]"},
+    {"input T; var b; inertia 1 at a; inertia 2 at b; b = 3*a; torque T on a", "link"},
+    {"input T; var b; inertia 1 at a; b = 3*a; torque T on b", "link"},
+    {"mass 1 at x; damper 10 kg*kHz from x to ground", "2*pi"},
     {"for i in 1..2.5; end; 1/s", "whole"},
     {"for i in 1..3; mass 1 at x[i]", "no 'end'"},
     {"param i = 1; for i in 1..3; end; 1/s", "cannot count"},
@@ -253,15 +257,11 @@ START_TEST(mistakes_are_refused_with_their_cause)
 }
 END_TEST
 
-START_TEST(likely_slips_get_warnings)
+START_TEST(a_plain_gravity_in_a_product_is_no_slip)
 {
     system_of(
         "param m = 2 kg, l = 0.5 m; inertia m*l^2 at q; spring 0.5*m*9.81*l from q to ground");
     ck_assert_str_eq(text_string(&warnings), "");
-    system_of("param m = 2, l = 0.5 m; input f; x' + 3*x = l*f");
-    CONTAINS(text_string(&warnings), "read as a unit");
-    system_of("input T; var b; inertia 1 at a; inertia 2 at b; b = 3*a; torque T on a");
-    CONTAINS(text_string(&warnings), "link");
 }
 END_TEST
 
@@ -275,7 +275,7 @@ END_TEST
 
 START_TEST(options_read_hertz_as_cycles)
 {
-    const msd_model *model = model_of("param f = 5 Hz; 1/(s + f)");
+    const msd_model *model = model_of("param f = 5 Hz; 1/(s + 2*pi*f)");
     double value;
     OK(msd_model_evaluate_in(&value, model, "5Hz", "rad/s", &problem));
     NEAR(value, 10 * PI, 1e-15);
@@ -298,7 +298,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_program_can_refuse_files);
     tcase_add_loop_test(tests, modal_damping_gives_every_pole_its_ratio, 0, 15);
     tcase_add_loop_test(tests, mistakes_are_refused_with_their_cause, 0, COUNT_OF(MISTAKES));
-    tcase_add_test(tests, likely_slips_get_warnings);
+    tcase_add_test(tests, a_plain_gravity_in_a_product_is_no_slip);
     tcase_add_test(tests, new_words_are_not_reserved);
     tcase_add_test(tests, options_read_hertz_as_cycles);
 }

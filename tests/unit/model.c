@@ -114,8 +114,7 @@ START_TEST(mistakes_name_the_place_and_the_cause)
 END_TEST
 
 static const char *const SLIPS[][2] = {
-    {"input r; mass 1 at body; force 5*(r - bdoy) on body", "did you mean 'body'"},
-    {"(s - 1)/(s^2 - 1)", "unstable factor s - 1"},
+    {"input r; mass 1 at body; force 5*(r - rest) on body", "read as a constant"},
     {"3", "no s"},
     {"input r; mass 1 at x; force f on r; param f", "no effect"},
 };

@@ -81,14 +81,12 @@ START_TEST(bad_logs_name_the_row_and_the_cause)
 }
 END_TEST
 
-START_TEST(units_and_skipped_lines_get_a_warning)
+START_TEST(units_are_converted_and_skipped_lines_get_a_warning)
 {
     double f[3] = {0};
-    OK(read_input(f, "My rig\nt (ms),f/kN\n0,1\n0.75,2\n1,3\n", true));
-    CONTAINS(text_string(&warnings), "'ms'");
-    CONTAINS(text_string(&warnings), "'kN'");
+    OK(read_input(f, "My rig\nt (ms),f/kN\n0,1\n750,2\n1000,3\n", true));
     CONTAINS(text_string(&warnings), "title");
-    WITHIN(f[1], 1, 0);
+    WITHIN(f[1], 1000, 0);
 }
 END_TEST
 
@@ -110,7 +108,8 @@ START_TEST(tapes_give_derivatives)
         feed f;
         double got[3];
         const drive_entry *entry = drive_of(cases[i].signal)->entries;
-        const input_drive drive = {entry, {&entry->signal->src, entry->signal->root}, INFINITY};
+        const input_drive drive = {
+            entry, {entry->signal->sources, entry->signal->roots[0]}, INFINITY};
         OK(feed_init(&f, &drive, false, system_of("1/s"), 0, &problem));
         feed_latch(&f, t);
         feed_read(got, &f, t, 2);
@@ -148,7 +147,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, logs_as_people_save_them, 0, COUNT_OF(SAME_LOG));
     tcase_add_loop_test(tests, bad_logs_name_the_row_and_the_cause, 0, COUNT_OF(BAD_LOGS));
-    tcase_add_test(tests, units_and_skipped_lines_get_a_warning);
+    tcase_add_test(tests, units_are_converted_and_skipped_lines_get_a_warning);
     tcase_add_test(tests, tapes_give_derivatives);
     tcase_add_test(tests, closed_form_signals_keep_their_values);
 }

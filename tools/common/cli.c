@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static msd_format choose_format(const tool *t, const char *asked)
 {
@@ -13,13 +14,6 @@ static msd_format choose_format(const tool *t, const char *asked)
             return format;
     }
     fail_usage("--format takes %s, not '%s'", t->formats, asked);
-}
-
-static FILE *open_named_file(const char *path, void *data)
-{
-    (void)data;
-    claim_input(memcpy(allocate(strlen(path) + 1, 1), path, strlen(path)));
-    return fopen(path, "rb");
 }
 
 static msd_model *read_model(const word_list *inline_text, const char *path, const word_list *sets)
@@ -46,8 +40,10 @@ static msd_model *read_model(const word_list *inline_text, const char *path, con
 /* The input that was chosen is then inside the loop, and the reference takes its place. */
 static void close_loop(request *r)
 {
-    check(msd_model_close_loop(r->model, r->inputs.count == 1 ? r->inputs.items[0] : NULL,
-                               r->outputs.count == 1 ? r->outputs.items[0] : NULL, &failure));
+    r->open_loop = own_model(msd_model_copy(r->model));
+    r->loop_input = r->inputs.count == 1 ? r->inputs.items[0] : NULL;
+    r->loop_output = r->outputs.count == 1 ? r->outputs.items[0] : NULL;
+    check(msd_model_close_loop(r->model, r->loop_input, r->loop_output, &failure));
     r->inputs.count = 0;
 }
 
@@ -74,6 +70,8 @@ static void prepare_plot(request *r, const char *size, const char *compared)
             r->cases.items[i] =
                 join_words(&(word_list){(const char *[]){before, r->cases.items[i]}, 2}, " = ");
     }
+    if (r->title && !msd_string_is_utf8(r->title))
+        fail_usage("--title is not UTF-8 text");
     if (!r->plot)
         return;
     msd_plot_set_hertz(r->plot, r->hertz);
@@ -98,6 +96,53 @@ static const option *taken_by(const tool *t, const shared_option *offered)
     return taken;
 }
 
+/* Whether an option has the name as a word, other than to give it a value. */
+static bool is_used_in(const char *argument, const char *name)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    for (const char *at = argument; (at = strstr(at, name)); at++) {
+        const char *after = at + strlen(name);
+        if ((at == argument || !strchr(letters, at[-1]) || (at[-1] == '-' && *argument != '-')) &&
+            (!*after || *after == '-' || !strchr(letters, *after)) &&
+            after[strspn(after, " ")] != '=')
+            return true;
+    }
+    return false;
+}
+
+static void name_unused(const msd_model *model, const word_list *inline_text, int argc, char **argv)
+{
+    enum { MOST_NAMED = 10 };
+    const char *name;
+    for (size_t i = 0; i < MOST_NAMED && (name = msd_model_unused_name(model, i)); i++) {
+        bool is_parameter = false, used = false;
+        for (size_t k = 0; k < msd_model_parameter_count(model); k++)
+            is_parameter |= !strcmp(name, msd_model_parameter_name(model, k));
+        for (int k = 1; k < argc && is_parameter; k++) {
+            bool is_model = access(argv[k], F_OK) == 0;
+            for (size_t n = 0; n < inline_text->count; n++)
+                is_model |= inline_text->items[n] >= argv[k] &&
+                            inline_text->items[n] <= argv[k] + strlen(argv[k]);
+            used |= !is_model && is_used_in(argv[k], name);
+        }
+        if (!is_parameter)
+            notify("warning: the input '%s' is used nowhere; to push with it, add: force %s on "
+                   "POSITION",
+                   name, name);
+        else if (!used)
+            notify("warning: the parameter '%s' is used nowhere%s", name,
+                   name[strlen(name) - 1] == '0' ? "; a starting value needs init" : "");
+    }
+}
+
+void refuse_undriven_transform(const request *r, const word_list *signals)
+{
+    if (signals->count == 0 && msd_model_is_transform(r->model))
+        fail(EXIT_BAD_INPUT, "this is written as a signal's transform; for its inverse give "
+                             "--drive impulse, or if it is a transfer function, --drive step");
+}
+
 request cli_start(const tool *t, int argc, char **argv)
 {
     diagnostics_start(t->name);
@@ -106,7 +151,7 @@ request cli_start(const tool *t, int argc, char **argv)
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
     const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL;
-    bool feedback = false, si = false, linearize = false;
+    bool feedback = false, si = false, raw_logs = false, linearize = false;
     const shared_option common[] = {
         {0,
          {"expression", "TEXT", "give the model here instead of in a file", .list = &inline_text}},
@@ -131,12 +176,13 @@ request cli_start(const tool *t, int argc, char **argv)
          {"column", "NAME=COLUMN", "take t or a signal from this header or number",
           .list = &r.columns}},
         {TAKES_LOGS, {"log-step", "T", "take a log's rows as this far apart", .word = &log_step}},
-        {TAKES_SI, {"si", NULL, "convert logs from their headers' units", .flag = &si}},
-        {TAKES_HZ, {"hz", NULL, "show frequencies in Hz, in text and plots", .flag = &r.hertz}},
+        {0,
+         {"raw-logs", NULL, "take logs and tables as they stand, unconverted", .flag = &raw_logs}},
+        {0, {"si", NULL, "take every plain value as SI", .flag = &si}},
+        {TAKES_HZ, {"hz", NULL, "take and show plain frequencies in Hz", .flag = &r.hertz}},
         {TAKES_PICTURE, {"title", "TEXT", "the picture's title", .word = &r.title}},
         {TAKES_PICTURE, {"size", "WxH", "its size in pixels", .word = &size}},
-        {TAKES_PLOT,
-         {"compare", "NAME=V1,V2,...", "draw a curve for each value", .word = &compared}},
+        {TAKES_PLOT, {"compare", "NAME=V1,V2,...", "run once for each value", .word = &compared}},
         {0}};
     word_list operands = parse_options(t, taken_by(t, common), taken_by(t, rare), argc, argv);
     if (!only_for_feedback && !feedback && (r.inputs.count || r.outputs.count))
@@ -158,21 +204,19 @@ request cli_start(const tool *t, int argc, char **argv)
                    : strrchr(operands.items[0], '/') ? strrchr(operands.items[0], '/') + 1
                                                      : operands.items[0];
     r.model = read_model(&inline_text, operands.items[0], &sets);
-    if (si)
-        msd_model_convert_logs(r.model);
+    msd_model_set_conventions(r.model, (si ? MSD_PLAIN_IS_SI : 0) | (raw_logs ? MSD_RAW_LOGS : 0));
     if (msd_model_is_characteristic(r.model) && !(t->takes & TAKES_CHARACTERISTIC))
         fail(EXIT_BAD_INPUT,
              "this is a characteristic equation, which is for msd-poles and msd-sweep; declare its "
              "unknown with var, or give a transfer function with no '='");
     if (t->signals)
         add_drive_parameters(r.model, t->signals);
-    if (feedback)
-        close_loop(&r);
+    name_unused(r.model, &inline_text, argc, argv);
     for (size_t i = 0; i < sets.count; i++)
         check(msd_model_set(r.model, sets.items[i], &failure));
     for (size_t i = 0; i < inits.count; i++)
         check(msd_model_set_init(r.model, inits.items[i], &failure));
-    values_use(r.model);
+    values_use(r.model, r.hertz);
     logs_use(&r.columns, log_step, t->second_operand != NULL);
     if (linearize || about.count)
         msd_model_linearize(r.model, join_words(&about, ","));
@@ -180,8 +224,10 @@ request cli_start(const tool *t, int argc, char **argv)
         fail_usage("--pade needs an order of 1 or more");
     if (pade)
         check(msd_model_set_pade(r.model, parse_count("pade", pade), &failure));
-    if (!r.plot_path && t->formats && (r.title || size || compared))
-        fail_usage("--title, --size and --compare go with --plot");
+    if (feedback)
+        close_loop(&r);
+    if (!r.plot_path && t->formats && (r.title || size))
+        fail_usage("--title and --size go with --plot");
     prepare_plot(&r, size, compared);
     return r;
 }
@@ -193,30 +239,35 @@ void cli_run(request r, int (*job)(request *))
         if (r.cases.count) {
             const char *name = r.cases.items[r.case_number];
             check(msd_model_set(r.model, name, &failure));
-            msd_plot_begin_case(r.plot, name);
-            if (r.format == MSD_TEXT)
-                printf("%sWith %s:\n", r.case_number ? "\n" : "", name);
-            else if (r.case_number == 1)
-                notify("the results written are for %s alone", r.cases.items[0]);
+            if (r.open_loop)
+                check(msd_model_set(r.open_loop, name, &failure));
+            if (r.plot)
+                msd_plot_begin_case(r.plot, name);
+            compare_begin_case(&r);
         }
         const int status = job(&r);
         worst = status > worst ? status : worst;
+        compare_end_case(&r);
     } while (++r.case_number < r.cases.count);
     if (r.plot)
         plot_write(r.plot, r.plot_path);
+    files_commit();
     leave(worst);
 }
 
-/* Only text has room for the results of several cases. */
-static bool is_written(const request *r)
-{
-    return r->case_number == 0 || r->format == MSD_TEXT;
-}
-
+/* Cases that are compared share one LaTeX document. */
 msd_report *new_report(const request *r, msd_format format)
 {
-    msd_report *report = own_report(msd_report_new(format));
+    static msd_report *report;
+    if (format != MSD_LATEX || r->case_number == 0)
+        report = own_report(msd_report_new(format));
     msd_report_set_hertz(report, r->hertz);
+    if (format == MSD_LATEX && r->cases.count)
+        msd_report_remark(
+            report,
+            join_words(
+                &(word_list){(const char *[]){"With ", r->cases.items[r->case_number], ":"}, 3},
+                ""));
     return report;
 }
 
@@ -318,19 +369,19 @@ void cli_write_table(const request *r, msd_table *table, msd_report *beside)
 {
     tell_equilibrium(beside);
     /* Rows would scroll a picture in the terminal out of sight. */
-    if (!is_written(r) || (r->plot && !strcmp(r->plot_path, "-") && !r->format_given)) {
+    if (r->plot && !strcmp(r->plot_path, "-") && !r->format_given) {
         cli_read_table(table);
         return;
     }
     show_progress(table);
-    check(beside ? msd_report_write_table(beside, table, stdout, &failure)
-                 : msd_table_write(table, stdout, r->format, &failure));
+    check(beside ? msd_report_write_table(beside, table, compare_stream(), &failure)
+                 : msd_table_write(table, compare_stream(), r->format, &failure));
 }
 
 void cli_finish(const request *r, msd_report *report)
 {
     clear_progress();
     tell_equilibrium(report);
-    if (report && is_written(r))
-        check(msd_report_write(report, stdout, &failure));
+    if (report && (r->format != MSD_LATEX || r->case_number + 1 >= r->cases.count))
+        check(msd_report_write(report, compare_stream(), &failure));
 }

@@ -6,6 +6,7 @@
 #define TOOLS_CLI_H
 
 #include <msd/msd.h>
+#include <stdio.h>
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_LIMIT = 3 };
 
@@ -30,8 +31,7 @@ enum {
     TAKES_PAIRS = 2,                /* --input and --output */
     TAKES_PICTURE = 4,              /* --plot, --title and --size */
     TAKES_PLOT = TAKES_PICTURE | 8, /* and --compare */
-    TAKES_SI = 16,
-    TAKES_LOGS = TAKES_SI | 32, /* and --column and --log-step */
+    TAKES_LOGS = 32,                /* --column and --log-step */
     TAKES_HZ = 64,
     TAKES_CHARACTERISTIC = 128 /* equations, as its model */
 };
@@ -49,6 +49,8 @@ typedef struct {
 
 typedef struct {
     msd_model *model;
+    msd_model *open_loop;                 /* the model before --feedback, or NULL */
+    const char *loop_input, *loop_output; /* may be NULL */
     const char *second_operand;
     msd_format format;
     bool format_given, hertz;
@@ -69,6 +71,14 @@ request cli_start(const tool *t, int argc, char **argv);
 _Noreturn void cli_run(request r, int (*job)(request *));
 
 msd_report *new_report(const request *r, msd_format format);
+
+/* Fails if the model is Y(s) = ..., and so a step would be taken for what is already a signal. */
+void refuse_undriven_transform(const request *r, const word_list *signals);
+
+/* compare.c: where a case's results go. JSON and CSV are joined as each case ends. */
+void compare_begin_case(const request *r);
+FILE *compare_stream(void);
+void compare_end_case(const request *r);
 
 /* The numbers of the inputs or outputs asked for, or of all, in the order declared. */
 typedef struct {
@@ -104,7 +114,9 @@ bool has_option(const char *name);
 
 /* values.c: the values of options. `name` is the option's, for messages, and `unit` is as for
  * msd_model_evaluate_in. */
-void values_use(const msd_model *model); /* for the parameters in them */
+void values_use(const msd_model *model,
+                bool hertz);  /* for the parameters in them, and plain frequencies */
+#define FREQUENCY "frequency" /* as a unit: rad/s, but with --hz a plain value is in Hz */
 double parse_number(const char *name, const char *text, const char *unit);
 const char *unit_of(const char *name); /* a signal's or a parameter's, for that; may be NULL */
 size_t parse_count(const char *name, const char *text);
@@ -210,16 +222,19 @@ OWNABLE(drawing)
 void claim_input(const char *path);
 void claim_output(const char *path);
 
-/* A new file beside `path`, which replaces it only in file_commit. Until then it is removed if the
- * program ends. One at a time. */
+FILE *open_named_file(const char *path, void *data); /* an msd_file_opener that claims it */
+
+/* A new file beside `path`. A job's files replace the old ones together, in files_commit, and until
+ * then are removed if the program ends. */
 const char *file_begin(const char *path);
-void file_commit(const char *path);
 void file_write(const char *path, const char *bytes, size_t length);
-void file_abandon(void); /* safe in a signal handler */
+void files_commit(void);
+void files_abandon(void); /* and ends gnuplot. Safe in a signal handler */
 void files_start(void);
 
 /* gnuplot.c */
 msd_terminal terminal_for(const char *path);
+void gnuplot_stop(void);                                 /* safe in a signal handler */
 char *run_gnuplot(size_t *length, const char *commands); /* gives the picture */
 void script_write(const char *script, const char *path);
 void plot_check_path(const char *path);

@@ -47,6 +47,9 @@ static const struct {
     [MSD_HINT_PADE] = {"pade", "give --pade N"},
     [MSD_HINT_SPECTRUM] = {"psd", "a spectrum from --psd"},
     [MSD_HINT_LOG_STEP] = {"log-step", "give the time between rows with --log-step"},
+    [MSD_HINT_RAW_LOGS] = {"raw-logs", "take the numbers as they stand with --raw-logs"},
+    [MSD_HINT_UNTIL] = {"until", "give the end with --until"},
+    [MSD_HINT_PASSIVE] = {"passive", "leave it out with --passive"},
     [MSD_HINT_ABOUT] = {"about", "start elsewhere with --about"},
 };
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,13 @@ typedef struct claim {
 } claim;
 
 static claim *claims;
-static const char *volatile temporary;
+typedef struct draft {
+    const char *path, *temporary;
+    struct draft *next;
+} draft;
+
+static draft *volatile drafts;
+static volatile sig_atomic_t committing;
 
 static char *copy_with_room(const char *text, size_t room)
 {
@@ -56,6 +63,13 @@ void claim_input(const char *path)
     add_claim(path, false);
 }
 
+FILE *open_named_file(const char *path, void *data)
+{
+    (void)data;
+    claim_input(copy_with_room(path, 0));
+    return fopen(path, "rb");
+}
+
 static _Noreturn void fail_to_write(const char *path)
 {
     fail(EXIT_BAD_INPUT, "cannot write '%s': %s", path, strerror(errno));
@@ -76,26 +90,42 @@ const char *file_begin(const char *path)
     static const char name[] = "/.msd-XXXXXX";
     char *pattern = copy_with_room(dirname(copy_with_room(target_of(path), 0)), sizeof name);
     memcpy(pattern + strlen(pattern), name, sizeof name);
-    temporary = pattern;
+    draft *added = allocate(1, sizeof *added);
+    *added = (draft){path, pattern, drafts};
+    drafts = added;
     int descriptor = mkstemp(pattern);
     if (descriptor < 0 || close(descriptor) != 0)
         fail_to_write(path);
     return pattern;
 }
 
-void file_commit(const char *path)
+static void make_lasting(const draft *d)
 {
     struct stat old;
     mode_t mask = umask(0);
     umask(mask);
-    int descriptor = open(temporary, O_RDONLY);
+    int descriptor = open(d->temporary, O_RDONLY);
     if (descriptor < 0 || fsync(descriptor) != 0)
-        fail_to_write(path);
+        fail_to_write(d->path);
     /* Some file systems have no modes, which is no reason to lose the result. */
-    (void)fchmod(descriptor, stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
-    if (close(descriptor) != 0 || rename(temporary, target_of(path)) != 0)
-        fail_to_write(path);
-    temporary = NULL;
+    (void)fchmod(descriptor, stat(d->path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
+    if (close(descriptor) != 0)
+        fail_to_write(d->path);
+}
+
+void files_commit(void)
+{
+    sigset_t all, before;
+    for (const draft *d = drafts; d; d = d->next)
+        make_lasting(d);
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    committing = 1;
+    for (; drafts; drafts = drafts->next)
+        if (rename(drafts->temporary, target_of(drafts->path)) != 0)
+            fail_to_write(drafts->path);
+    committing = 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void file_write(const char *path, const char *bytes, size_t length)
@@ -103,19 +133,23 @@ void file_write(const char *path, const char *bytes, size_t length)
     FILE *stream = fopen(file_begin(path), "wb");
     if (!stream || fwrite(bytes, 1, length, stream) != length || fclose(stream) != 0)
         fail_to_write(path);
-    file_commit(path);
 }
 
-void file_abandon(void)
+void files_abandon(void)
 {
-    if (temporary)
-        unlink(temporary);
+    gnuplot_stop();
+    for (const draft *d = drafts; d; d = d->next)
+        unlink(d->temporary);
 }
 
 static void on_signal(int number)
 {
     static const char message[] = "\ninterrupted: unfinished output files are left as they were\n";
-    file_abandon();
+    /* One of a library's threads may get it while the files are being renamed, which ends the job.
+     */
+    if (committing)
+        return;
+    files_abandon();
     bool writing = false;
     for (const claim *c = claims; c; c = c->next)
         writing |= c->output;

@@ -3,6 +3,7 @@
 #include "common/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -32,6 +33,15 @@ void plot_check_path(const char *path)
 {
     if (terminal_for(path) != MSD_CHARACTERS)
         claim_output(path);
+}
+
+static volatile sig_atomic_t running;
+
+void gnuplot_stop(void)
+{
+    if (running > 0 && kill(running, SIGKILL) == 0)
+        waitpid(running, NULL, 0);
+    running = 0;
 }
 
 static pid_t start_gnuplot(FILE *script, int picture, FILE *messages)
@@ -77,11 +87,14 @@ char *run_gnuplot(size_t *length, const char *commands)
         pipe(ends) != 0)
         fail(EXIT_BAD_INPUT, "cannot write a temporary file for gnuplot: %s", strerror(errno));
     (void)signal(SIGCHLD, SIG_DFL);
-    pid_t child = start_gnuplot(script, ends[1], messages);
+    (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    const pid_t child = running = start_gnuplot(script, ends[1], messages);
     close(ends[1]);
     char *picture = read_all(length, ends[0]);
     close(ends[0]);
-    if (waitpid(child, &status, 0) < 0 || status != 0 || *length == 0) {
+    const bool ended = waitpid(child, &status, 0) == child;
+    running = 0;
+    if (!ended || status != 0 || *length == 0) {
         size_t said = 0;
         rewind(messages);
         const char *reason = read_all(&said, fileno(messages));

@@ -20,7 +20,7 @@ static void *checked(void *memory)
     if (memory)
         return memory;
     /* Other threads may be at work, so nothing is unwound. */
-    file_abandon();
+    files_abandon();
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(EXIT_LIMIT);
 }
@@ -93,7 +93,7 @@ const char *own_string(char *string)
 
 void leave(int exit_status)
 {
-    file_abandon();
+    files_abandon();
     while (newest) {
         owned *entry = newest;
         newest = entry->next;

@@ -24,6 +24,7 @@ void scenario_apply(msd_scenario *scenario, const request *r)
     if (r->inputs.count > 1 || r->outputs.count > 1)
         fail_usage("--input and --output take one name here; for more, write measures as peak(x)");
     const char *input = r->inputs.count ? r->inputs.items[0] : NULL;
+    msd_scenario_set_hertz(scenario, r->hertz);
     if (input)
         check(msd_scenario_set_input(scenario, input, &failure));
     if (r->outputs.count)

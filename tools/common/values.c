@@ -9,13 +9,19 @@
 
 static const msd_model *model_in_use;
 
-void values_use(const msd_model *model)
+static bool plain_is_hertz;
+
+void values_use(const msd_model *model, bool hertz)
 {
+    plain_is_hertz = hertz;
     model_in_use = model;
 }
 
 double parse_number(const char *name, const char *text, const char *unit)
 {
+    if (unit && !strcmp(unit, FREQUENCY))
+        return plain_is_hertz ? 2 * M_PI * parse_number(name, text, "Hz")
+                              : parse_number(name, text, "rad/s");
     char *end;
     double value = strtod(text, &end);
     const bool plain = end != text && !end[strspn(end, " ")];
@@ -165,6 +171,7 @@ msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool h
     msd_drive *drive = own_drive(msd_drive_new());
     const char *input;
     msd_drive_set_hold(drive, hold);
+    msd_drive_set_opener(drive, open_named_file, NULL);
     for (size_t i = 0; i < signals->count; i++) {
         const char *signal = split_input(&input, signals->items[i], first_input);
         if (*signal == '@')
@@ -178,6 +185,16 @@ msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool h
         check(msd_drive_add_limit(drive, input, limit, &failure));
     }
     return drive;
+}
+
+/* A spectrum is per Hz, and other frequencies are in rad/s, so a plain one could be either. Only a
+ * plain one is the same number in both. */
+static double parse_band_end(const char *text)
+{
+    const double omega = parse_number("psd-band", text, FREQUENCY);
+    if (!plain_is_hertz && omega != 0 && parse_number("psd-band", text, "Hz") == omega)
+        fail_usage("--psd-band needs units; write %sHz or %srad/s, or give --hz", text, text);
+    return omega;
 }
 
 const named_spectrum *parse_spectra(const word_list *spectra, const char *band)
@@ -198,10 +215,8 @@ const named_spectrum *parse_spectra(const word_list *spectra, const char *band)
         own_spectrum(all[i].spectrum);
         if (band)
             check(msd_spectrum_set_band(
-                all[i].spectrum, *low ? parse_number("psd-band", low, "rad/s") : 0,
-                *high && strcmp(high, "inf") != 0 ? parse_number("psd-band", high, "rad/s")
-                                                  : INFINITY,
-                &failure));
+                all[i].spectrum, *low ? parse_band_end(low) : 0,
+                *high && strcmp(high, "inf") != 0 ? parse_band_end(high) : INFINITY, &failure));
     }
     return all;
 }

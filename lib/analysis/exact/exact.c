@@ -114,7 +114,7 @@ static msd_status solve(msd_exact_form *x, const msd_system *like, const msd_dri
                         msd_error *error)
 {
     TRY(system_require_output(like, x->output, error));
-    TRY(x->start == MSD_FROM_INIT ? system_require_init(like, error) : MSD_OK);
+    TRY(system_require_init(like, error));
     const system_request request = {
         {like->mode == BIND_NUMBERS ? BIND_KEPT : like->mode, like->kept, .with_atoms = true},
         DELAYS_BY_COPYING,

@@ -52,8 +52,8 @@ static msd_status add_sources(const math **sum, const tutor *t, slong part, msd_
                                    math_group(t->p, tidy_formula(t, &driver->coefficient, true))));
     }
     form_clear(&drivers);
-    drivers_add_loads(&drivers, t->ring, true);
-    if (!status && part == 0 && x->start == MSD_FROM_INIT)
+    drivers_add_start(&drivers, t->ring, x->start);
+    if (!status && part == 0)
         status = output_transform(rest, x->system, &drivers, x->output, error);
     if (*sum && !ratfn_is_zero(rest))
         *sum = math_add(t->p, *sum, tidy_formula(t, rest, true));

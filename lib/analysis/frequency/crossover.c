@@ -5,6 +5,7 @@
 #include "analysis/frequency/frequency.h"
 #include "analysis/frequency/screen.h"
 #include "base/number.h"
+#include "system/characteristic.h"
 #include "system/settle.h"
 
 #include <math.h>
@@ -280,6 +281,37 @@ static void settle_closed_loop(fmpz_poly_t sum, const msd_transfer *loop)
     ratfn_clear(&value);
 }
 
+msd_status count_hidden_poles(msd_verdict *verdict, const msd_transfer *loop, msd_error *error)
+{
+    const msd_system *system = loop->system;
+    const ratfn *whole;
+    if (system_definition(system)->polynomial)
+        return MSD_OK;
+    TRY(system_characteristic(&whole, system, error));
+    ratfn hidden;
+    ratfn_init(&hidden, whole->ring);
+    ratfn_set_poly(&hidden, loop->value.den);
+    ratfn_div(&hidden, whole, &hidden);
+    /* Rounding, or an output's own blocks, can keep the one from dividing the other. */
+    if (poly_degree(hidden.den, whole->ring) > 0 ||
+        !fmpz_mpoly_is_fmpz_poly(hidden.num, 0, whole->ring->ctx)) {
+        ratfn_set_si(&hidden, 1);
+        FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+            ratfn_mul(&hidden, &hidden, &block->factor);
+    }
+    fmpz_poly_t dense;
+    root_set roots = {0};
+    fmpz_poly_init(dense);
+    poly_to_dense(dense, hidden.num, 0, whole->ring);
+    const msd_status status = roots_find(&roots, dense, NULL, NULL, error);
+    if (!status && *verdict != MSD_UNSTABLE && polynomial_verdict(&roots) != MSD_STABLE)
+        *verdict = polynomial_verdict(&roots);
+    roots_clear(&roots);
+    fmpz_poly_clear(dense);
+    ratfn_clear(&hidden);
+    return status;
+}
+
 static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
 {
     fmpz_poly_t sum;
@@ -297,7 +329,7 @@ static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
     memory_free(guesses.points);
     roots_clear(&set);
     fmpz_poly_clear(sum);
-    return status;
+    return status ? status : count_hidden_poles(&f->closed_loop, f->transfer, error);
 }
 
 msd_status frequency_solve_margins(msd_frequency *f, msd_error *error)

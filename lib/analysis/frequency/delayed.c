@@ -101,14 +101,18 @@ static void add_waypoint(delayed_response *r, waypoint next)
     *APPEND(r->waypoints, r->count) = next;
 }
 
-static msd_status walk(delayed_response *r, double top, msd_error *error)
+/* It must reach `needed`. Beyond that it goes on towards `top` for as long as that is cheap. */
+static msd_status walk(delayed_response *r, double needed, double top, msd_error *error)
 {
+    enum { CHEAP_POINTS = 3000 };
     const quasi *parts[] = {&r->num, &r->den};
     double omega =
                1e-3 * fmin(quasi_at(parts[0], 0, top).stride, quasi_at(parts[1], 0, top).stride),
            turn = 0;
     *APPEND(r->waypoints, r->count) = origin_of(r);
     for (bool gap = true; r->waypoints[r->count - 1].omega < top;) {
+        if (r->count > CHEAP_POINTS && r->waypoints[r->count - 1].omega >= needed)
+            return MSD_OK;
         if (r->count > LIMIT_DELAY_POINTS)
             return FAIL(
                 error, MSD_LIMIT,
@@ -124,6 +128,7 @@ static msd_status walk(delayed_response *r, double top, msd_error *error)
         turn = gap ? quasi_turn_at_zero(parts[0], omega) - quasi_turn_at_zero(parts[1], omega) : 0;
         omega += gap ? QUASI_HOP * omega : fmin(at[0].stride, at[1].stride);
     }
+    r->complete = true;
     return MSD_OK;
 }
 
@@ -139,6 +144,47 @@ static double choose_top(const delayed_response *r, const quasi *closed)
     top = fmax(top, (80 + 2 * (double)(r->den.terms->poly->length + r->num.terms->poly->length)) /
                         shortest);
     return top > 0 ? top : 1;
+}
+
+/* Margins need the whole walk. A peak needs it only as far as a pole could be near the axis, and
+ * with no delay in the denominator, only at the poles that are. */
+static msd_status find_needed(double *needed, msd_frequency *f, double top, msd_error *error)
+{
+    const delayed_response *r = f->delayed;
+    *needed = f->has_margins ? top : fmin(top, 2 * quasi_radius(&r->den));
+    if (r->den.count > 1)
+        return MSD_OK;
+    TRY(roots_find(&f->poles, r->den.terms->poly, NULL, NULL, error));
+    *needed = f->has_margins ? top : 0;
+    return MSD_OK;
+}
+
+/* Past the walk's end, the gain is highest where the delays' terms line up near a pole. Those
+ * places are a turn of the slowest ripple apart, so two turns round each pole take in the best. */
+static void visit_poles(msd_gains *g, const delayed_response *r, const root_set *poles)
+{
+    enum { POINTS = 400 };
+    const waypoint *last = &r->waypoints[r->count - 1];
+    const double reach = 4 * PI / delayed_slowest_ripple(r);
+    FOR_EACH (const root, pole, poles->roots, poles->count) {
+        const double complex p = root_to_complex(pole);
+        const double width = fmin(reach, 8 * fabs(creal(p)));
+        const double centre = sqrt(fmax(cimag(p) * cimag(p) - creal(p) * creal(p), 0));
+        if (centre + width < last->omega || centre == 0)
+            continue;
+        waypoint before = *last;
+        for (int k = -POINTS; k <= POINTS; k++) {
+            const waypoint at = waypoint_near(r, centre + width * k / POINTS, last);
+            const waypoint top =
+                k > -POINTS && before.gain_slope > 0 && at.gain_slope < 0
+                    ? solve_between(r, before, at, offsetof(waypoint, gain_slope), 0)
+                    : at;
+            if (width == 0 || exp(top.log_gain) > g->peak_gain)
+                *g = (msd_gains){g->dc_gain, width == 0 ? INFINITY : exp(top.log_gain), top.omega,
+                                 g->bandwidth};
+            before = at;
+        }
+    }
 }
 
 static void find_gains(msd_gains *g, const delayed_response *r)
@@ -219,24 +265,33 @@ static msd_status solve(msd_frequency *f, const msd_transfer *named, msd_error *
     quasi_init(&closed, sum.num, named->system);
     ratfn_clear(&sum);
     r->delay = r->num.shared_delay - r->den.shared_delay;
-    msd_status status = walk(r, choose_top(r, &closed), error);
+    /* In (1 - exp(-T s))/s, both parts vanish at 0. */
+    const int holds = FLINT_MIN(quasi_at(&r->num, 0, 0).order, quasi_at(&r->den, 0, 0).order);
+    const double top = choose_top(r, &closed);
+    double needed;
+    msd_status status = find_needed(&needed, f, top, error);
     if (!status)
-        status = quasi_verdict(&r->verdict, &r->den, error);
+        status = walk(r, needed, top, error);
+    if (!status)
+        status = quasi_verdict(&r->verdict, &r->den, holds, error);
     if (!status && f->has_margins)
-        status = quasi_verdict(&f->closed_loop, &closed, error);
+        status = quasi_verdict(&f->closed_loop, &closed, holds, error);
+    if (!status && f->has_margins)
+        status = count_hidden_poles(&f->closed_loop, named, error);
     quasi_clear(&closed);
     TRY(status);
     if (f->has_margins)
         find_margins(f);
     if (r->num.count > 1 || r->den.count > 1) {
         find_gains(&f->gains, r);
+        if (!r->complete)
+            visit_poles(&f->gains, r, &f->poles);
         return MSD_OK;
     }
     /* A delay of the whole leaves the gain rational, so that is solved for exactly. */
     fmpz_poly_set(f->num, r->num.terms->poly);
     fmpz_poly_set(f->den, r->den.terms->poly);
     f->gains.dc_gain = dc_gain(f->num, f->den);
-    TRY(roots_find(&f->poles, f->den, NULL, NULL, error));
     TRY(roots_find(&f->zeros, f->num, NULL, NULL, error));
     return frequency_solve_gains(f, error);
 }
@@ -251,7 +306,7 @@ msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error)
     if (!status && ratfn_is_zero(&named->value)) {
         fmpz_poly_one(f->den);
         f->gains.bandwidth = NAN;
-        f->closed_loop = MSD_STABLE;
+        status = f->has_margins ? delayed_verdict(&f->closed_loop, system, error) : MSD_OK;
     } else if (!status) {
         f->delayed = NEW(delayed_response, 1);
         quasi_init(&f->delayed->num, named->value.num, system);
@@ -268,11 +323,11 @@ msd_status delayed_verdict(msd_verdict *verdict, const msd_system *system, msd_e
     msd_system *named;
     const ratfn *det;
     TRY(system_build_with_delay_symbols(&named, system->model, error));
-    msd_status status = system_determinant(&det, named, error);
+    msd_status status = system_characteristic(&det, named, error);
     if (!status) {
         quasi q;
         quasi_init(&q, det->num, named);
-        status = quasi_verdict(verdict, &q, error);
+        status = quasi_verdict(verdict, &q, (int)named->hold_count, error);
         quasi_clear(&q);
     }
     msd_system_free(named);

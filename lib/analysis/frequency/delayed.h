@@ -16,12 +16,19 @@ typedef struct {
     waypoint *waypoints; /* between neighbours, gain and phase change little and one way */
     slong count;
     msd_verdict verdict; /* of the denominator */
+    bool complete;       /* the waypoints go on until the highest powers rule */
 } delayed_response;
 
 void delayed_clear(delayed_response *r);
 
 /* Not finite at a pole. */
 waypoint delayed_at(const delayed_response *r, double omega);
+
+/* Far above its poles, the gain ripples with the delays about a mean square that changes slowly.
+ * These give the slowest of those ripples, as a delay, or 0 if no mean can be had; and that mean.
+ */
+double delayed_slowest_ripple(const delayed_response *r);
+double delayed_mean_square(const delayed_response *r, double omega);
 
 /* The verdict on a whole system that has delays. */
 msd_status delayed_verdict(msd_verdict *verdict, const msd_system *system, msd_error *error);

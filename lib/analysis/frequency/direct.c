@@ -4,8 +4,10 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "system/characteristic.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* `with_slope` costs a second solution. */
 static station solve_at(const direct_response *r, double omega, bool with_slope)
@@ -74,13 +76,36 @@ static void start_search(direct_response *r, msd_gains *gains)
                       : (4 * creal(at.value) - creal(solve_at(r, 2 * at.omega, false).value)) / 3;
 }
 
+/* The first sharp pole above a frequency, or NULL. */
+static const double complex *resonance_after(const direct_response *r, double omega)
+{
+    FOR_EACH (const double complex, pole, r->resonances.points, r->resonances.count)
+        if (cimag(*pole) > omega)
+            return pole;
+    return NULL;
+}
+
+/* Whether the pole that is nearest to a frequency has no damping. */
+static bool is_undamped_near(const direct_response *r, double omega)
+{
+    const double complex *nearest = r->resonances.points;
+    FOR_EACH (const double complex, pole, r->resonances.points, r->resonances.count)
+        nearest = cabs(*pole - I * omega) < cabs(*nearest - I * omega) ? pole : nearest;
+    return nearest && creal(*nearest) == 0;
+}
+
 /* Returns the frequency of the first pole on the axis, or NaN. */
 static double search(direct_response *r)
 {
     const double longest = log(10) / 25, shortest = 1e-7;
     double step = longest, on_axis = NAN;
-    for (slong tries = 0; r->count && !r->complete && tries < LIMIT_SEARCH_POINTS; tries++) {
+    for (slong tries = 0;
+         r->count && !r->complete && tries < LIMIT_SEARCH_POINTS + r->resonances.count; tries++) {
         const station *last = &r->stations[r->count - 1];
+        /* No step passes over a resonance, however weak it is to either side. */
+        const double complex *ahead = resonance_after(r, last->omega * exp(2 * shortest));
+        const double usual = step;
+        step = ahead ? fmin(step, log(cimag(*ahead) / last->omega)) : step;
         station next = solve_at(r, last->omega * exp(step), true);
         const double complex expected = (last->slope + next.slope) / 2 * step;
         next.phase = nearest_branch(next.value, last->phase + cimag(expected));
@@ -90,14 +115,16 @@ static double search(direct_response *r)
             fmax(cabs(change - expected) / 0.05, cabs(next.slope - last->slope) * step / 0.7);
         r->complete = last->omega > r->highest || cabs(last->value) < 1e-250;
         if (is_usable(&next) && strain <= 1) {
-            step = fmin(longest, step * (strain < 0.3 ? 1.6 : 1));
+            step = fmin(longest, fmax(usual, step * (strain < 0.3 ? 1.6 : 1)));
         } else if (step > shortest) {
             step /= 2;
             continue;
         } else {
             /* A root on the axis acts as the limit of light damping. */
             const bool is_pole = creal(last->slope) > 0;
-            on_axis = is_pole ? fmin(on_axis, last->omega * exp(1 / creal(last->slope))) : on_axis;
+            on_axis = is_pole && is_undamped_near(r, last->omega)
+                          ? fmin(on_axis, last->omega * exp(1 / creal(last->slope)))
+                          : on_axis;
             next = solve_at(r, last->omega * exp(step = 100 * shortest), true);
             next.phase = nearest_branch(next.value, last->phase + (is_pole ? -PI : PI));
         }
@@ -119,6 +146,108 @@ static station bisect(const direct_response *r, const station *from, double leve
         *((level == 0 ? creal(at.slope) > 0 : cabs(at.value) > level) ? &low : &high) = at.omega;
     }
     return at;
+}
+
+/* Newton's method on 1/G moves an estimate onto its pole, for as long as the gain rises. */
+static station climb_to_pole(const direct_response *r, double complex *pole, station at)
+{
+    for (int count = 0; count < 5; count++) {
+        const double complex better = I * at.omega * (1 + 1 / at.slope);
+        if (!(fabs(cimag(better) / at.omega - 1) < 1e-2))
+            break;
+        const station next = solve_at(r, cimag(better), true);
+        if (!(cabs(next.value) > cabs(at.value) * (1 + 1e-3)))
+            return isnan(creal(next.value)) ? next : at;
+        *pole = CMPLX(creal(*pole), cimag(better));
+        at = next;
+    }
+    return at;
+}
+
+/* Near a pole the response runs round a circle, which equal steps of atan(offset/width) go evenly
+ * round. Returns the highest point of it. */
+static station find_top(const direct_response *r, double complex pole, station best)
+{
+    enum { STEPS = 4 };
+    station around[2] = {{0}};
+    for (int k = 1 - STEPS; k < STEPS; k++) {
+        around[0] = around[1];
+        around[1] = solve_at(r, cimag(pole) + fabs(creal(pole)) * tan(k * 1.5 / (STEPS - 1)), true);
+        const station top = creal(around[0].slope) > 0 && creal(around[1].slope) <= 0
+                                ? bisect(r, around, 0)
+                                : around[1];
+        best = cabs(top.value) > cabs(best.value) ? top : best;
+    }
+    return best;
+}
+
+/* The search may have hopped over a resonance, or ended below it. One whose gain is under a fifth
+ * of the peak cannot hold the peak, unless the rest of the response nearly does. */
+static void visit_resonances(msd_gains *g, const direct_response *r)
+{
+    const double sharpest_followed = 1e-5,
+                 searched = r->count ? r->stations[r->count - 1].omega : 0;
+    FOR_EACH (const double complex, estimate, r->resonances.points, r->resonances.count) {
+        double complex pole = *estimate;
+        if (isinf(g->peak_gain) ||
+            (cimag(pole) < searched && -creal(pole) > sharpest_followed * cimag(pole)))
+            continue;
+        const double first = cabs(solve_at(r, cimag(pole), false).value);
+        if (first < 1e-6 * g->peak_gain)
+            continue;
+        const station at = climb_to_pole(r, &pole, solve_at(r, cimag(pole), true));
+        if (cabs(at.value) < g->peak_gain / 5)
+            continue;
+        const station top = creal(pole) == 0 || isnan(creal(at.value)) ? at : find_top(r, pole, at);
+        const bool infinite =
+            isnan(creal(top.value)) || (creal(pole) == 0 && cabs(top.slope) > 1e8);
+        if (infinite || cabs(top.value) > g->peak_gain)
+            *g = (msd_gains){g->dc_gain, infinite ? INFINITY : cabs(top.value), top.omega,
+                             g->bandwidth};
+    }
+}
+
+static int by_frequency(const void *left, const void *right)
+{
+    const double a = cimag(*(const double complex *)left),
+                 b = cimag(*(const double complex *)right);
+    return (a > b) - (a < b);
+}
+
+/* Estimates decide the verdict unless one is so near the axis that its side is in doubt, and the
+ * system is not passive. Then the poles are certified, however long that takes. */
+static msd_status find_resonances(direct_response *r, const msd_system *system, msd_error *error)
+{
+    const double sharp = 0.1, noise = 1e-14, doubt = 1e-7;
+    seeds poles = {0};
+    const bool passive = pencil_all_poles(&poles, &r->pencil, system);
+    double rightmost = poles.count ? -INFINITY : 0, largest = 0;
+    FOR_EACH (const double complex, pole, poles.points, poles.count) {
+        rightmost = fmax(rightmost, creal(*pole));
+        largest = fmax(largest, cabs(*pole));
+    }
+    const bool certain = poles.count && (passive || fabs(rightmost) > doubt * largest);
+    const root_set *certified;
+    if (!certain) {
+        memory_free(poles.points);
+        poles = (seeds){0};
+        TRY(system_poles(&certified, system, error));
+        seeds_add_repeated_roots(&poles, certified);
+    }
+    r->verdict = MSD_STABLE;
+    FOR_EACH (const double complex, pole, poles.points, poles.count) {
+        const bool on_axis =
+            certain && passive ? creal(*pole) > -noise * cabs(*pole) : creal(*pole) == 0;
+        if (on_axis ? r->verdict == MSD_STABLE : creal(*pole) > 0)
+            r->verdict = on_axis ? MSD_MARGINAL : MSD_UNSTABLE;
+        if (fabs(creal(*pole)) < sharp * cimag(*pole))
+            *APPEND(r->resonances.points, r->resonances.count) = on_axis ? I * cimag(*pole) : *pole;
+    }
+    if (r->resonances.count)
+        qsort(r->resonances.points, (size_t)r->resonances.count, sizeof *r->resonances.points,
+              by_frequency);
+    memory_free(poles.points);
+    return MSD_OK;
 }
 
 static void find_gains(msd_gains *g, const direct_response *r, double on_axis)
@@ -154,21 +283,25 @@ static void find_gains(msd_gains *g, const direct_response *r, double on_axis)
     }
 }
 
-void direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
-                 slong output)
+msd_status direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
+                       slong output, msd_error *error)
 {
     *r = (direct_response){.input = input, .output = output};
     pencil_init(&r->pencil, system);
     r->highest = pow(10, ceil(log10(r->pencil.fastest)));
+    TRY(find_resonances(r, system, error));
     memory_check_room_for_blas();
     start_search(r, gains);
     find_gains(gains, r, search(r));
+    visit_resonances(gains, r);
+    return MSD_OK;
 }
 
 void direct_clear(direct_response *r)
 {
     pencil_clear(&r->pencil);
     memory_free(r->stations);
+    memory_free(r->resonances.points);
 }
 
 double complex direct_at(double *phase, const direct_response *r, double omega)

@@ -1,11 +1,12 @@
 /* A frequency response that is solved for at each frequency, with no polynomial. Its phase, peak
- * and bandwidth come from a search, so they are not certified. */
+ * and bandwidth come from a search that visits every sharp pole, but they are not certified. */
 #ifndef ANALYSIS_FREQUENCY_DIRECT_H
 #define ANALYSIS_FREQUENCY_DIRECT_H
 
 #include "system/pencil.h"
 
 #include <msd/frequency.h>
+#include <msd/poles.h>
 
 typedef struct {
     double omega;
@@ -21,10 +22,13 @@ typedef struct {
     slong count;
     bool complete; /* the search passed every mode, or the gain has underflowed */
     double highest;
+    seeds resonances; /* the poles that are sharp, above the axis, by rising frequency */
+    msd_verdict verdict;
 } direct_response;
 
-void direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
-                 slong output);
+/* Clear it even after a failure. */
+msd_status direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
+                       slong output, msd_error *error);
 void direct_clear(direct_response *r);
 
 /* Not finite at a pole. Beyond the search the phase is taken within half a turn of zero. */

@@ -238,15 +238,19 @@ msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system 
     TRY(system_require_input(system, input, error));
     TRY(system_require_output(system, output, error));
     TRY(system_refuse_hidden(system, false, "a transfer function", error));
-    msd_frequency *f = *frequency = NEW(msd_frequency, 1);
+    msd_frequency *f = NEW(msd_frequency, 1);
     f->transfer = transfer_blank(system, input_signal((slong)input), output);
     f->closed_loop = MSD_UNSTABLE;
     f->direct = NEW(direct_response, 1);
     fmpz_poly_init(f->num);
     fmpz_poly_init(f->den);
-    direct_init(f->direct, &f->gains, system, (slong)input, (slong)output);
-    make_grid(f);
-    return MSD_OK;
+    const msd_status status =
+        direct_init(f->direct, &f->gains, system, (slong)input, (slong)output, error);
+    if (status)
+        msd_frequency_free(f);
+    else
+        make_grid(*frequency = f);
+    return status;
 }
 
 msd_status msd_frequency_new_delayed(msd_frequency **frequency, const msd_system *system,
@@ -271,7 +275,9 @@ msd_status msd_frequency_new_delayed(msd_frequency **frequency, const msd_system
 
 msd_verdict frequency_verdict(const msd_frequency *f)
 {
-    return f->delayed ? f->delayed->verdict : polynomial_verdict(&f->poles);
+    return f->delayed  ? f->delayed->verdict
+           : f->direct ? f->direct->verdict
+                       : polynomial_verdict(&f->poles);
 }
 
 /* If the gain does not end below 1, any delay at all turns some high frequency unstable. */
@@ -295,6 +301,9 @@ double msd_frequency_delay_margin(const msd_frequency *frequency)
 double msd_frequency_searched_to(const msd_frequency *frequency)
 {
     const direct_response *r = frequency->direct;
+    const delayed_response *late = frequency->delayed;
+    if (late && !late->complete)
+        return late->waypoints[late->count - 1].omega;
     return !r ? NAN : r->count ? r->stations[r->count - 1].omega : 0;
 }
 

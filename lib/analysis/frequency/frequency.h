@@ -45,10 +45,14 @@ double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den);
 msd_status frequency_solve_gains(msd_frequency *f, msd_error *error);
 msd_status frequency_solve_margins(msd_frequency *f, msd_error *error);
 
+/* crossover.c: feedback cannot move a pole that the transfer function `loop` does not show. This
+ * makes a closed loop's verdict no better than that of such poles. */
+msd_status count_hidden_poles(msd_verdict *verdict, const msd_transfer *loop, msd_error *error);
+
 /* delayed.c: all of that, for the transfer function that `f` names, of a system with delays. */
 msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error);
 
-/* Of its poles; stable if that is not judged. */
+/* Of its poles; for a large model, of the system's. */
 msd_verdict frequency_verdict(const msd_frequency *f);
 
 #endif

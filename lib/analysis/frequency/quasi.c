@@ -1,5 +1,7 @@
 #include "analysis/frequency/quasi.h"
 
+#include "algebra/horner.h"
+#include "analysis/stability/poles.h"
 #include "base/limits.h"
 #include "base/number.h"
 
@@ -220,15 +222,46 @@ double quasi_radius(const quasi *q)
     return (double)radius;
 }
 
-msd_status quasi_verdict(msd_verdict *verdict, const quasi *q, msd_error *error)
+void quasi_terms_at(long double complex *values, const quasi *q, double omega)
 {
+    acb_ptr s = _acb_vec_init(2), value = s + 1;
+    arb_set_d(acb_imagref(s), omega);
+    for (slong j = 0; j < q->count; j++) {
+        slong lost_bits = q->terms[j].poly->length;
+        horner_accurately(value, q->terms[j].poly, s, 70, &lost_bits);
+        values[j] = to_complex(value);
+    }
+    _acb_vec_clear(s, 2);
+}
+
+/* With no delay left in it, its roots can be found. */
+static msd_status judge_polynomial(msd_verdict *verdict, const fmpz_poly_t p, int holds,
+                                   msd_error *error)
+{
+    fmpz_poly_t rest;
+    root_set roots = {0};
+    fmpz_poly_init(rest);
+    fmpz_poly_set(rest, p);
+    for (; holds > 0 && fmpz_is_zero(rest->coeffs); holds--)
+        fmpz_poly_shift_right(rest, rest, 1);
+    const msd_status status = roots_find(&roots, rest, NULL, NULL, error);
+    *verdict = polynomial_verdict(&roots);
+    roots_clear(&roots);
+    fmpz_poly_clear(rest);
+    return status;
+}
+
+msd_status quasi_verdict(msd_verdict *verdict, const quasi *q, int holds, msd_error *error)
+{
+    if (q->count == 1)
+        return judge_polynomial(verdict, q->terms->poly, holds, error);
     /* Unless the highest power is mostly undelayed, endless zeros lie on or right of the axis. */
     *verdict = MSD_UNSTABLE;
     if (q->count == 0 || lead_of(q) <= 0)
         return MSD_OK;
     const double top = fmax(quasi_radius(q), 1e-100);
     quasi_point at = quasi_at(q, 0, top);
-    int on_axis = at.order;
+    int on_axis = FLINT_MAX(at.order - holds, 0);
     const double first = (double)cargl(at.value);
     double angle = first + at.order * PI / 2, omega = 0;
     for (slong count = 0; omega < top; count++) {

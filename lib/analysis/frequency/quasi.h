@@ -39,8 +39,12 @@ double quasi_turn_at_zero(const quasi *q, double omega);
 /* From this frequency on, its highest powers outweigh the rest. */
 double quasi_radius(const quasi *q);
 
-/* Counts its zeros right of the axis, by the argument principle. */
-msd_status quasi_verdict(msd_verdict *verdict, const quasi *q, msd_error *error);
+/* Counts its zeros right of the axis, by the argument principle. As many as `holds` at the origin
+ * are no poles. */
+msd_status quasi_verdict(msd_verdict *verdict, const quasi *q, int holds, msd_error *error);
+
+/* Each term's polynomial at i omega. */
+void quasi_terms_at(long double complex *values, const quasi *q, double omega);
 
 /* How close to the axis a zero counts as on it, as a share of its frequency. */
 #define QUASI_NEAREST 1e-13

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "signal/spectrum.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ typedef struct {
     anchor *anchors;
     slong anchor_count, evaluations;
     double total;
+    double cutoff, fade; /* with delays: where the ripple is faded out, and over what width; or 0 */
 } integral;
 
 static long double squared_distances(const seeds *roots, double from, double offset)
@@ -32,10 +34,28 @@ static long double squared_distances(const seeds *roots, double from, double off
     return product;
 }
 
+/* A ripple that goes on for ever cannot be followed to infinity. Faded out by erfc over ten of its
+ * radians, what it would have added is below exp(-25) of it. */
+enum { FADE_RADIANS = 10, FADE_WIDTHS = 6 };
+
+static double faded_square(integral *in, double omega)
+{
+    const double kept = erfc((omega - in->cutoff) / in->fade) / 2,
+                 mean = delayed_mean_square(in->f->delayed, omega);
+    double gain = 0;
+    in->evaluations += 20;
+    if (omega > in->cutoff + FADE_WIDTHS * in->fade)
+        return mean;
+    msd_frequency_at(in->f, omega, NULL, NULL, &gain, NULL);
+    return mean + kept * (gain * gain - mean);
+}
+
 static double integrand(integral *in, double from, double offset)
 {
     double gain = 0;
     in->evaluations++;
+    if (in->fade > 0 && from + offset > in->cutoff - FADE_WIDTHS * in->fade)
+        return faded_square(in, from + offset) * density_at(&in->density, from + offset) / (2 * PI);
     if (in->lead != 0)
         gain = (double)sqrtl(in->lead * squared_distances(&in->zeros, from, offset) /
                              squared_distances(&in->poles, from, offset));
@@ -124,6 +144,30 @@ static int by_frequency(const void *left, const void *right)
     return (a->omega > b->omega) - (a->omega < b->omega);
 }
 
+/* With a delay in the denominator the poles are not known, but the walk found each peak. The ripple
+ * is faded out above any pole that is sharp beside it. */
+static void anchor_delayed(integral *in, const delayed_response *r)
+{
+    const double ripple = isinf(in->density.high) ? delayed_slowest_ripple(r) : 0;
+    double last = r->den.count > 1 ? 2 * quasi_radius(&r->den) : 0;
+    FOR_EACH (const waypoint, w, r->waypoints + 1, r->den.count > 1 ? r->count - 2 : 0)
+        if (w->omega < last && w->log_gain >= w[-1].log_gain && w->log_gain > w[1].log_gain)
+            *APPEND(in->poles.points, in->poles.count) =
+                CMPLX(w->omega - w[1].omega - DBL_EPSILON * w->omega, w->omega);
+    FOR_EACH (const double complex, p, in->poles.points, in->poles.count) {
+        if (r->den.count > 1)
+            add_anchor(in, cimag(*p));
+        if (fabs(creal(*p)) * ripple < 3 * FADE_RADIANS)
+            last = fmax(last, cimag(*p));
+    }
+    if (ripple == 0)
+        return;
+    in->fade = FADE_RADIANS / ripple;
+    in->cutoff = fmax(last, in->density.low) + (FADE_WIDTHS + 3) * in->fade;
+    for (int k = -FADE_WIDTHS; k <= FADE_WIDTHS; k += 2)
+        add_anchor(in, in->cutoff + k * in->fade);
+}
+
 static void place_anchors(integral *in)
 {
     const density *d = &in->density;
@@ -136,8 +180,10 @@ static void place_anchors(integral *in)
             i < in->poles.count ? in->poles.points[i] : in->zeros.points[i - in->poles.count];
         add_anchor(in, cimag(z) > fabs(creal(z)) ? cimag(z) : cimag(z) < 0 ? 0 : cabs(z));
     }
-    FOR_EACH (const double, omega, in->f->grid, in->lead == 0 ? in->f->grid_count : 0)
+    FOR_EACH (const double, omega, in->f->grid, in->f->direct ? in->f->grid_count : 0)
         add_anchor(in, *omega);
+    if (in->lead == 0 && in->f->delayed)
+        anchor_delayed(in, in->f->delayed);
     if (in->anchor_count == 0)
         add_anchor(in, 1);
     qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
@@ -154,7 +200,7 @@ static const char *integrate(integral *in)
     if (d->low >= d->high || (!f->delayed && !f->direct && fmpz_poly_is_zero(f->num)))
         return NULL;
     if (frequency_verdict(f) == MSD_UNSTABLE &&
-        (f->den->length == 0 || roots_on_side(&f->poles, 1)))
+        (f->poles.count == 0 || roots_on_side(&f->poles, 1)))
         return "it is unstable, so its motion grows without bound";
     bool undamped = f->den->length == 0 && isinf(f->gains.peak_gain) && f->gains.peak_omega > 0 &&
                     f->gains.peak_omega >= d->low && f->gains.peak_omega < d->high;
@@ -184,14 +230,22 @@ msd_status msd_frequency_rms(double *rms, const char **reason, const msd_frequen
                              const msd_spectrum *spectrum, msd_error *error)
 {
     integral in = {.f = frequency};
-    TRY(density_init(&in.density, spectrum, frequency->transfer->system->model, error));
+    TRY(density_init(&in.density, spectrum, frequency->transfer->system->model,
+                     (size_t)signal_input(frequency->transfer->signal), error));
     if (frequency->num->length) {
         in.lead = powl(
             ratio_to_long_double(fmpz_poly_lead(frequency->num), fmpz_poly_lead(frequency->den)),
             2);
-        seeds_add_repeated_roots(&in.poles, &frequency->poles);
         seeds_add_repeated_roots(&in.zeros, &frequency->zeros);
     }
+    seeds_add_repeated_roots(&in.poles, &frequency->poles);
+    /* The search has a grid round each resonance, as far as it went. */
+    FOR_EACH (const double complex, p,
+              frequency->direct ? frequency->direct->resonances.points : NULL,
+              frequency->direct->resonances.count)
+        if (creal(*p) < 0 &&
+            (cimag(*p) > msd_frequency_searched_to(frequency) || -creal(*p) < 1e-5 * cimag(*p)))
+            *APPEND(in.poles.points, in.poles.count) = *p;
     const char *why = integrate(&in);
     memory_free(in.poles.points);
     memory_free(in.zeros.points);

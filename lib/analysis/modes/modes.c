@@ -6,11 +6,7 @@
 
 #include <cblas.h>
 #include <math.h>
-
-static double dot(const double *a, const double *b, slong n)
-{
-    return cblas_ddot((int)n, a, 1, b, 1);
-}
+#include <string.h>
 
 /* Gives every node its entry, and turns each shape so that its largest is positive. */
 static void spread_shapes(msd_modes *m, normal_modes *found, const structure *s)
@@ -32,33 +28,91 @@ static void spread_shapes(msd_modes *m, normal_modes *found, const structure *s)
     }
 }
 
-/* The forces of a unit acceleration of every node that has a `mass`, or in equations of every
- * unknown. Returns the mass that this moves. Where links forbid that motion, each mass is pushed.
- */
-static double find_inertia(double *inertia, const msd_system *system, const structure *s)
+/* Marks every node that has a `mass`. False if equations or a matrix leave the direction open. */
+static bool mark_masses(bool *marked, const msd_system *system, const structure *s)
 {
-    double *equal = NEW(double, s->size);
+    bool known = true;
+    for (slong i = 0; i < s->size; i++)
+        known &= system_is_node(system, s->unknown[i]);
+    FOR_EACH (const element, el, system->elements, system->element_count) {
+        const form *position = el->unlinked.count ? &el->unlinked : &el->stretch;
+        known &= !(el->of_matrix && el->kind->order == 2);
+        if (el->kind->has_weight && position->count == 1 && position->terms->signal >= 0)
+            marked[position->terms->signal] = true;
+    }
+    return known;
+}
+
+/* The forces of a unit acceleration of the marked unknowns. Returns the mass that this moves. Where
+ * links forbid that motion, each mass is pushed. */
+static double find_inertia(double *inertia, const bool *marked, const msd_system *system,
+                           const structure *s)
+{
+    double *equal = NEW(double, s->size), total = 0;
     bool linked = false;
     for (slong i = 0; i < s->unknown_count; i++)
-        linked |= system->equations[i].tied && s->follows[i].count;
-    for (slong i = 0; i < s->size; i++)
-        equal[i] = !system_is_node(system, s->unknown[i]);
-    FOR_EACH (const element, el, system->elements, system->element_count) {
-        const form *pushed = linked ? element_motion(el) : &el->stretch;
-        FOR_EACH (const term, t, pushed->terms, el->kind->has_weight ? pushed->count : 0) {
-            if (!system_is_node(system, t->signal) || (!linked && pushed->count > 1))
-                continue;
-            const slong i = s->follows[t->signal].terms->signal;
-            if (linked)
-                inertia[i] += ratfn_get_double(&el->value) * ratfn_get_double(&t->coefficient);
-            else
-                equal[i] = 1;
-        }
+        linked |= system->equations[i].tied;
+    for (slong i = 0; i < s->size; i++) {
+        equal[i] = marked[s->unknown[i]];
+        linked &= system_is_node(system, s->unknown[i]);
     }
-    rows_multiply(inertia, s->mass, equal, s->size, 1);
-    const double total = dot(equal, inertia, s->size);
+    ratfn push;
+    ratfn_init(&push, system_ring(system));
+    FOR_EACH (const element, el, system->elements, linked ? system->element_count : 0) {
+        element_motion_along(&push, el, marked);
+        ratfn_mul(&push, &push, &el->value);
+        FOR_EACH (const term, t, el->stretch.terms,
+                  el->kind->order == 2 && !el->kind->two_ended ? el->stretch.count : 0)
+            if (system_is_node(system, t->signal))
+                inertia[s->follows[t->signal].terms->signal] +=
+                    ratfn_get_double(&push) * ratfn_get_double(&t->coefficient);
+    }
+    if (!linked)
+        rows_multiply(inertia, s->mass, equal, s->size, 1);
+    for (slong i = 0; i < s->size; i++)
+        total += fabs(equal[i] * inertia[i]);
+    ratfn_clear(&push);
     memory_free(equal);
     return total;
+}
+
+/* With `marked` NULL there is no direction. */
+static void find_participation(msd_modes *m, const bool *marked)
+{
+    const structure *s = &m->structure;
+    double *inertia = NEW(double, s->size);
+    m->total_mass = marked ? find_inertia(inertia, marked, m->system, s) : NAN;
+    FOR_EACH (msd_mode, mode, m->items, m->count) {
+        mode->participation = marked ? 0 : NAN;
+        for (slong i = 0; i < s->size; i++)
+            mode->participation += mode->shape[s->unknown[i]] * inertia[i];
+        mode->effective_mass = mode->participation * mode->participation;
+    }
+    memory_free(inertia);
+}
+
+msd_status msd_modes_set_direction(msd_modes *modes, const char *names, msd_error *error)
+{
+    const definition *d = system_definition(modes->system);
+    const bool all = !strcmp(names, "all") && source_find(&d->src, "all") < 0;
+    bool *marked = NEW(bool, modes->node_count);
+    text word = {0};
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < modes->node_count; i++)
+        marked[i] = all;
+    for (names += strspn(names, ", "); *names && !all && !status; names += strspn(names, ", ")) {
+        size_t index;
+        text_truncate(&word, 0);
+        text_add_bytes(&word, names, strcspn(names, ", "));
+        names += word.length;
+        if (!(status = find_listed(&index, d, &d->unknowns, word.data, "coordinate", error)))
+            marked[index] = true;
+    }
+    if (!status)
+        find_participation(modes, marked);
+    text_clear(&word);
+    memory_free(marked);
+    return status;
 }
 
 static bool couples(const double *modal, slong count, double error)
@@ -78,26 +132,22 @@ static bool couples(const double *modal, slong count, double error)
 static void describe(msd_modes *m, const normal_modes *found, const structure *s)
 {
     const slong n = s->size, count = m->count;
-    double *inertia = NEW(double, n), *damped = NEW(double, count *n),
-           *modal = NEW(double, count *count);
-    m->total_mass = find_inertia(inertia, m->system, s);
+    double *damped = NEW(double, count *n), *modal = NEW(double, count *count);
     rows_multiply(damped, s->damping, found->shapes, n, count);
     memory_check_room_for_blas();
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, (int)count, (int)n, 1,
                 found->shapes, (int)n, damped, (int)n, 0, modal, (int)count);
     for (slong k = 0; k < count; k++) {
-        const double w = found->omega[k], share = dot(found->shapes + k * n, inertia, n);
-        m->items[k] = (msd_mode){w,
-                                 2 * PI / w,
-                                 w > 0 ? modal[k * count + k] / (2 * w) : NAN,
-                                 share * share,
-                                 m->shapes + k * m->node_count,
-                                 share};
+        const double w = found->omega[k];
+        m->items[k] = (msd_mode){w, 2 * PI / w, w > 0 ? modal[k * count + k] / (2 * w) : NAN,
+                                 .shape = m->shapes + k * m->node_count};
     }
+    bool *marked = NEW(bool, m->node_count);
+    find_participation(m, mark_masses(marked, m->system, s) ? marked : NULL);
+    memory_free(marked);
     m->coupled = found->pulls_massless || s->uneven_damping || couples(modal, count, found->error);
     m->error = fmax(found->error, 1e-14);
     memory_free(modal);
-    memory_free(inertia);
     memory_free(damped);
 }
 
@@ -129,15 +179,19 @@ msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error 
         status = normal_modes_find(&found, &s, error);
     if (!status) {
         msd_modes *m = *modes = NEW(msd_modes, 1);
-        *m = (msd_modes){system_share(system), NEW(msd_mode, found.count),
-                         NEW(double, found.count *s.unknown_count), .count = found.count,
+        *m = (msd_modes){system_share(system),
+                         NEW(msd_mode, found.count),
+                         NEW(double, found.count *s.unknown_count),
+                         s,
+                         .count = found.count,
                          .node_count = s.unknown_count};
         spread_shapes(m, &found, &s);
         describe(m, &found, &s);
         warn(system->model, &found, &s);
     }
     normal_modes_clear(&found);
-    structure_clear(&s);
+    if (status)
+        structure_clear(&s);
     return status;
 }
 
@@ -145,6 +199,7 @@ void msd_modes_free(msd_modes *modes)
 {
     if (!modes)
         return;
+    structure_clear(&modes->structure);
     msd_system_free(modes->system);
     memory_free(modes->items);
     memory_free(modes->shapes);

@@ -1,7 +1,7 @@
 #ifndef ANALYSIS_MODES_MODES_H
 #define ANALYSIS_MODES_MODES_H
 
-#include "system/system.h"
+#include "system/modes/structure.h"
 
 #include <msd/modes.h>
 
@@ -9,6 +9,7 @@ struct msd_modes {
     msd_system *system;
     msd_mode *items;
     double *shapes;
+    structure structure;
     slong count, node_count;
     double total_mass; /* of the equal motion that effective masses refer to */
     double error;

@@ -15,11 +15,13 @@ enum { EXACT_BITS = 500, ROUNDED_BITS = 120 };
 msd_status part_transform(ratfn *y, const msd_system *system, const excitation *x, slong part,
                           size_t output, msd_start start, msd_error *error)
 {
-    TRY((start == MSD_FROM_INIT ? system_require_init : system_require_equilibrium)(system, error));
+    TRY(system_require_init(system, error));
+    if (start == MSD_FROM_EQUILIBRIUM)
+        TRY(system_require_equilibrium(system, error));
     form drivers = {0};
     msd_status status = excitation_drivers(&drivers, x, part, error);
-    if (part == 0 && start == MSD_FROM_INIT)
-        drivers_add_loads(&drivers, system_ring(system), true);
+    if (part == 0)
+        drivers_add_start(&drivers, system_ring(system), start);
     if (!status)
         status = output_transform(y, system, &drivers, output, error);
     form_clear(&drivers);
@@ -188,8 +190,11 @@ static msd_status solve(msd_response *r, msd_error *error)
 {
     TRY(excitation_init(&r->excitation, r->system, r->drive, error));
     r->exact = !r->system->rounded && !r->excitation.rounded;
-    if (r->start == MSD_FROM_INIT)
-        ratfn_get_fmpq(r->initial, &r->system->outputs[r->output].before);
+    ratfn before;
+    ratfn_init(&before, system_ring(r->system));
+    output_before(&before, r->system, r->output, r->start);
+    ratfn_get_fmpq(r->initial, &before);
+    ratfn_clear(&before);
     r->parts = NEW(response_part, r->excitation.delay_count);
     while (r->part_count < r->excitation.delay_count) {
         TRY(add_part(r, error));

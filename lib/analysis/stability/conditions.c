@@ -111,6 +111,14 @@ static void state(prover *pr, text *expression, const math *formula, bool nonzer
     *APPEND(c->items, c->count) = (msd_condition){text_release(expression), nonzero};
 }
 
+static void add_factor(text *out, const prover *pr, const fmpz_mpoly_t factor)
+{
+    if (poly_needs_decimals(factor, pr->ring))
+        math_print(out, math_poly_to_scale(&pr->result->pool, factor, pr->ring), &DIALECT_MODEL);
+    else
+        print_poly(out, factor, pr->ring, &NOTATION_MODEL);
+}
+
 /* An inequality with one open factor tells that factor's sign, which may simplify the others. */
 static void learn(prover *pr, bool stating)
 {
@@ -128,8 +136,12 @@ static void learn(prover *pr, bool stating)
             q->settled = progress = true;
             text expression = {0};
             if (stating) {
-                print_poly(&expression, known->num, pr->ring, &NOTATION_MODEL);
-                state(pr, &expression, math_ratio(&pr->result->pool, known), false);
+                math_pool *p = &pr->result->pool;
+                add_factor(&expression, pr, known->num);
+                state(pr, &expression,
+                      ratfn_needs_decimals(known) ? math_poly_to_scale(p, known->num, pr->ring)
+                                                  : math_ratio(p, known),
+                      false);
             }
         }
     }
@@ -150,9 +162,9 @@ static bool state_remainder(prover *pr, const inequality *q)
         if (known_sign(pr, factor))
             continue;
         text own = {0};
-        print_poly(&own, factor, pr->ring, &NOTATION_MODEL);
+        add_factor(&own, pr, factor);
         if (fmpz_is_even(q->factors->exp + i))
-            state(pr, &own, math_poly(p, factor, pr->ring), true);
+            state(pr, &own, math_poly_to_scale(p, factor, pr->ring), true);
         else
             text_printf(&product, factor->length > 1 ? "%s(%s)" : "%s%s",
                         product.length ? "*"
@@ -160,7 +172,7 @@ static bool state_remainder(prover *pr, const inequality *q)
                                        : "",
                         own.data);
         if (fmpz_is_odd(q->factors->exp + i))
-            formula = math_times(p, formula, math_poly(p, factor, pr->ring));
+            formula = math_times(p, formula, math_poly_to_scale(p, factor, pr->ring));
         text_clear(&own);
     }
     if (product.length)

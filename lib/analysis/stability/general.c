@@ -100,7 +100,7 @@ static void conclude(msd_general_verdict *g, msd_verdict verdict, const char *re
 
 static void judge(msd_general_verdict *g, const factor_list *factors)
 {
-    const bool passive = is_passive(g->system);
+    const bool passive = is_passive(g->system) && !g->system->cancelled_count;
     bool proved = true, on_axis = g->at_zero > 0;
     slong ringing = 0;
     FOR_EACH (const pole_factor, f, factors->items, factors->count) {

@@ -144,7 +144,7 @@ static int by_gain(const void *left, const void *right)
 static msd_status split_characteristic(msd_locus *l, msd_error *error)
 {
     const ratfn *p;
-    TRY(system_determinant(&p, l->system, error));
+    TRY(system_characteristic(&p, l->system, error));
     const ring *r = p->ring;
     const slong gain = 1, degree = fmpz_mpoly_degree_si(p->num, gain, r->ctx);
     if (poly_degree(p->num, r) > LIMIT_RANGE_DEGREE)

@@ -34,7 +34,7 @@ static bool factor_is_bounded(const sparse *p, root_set *roots, slong f)
         for (slong i = 0; i < roots->count && !on_axis; i++)
             on_axis = roots->roots[i].factor == f && root_side(&roots->roots[i]) == 0 &&
                       root_satisfies(roots, i, irreducible->p + k);
-        bounded = !on_axis || nullity_at_root(p, irreducible->p + k) == multiplicity;
+        bounded = !on_axis || nullity_at_root(p, irreducible->p + k) >= multiplicity;
     }
     fmpz_poly_factor_clear(irreducible);
     return bounded;
@@ -65,6 +65,8 @@ static msd_status make_resolvent(ratfn *value, const msd_system *system, const v
     msd_status status = determinant(value->num, &p, error);
     fmpz_mpoly_set(value->den, det->num, r->ctx);
     ratfn_reduce(value);
+    FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+        fmpz_mpoly_mul(value->den, value->den, block->factor.num, r->ctx);
     sparse_clear(&p);
     ratfn_vec_free(border, 2 * n);
     return status;
@@ -105,13 +107,15 @@ msd_status system_verdict(msd_verdict *verdict, const msd_system *system, msd_er
     root_set roots = {0};
     sparse p;
     roots_copy(&roots, poles);
-    system_matrix(&p, system, 0);
+    slong count;
+    ratfn *entries = system_matrix_with_cancelled(&p, &count, system);
     sparse_arrange(&p);
     bool bounded = true;
     for (slong f = 0; f < roots.factor_count && bounded; f++)
         bounded = factor_is_bounded(&p, &roots, f);
     *verdict = bounded ? MSD_MARGINAL : MSD_UNSTABLE;
     sparse_clear(&p);
+    ratfn_vec_free(entries, count);
     roots_clear(&roots);
     return MSD_OK;
 }

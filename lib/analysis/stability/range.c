@@ -72,7 +72,12 @@ static msd_status find_boundaries(problem *pr, msd_error *error)
 {
     const ring *r = system_ring(pr->system);
     const ratfn *det;
-    TRY(system_determinant(&det, pr->system, error));
+    TRY(system_characteristic(&det, pr->system, error));
+    if (det->ring->count > 1 && fmpz_mpoly_degree_si(det->num, 1, det->ring->ctx) <= 0)
+        model_warn(pr->system->model, NOWHERE,
+                   "'%s' moves no pole; if it is the gain of an open loop, " HINT_FEEDBACK(
+                       "close the loop"),
+                   det->ring->names[1]);
     slong n = poly_degree(det->num, r);
     if (n > LIMIT_RANGE_DEGREE ||
         n * fmpz_mpoly_degree_si(det->num, 1, r->ctx) > 4L * LIMIT_RANGE_DEGREE)

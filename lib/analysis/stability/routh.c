@@ -1,5 +1,6 @@
 #include "analysis/stability/routh.h"
 
+#include "algebra/formula.h"
 #include "algebra/size.h"
 #include "base/limits.h"
 #include "system/characteristic.h"
@@ -99,6 +100,7 @@ static const ring *add_epsilon(routh_table *t, const ring *r)
             names[r->count - 1] = "ε_0";
     }
     ring_init(&t->with_epsilon, names, r->count);
+    t->with_epsilon.rounded = r->rounded;
     memory_free(names);
     return &t->with_epsilon;
 }
@@ -114,6 +116,10 @@ msd_status routh_init(routh_table *t, const ratfn *polynomial, bool by_the_book,
     ratfn_init(&p, r);
     poly_move(p.num, r, polynomial->num, polynomial->ring);
     poly_move(p.den, r, polynomial->den, polynomial->ring);
+    if (poly_needs_decimals(p.num, r) && fmpz_mpoly_is_one(p.den, r->ctx)) {
+        fmpz_abs(p.den->coeffs, p.num->coeffs);
+        ratfn_reduce(&p);
+    }
     for (slong k = 0; k <= t->degree; k++)
         ratfn_coefficient(&t->entries[k % 2 * t->width + k / 2], &p, t->degree - k);
     ratfn_clear(&p);

@@ -3,7 +3,7 @@
 #include "analysis/transfer/hold.h"
 #include "analysis/transfer/transfer.h"
 #include "base/number.h"
-#include "model/constant.h"
+#include "model/quantity.h"
 
 static const char *const METHOD_NAMES[] = {
     [MSD_ZERO_ORDER_HOLD] = "zoh", [MSD_TUSTIN] = "tustin", [MSD_FORWARD_EULER] = "euler"};
@@ -37,7 +37,8 @@ msd_status sampling_init(sampling *s, const msd_system *system, const char *peri
                     "or " HINT_METHOD("use Tustin's rule or Euler's"),
                     r->names[1]);
     const evaluator ev = {NULL, r, system->model, system->binding.values, .error = error};
-    TRY(constant_evaluate(&s->period, &ev, period, "<period>", "s"));
+    TRY(quantity_read_exactly(&s->period, NULL, &ev, period,
+                              &(quantity_need){"the period", true, .dimension = DIMENSION_TIME}));
     if (ratfn_has_s(&s->period) || ratfn_is_zero(&s->period) || ratfn_plain_sign(&s->period) < 0)
         return FAIL(error, MSD_INVALID, "the period must be a positive constant");
     return MSD_OK;
@@ -91,14 +92,23 @@ msd_status msd_transfer_new_discrete(msd_transfer **discrete, const msd_transfer
     return status;
 }
 
+bool transfer_gives_decimals(const msd_transfer *t)
+{
+    return sampling_gives_decimals(&t->sampling) || ratfn_needs_decimals(&t->value);
+}
+
 const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part, slong power)
 {
     ratfn c;
     ratfn_init(&c, t->value.ring);
     poly_coefficient(c.num, part == MSD_NUMERATOR ? t->value.num : t->value.den, power, c.ring);
-    const double value = c.num->length ? ratio_to_double(c.num->coeffs, t->value.den->coeffs) : 0;
+    const math *m =
+        sampling_gives_decimals(&t->sampling)
+            ? math_decimal(
+                  p, c.num->length ? ratio_to_double(c.num->coeffs, t->value.den->coeffs) : 0, 0)
+            : math_in_decimals(p, c.num, c.ring, t->value.den->coeffs, 17);
     ratfn_clear(&c);
-    return math_decimal(p, value, 0);
+    return m;
 }
 
 const math *transfer_formula(math_pool *p, const msd_transfer *t)
@@ -115,12 +125,12 @@ const math *transfer_formula(math_pool *p, const msd_transfer *t)
         for (slong k = poly_degree(poly, c.ring); k >= 0; k--) {
             poly_coefficient(c.num, poly, k, c.ring);
             if (!ratfn_is_zero(&c))
-                parts[part] = math_add(p, parts[part],
-                                       math_times(p,
-                                                  sampling_gives_decimals(&t->sampling)
-                                                      ? transfer_decimal(p, t, part, k)
-                                                      : math_ratio(p, &c),
-                                                  math_power(p, z, k)));
+                parts[part] =
+                    math_add(p, parts[part],
+                             math_times(p,
+                                        transfer_gives_decimals(t) ? transfer_decimal(p, t, part, k)
+                                                                   : math_ratio(p, &c),
+                                        math_power(p, z, k)));
         }
         ratfn_clear(&c);
     }

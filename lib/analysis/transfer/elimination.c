@@ -148,6 +148,19 @@ static void copy_terms(form *copy, const form *f, bool with_load)
             form_push(copy, t->signal, t->order, &t->coefficient);
 }
 
+/* Clearing a rounded value's denominator leaves a row of numbers near 1e45. */
+static void undo_long_multiplier(form *row, const ratfn *multiplier)
+{
+    if (!ratfn_needs_decimals(multiplier))
+        return;
+    ratfn number;
+    ratfn_init(&number, multiplier->ring);
+    fmpz_mpoly_set_fmpz(number.num, multiplier->num->coeffs, number.ring->ctx);
+    FOR_EACH (term, t, row->terms, row->count)
+        ratfn_div(&t->coefficient, &t->coefficient, &number);
+    ratfn_clear(&number);
+}
+
 msd_status working_add_elimination(working *w, const msd_system *system, bool with_loads,
                                    msd_error *error)
 {
@@ -159,6 +172,7 @@ msd_status working_add_elimination(working *w, const msd_system *system, bool wi
     for (slong i = 0; i < system->size; i++) {
         pivots[i] = -1;
         copy_terms(&rows[i], &system->equations[i].laplace, with_loads);
+        undo_long_multiplier(&rows[i], &system->equations[i].multiplier);
         working_add(w, NULL, equation_formula(&w->pool, &style, &rows[i], i));
     }
     msd_status status = eliminate(w, &style, rows, pivots, error);

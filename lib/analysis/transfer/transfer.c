@@ -100,6 +100,23 @@ void drivers_add_loads(form *drivers, const ring *r, bool initial)
     form_tidy(drivers);
 }
 
+void drivers_add_start(form *drivers, const ring *r, msd_start start)
+{
+    form_push_si(drivers, SIGNAL_INITIAL, 0, 1, r);
+    form_tidy(drivers);
+    if (start == MSD_FROM_INIT)
+        drivers_add_loads(drivers, r, false);
+}
+
+void output_before(ratfn *value, const msd_system *system, size_t output, msd_start start)
+{
+    const relation *own = &system->outputs[output];
+    const ratfn *offset = form_find(&own->written, SIGNAL_LOAD, 0);
+    ratfn_set(value, &own->before);
+    if (offset && start == MSD_FROM_EQUILIBRIUM)
+        ratfn_sub(value, value, offset);
+}
+
 msd_transfer *transfer_blank(const msd_system *system, slong signal, size_t output)
 {
     msd_transfer *t = NEW(msd_transfer, 1);
@@ -264,7 +281,10 @@ msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_er
     TRY(system_require_linear(system, error));
     const ratfn *det;
     TRY(system_characteristic(&det, system, error));
-    *unique = poly_order_at_zero(det->num, det->ring) == 0;
+    slong at_zero = poly_order_at_zero(det->num, det->ring);
+    FOR_EACH (const cancelled_block, block, system->cancelled, system->cancelled_count)
+        at_zero -= poly_order_at_zero(block->factor.num, det->ring);
+    *unique = at_zero <= 0;
     return MSD_OK;
 }
 

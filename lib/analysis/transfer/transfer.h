@@ -5,6 +5,7 @@
 #include "algebra/formula.h"
 #include "system/characteristic.h"
 
+#include <msd/response.h>
 #include <msd/statespace.h>
 
 /* A function of z, or a recursion. The period has no ring in continuous time. */
@@ -58,6 +59,12 @@ msd_status output_transform(ratfn *y, const msd_system *system, const form *driv
 /* Appends the transform of the constant loads, or with `initial` of the initial values too. */
 void drivers_add_loads(form *drivers, const ring *r, bool initial);
 
+/* Adds the initial values, and the loads unless it starts from their equilibrium. */
+void drivers_add_start(form *drivers, const ring *r, msd_start start);
+
+/* An output just before t = 0. A change from the equilibrium has no offset. */
+void output_before(ratfn *value, const msd_system *system, size_t output, msd_start start);
+
 msd_status system_has_equilibrium(bool *unique, const msd_system *system, msd_error *error);
 
 msd_status system_require_equilibrium(const msd_system *system, msd_error *error);
@@ -73,6 +80,12 @@ void transfer_dense(fmpz_poly_t num, fmpz_poly_t den, const ratfn *value);
  * `t` must outlast the pool. */
 const math *transfer_formula(math_pool *p, const msd_transfer *t);
 const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part, slong power);
+
+bool transfer_gives_decimals(const msd_transfer *t);
+
+/* typed.c: the same function with pi, sqrt(2) and the like as they were typed. NULL if it is a
+ * numeric result, or needs no rounding, or cannot be written so. */
+msd_transfer *transfer_as_typed(const msd_transfer *t);
 
 const char *sampling_method_name(const sampling *s);
 

@@ -93,7 +93,7 @@ void document_write_latex(text *out, const document *d, json_t *spellings)
         else
             add_line(&line, d, b, spellings);
         if (line.length)
-            layout_formula(out, "", line.data);
+            layout_source(out, line.data);
     }
     text_clear(&line);
 }

@@ -62,11 +62,15 @@ static size_t number_cut(const char *line, size_t length, slong room)
     return cut;
 }
 
-static void add_wrapped(text *out, const char *rest, slong column, slong indent, bool at_signs)
+/* Only a formula for people may have a number cut. Prose may be pasted, and source is read by TeX.
+ */
+typedef enum { AS_PROSE, AS_FORMULA, AS_SOURCE } wrapping;
+
+static void add_wrapped(text *out, const char *rest, slong column, slong indent, wrapping how)
 {
     for (;;) {
-        size_t length = fitting_length(rest, PAGE_WIDTH - column, at_signs);
-        const size_t cut = number_cut(rest, length, PAGE_WIDTH - column);
+        size_t length = fitting_length(rest, PAGE_WIDTH - column, how != AS_PROSE);
+        const size_t cut = how == AS_FORMULA ? number_cut(rest, length, PAGE_WIDTH - column) : 0;
         text_add_bytes(out, rest, cut ? cut : length);
         text_add(out, cut ? "\\\n" : "\n");
         if (!cut && !rest[length])
@@ -79,14 +83,20 @@ static void add_wrapped(text *out, const char *rest, slong column, slong indent,
 void layout_formula(text *out, const char *lead, const char *formula)
 {
     text_add(out, lead);
-    add_wrapped(out, formula, width_of(lead), FLINT_MIN(FLINT_MAX(width_of(lead), 4), 24), true);
+    add_wrapped(out, formula, width_of(lead), FLINT_MIN(FLINT_MAX(width_of(lead), 4), 24),
+                AS_FORMULA);
+}
+
+void layout_source(text *out, const char *source)
+{
+    add_wrapped(out, source, 0, 4, AS_SOURCE);
 }
 
 void layout_prose(text *out, const char *lead, const char *prose)
 {
     const size_t start = out->length;
     text_add(out, lead);
-    add_wrapped(out, prose, width_of(lead), width_of(lead), false);
+    add_wrapped(out, prose, width_of(lead), width_of(lead), AS_PROSE);
     for (char *hard = out->data + start; (hard = strchr(hard, HARD_SPACE));)
         *hard = ' ';
 }
@@ -109,7 +119,7 @@ void layout_fraction(text *out, const char *lead, const char *above, const char 
     for (int part = 0; part < 2; part++) {
         slong column = indent + FLINT_MAX(bar - (part ? bottom : top), 0) / 2;
         text_repeat(out, ' ', column);
-        add_wrapped(out, part ? below : above, column, indent, true);
+        add_wrapped(out, part ? below : above, column, indent, AS_FORMULA);
         if (part == 0) {
             text_add(out, lead);
             text_repeat(out, '-', bar);

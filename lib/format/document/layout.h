@@ -8,6 +8,7 @@ enum { PAGE_WIDTH = 79, HARD_SPACE = 0x1f };
 
 /* Appends `lead` and a formula, broken before a + or - where a line is full, and a newline. */
 void layout_formula(text *out, const char *lead, const char *formula);
+void layout_source(text *out, const char *source); /* breaks only at spaces */
 
 /* The same for prose, broken at any space but a hard one. */
 void layout_prose(text *out, const char *lead, const char *prose);

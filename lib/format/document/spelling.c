@@ -28,9 +28,49 @@ static bool is_plain(int code)
 
 static int next_code(const char **at)
 {
+    enum { REPLACEMENT = 0xfffd };
     utf8proc_int32_t code;
-    *at += utf8proc_iterate((const utf8proc_uint8_t *)*at, -1, &code);
-    return code >= 0x2080 && code <= 0x2089 ? '0' + code - 0x2080 : code;
+    const slong length = utf8proc_iterate((const utf8proc_uint8_t *)*at, -1, &code);
+    *at += FLINT_MAX(length, 1);
+    return length < 1 ? REPLACEMENT : code >= 0x2080 && code <= 0x2089 ? '0' + code - 0x2080 : code;
+}
+
+/* Text for a letter or a sign that TeX's own fonts can build; false for any other. */
+static bool add_latex_text(text *out, int code)
+{
+    static const struct {
+        int code;
+        const char *latex;
+    } signs[] = {{0xa0, "~"},         {0xb0, "$^\\circ$"},    {0xb1, "$\\pm$"},
+                 {0xb2, "$^2$"},      {0xb3, "$^3$"},         {0xb5, "$\\mu$"},
+                 {0xb7, "$\\cdot$"},  {0xd7, "$\\times$"},    {0xc6, "\\AE"},
+                 {0xd8, "\\O"},       {0xdf, "\\ss"},         {0xe6, "\\ae"},
+                 {0xf8, "\\o"},       {0x131, "\\i"},         {0x141, "\\L"},
+                 {0x142, "\\l"},      {0x152, "\\OE"},        {0x153, "\\oe"},
+                 {0x2013, "--"},      {0x2014, "---"},        {0x2018, "`"},
+                 {0x2019, "'"},       {0x201c, "``"},         {0x201d, "''"},
+                 {0x2026, "\\ldots"}, {0x2032, "$'$"},        {0x2192, "$\\to$"},
+                 {0x2212, "$-$"},     {0x2248, "$\\approx$"}, {0x2264, "$\\le$"},
+                 {0x2265, "$\\ge$"}},
+      accents[] = {{0x300, "`"}, {0x301, "'"}, {0x302, "^"},  {0x303, "~"}, {0x304, "="},
+                   {0x306, "u"}, {0x307, "."}, {0x308, "\""}, {0x30a, "r"}, {0x30b, "H"},
+                   {0x30c, "v"}, {0x323, "d"}, {0x326, "c"},  {0x327, "c"}, {0x328, "c"}};
+    for (int k = 0; k < COUNT_OF(signs); k++)
+        if (signs[k].code == code) {
+            text_printf(out, "{%s}", signs[k].latex);
+            return true;
+        }
+    utf8proc_int32_t parts[4];
+    if (utf8proc_decompose_char(code, parts, COUNT_OF(parts), UTF8PROC_DECOMPOSE, NULL) != 2 ||
+        !is_plain(*parts))
+        return false;
+    for (int k = 0; k < COUNT_OF(accents); k++)
+        if (accents[k].code == parts[1]) {
+            text_printf(out, "{\\%s{%s%c}}", accents[k].latex,
+                        *parts == 'i' && parts[1] < 0x320 ? "\\" : "", *parts);
+            return true;
+        }
+    return false;
 }
 
 /* NULL unless it is a Greek letter. */
@@ -50,8 +90,12 @@ static void add_latex_letter(text *out, int code)
         text_printf(out, "%s%c", code == '_' ? "\\" : "", code);
     else if (greek && (capital ? is_listed(LATEX_CAPITALS, greek) : strcmp(greek, "omicron") != 0))
         text_printf(out, "{\\%c%s}", *greek - (capital ? 0x20 : 0), greek + 1);
-    else
-        text_printf(out, "\\mathrm{[%04X]}", (unsigned)code);
+    else {
+        text_add(out, "\\textit{");
+        if (!add_latex_text(out, code))
+            text_printf(out, "\\textup{[%04X]}", (unsigned)code);
+        text_add(out, "}");
+    }
 }
 
 static void add_latex_word(text *out, const char *at, const char *end)
@@ -99,11 +143,10 @@ void quote_for_latex(text *out, const char *words)
         run = code == ' ' ? 0 : run;
         text_add(out, run && run % LONGEST_WORD == 0 ? "\\allowbreak{}" : "");
         if (code > '~') {
+            if (add_latex_text(out, code))
+                continue;
             text_add(out, "$");
-            if (code == 0xb1)
-                text_add(out, "\\pm");
-            else
-                add_latex_letter(out, code);
+            add_latex_letter(out, code);
             text_add(out, "$");
         } else if (code <= ' ') {
             text_add(out, " ");
@@ -205,7 +248,8 @@ void spell_for_program(text *out, const char *name)
         " def del do elif else elseif end end_try_catch end_unwind_protect endarguments endclassdef"
         " endenumeration endevents endfor endfunction endif endmethods endparfor endproperties "
         "endspmd"
-        " endswitch endwhile except exist error finally float for from function global globals if"
+        " e eps i j I J Inf inf NaN nan NA realmax realmin true false endswitch endwhile except "
+        "exist error finally float for from function global globals if"
         " import in is lambda math nonlocal not or otherwise parfor pass persistent pkg print raise"
         " return spmd sqrt ss switch tf try until unwind_protect unwind_protect_cleanup while with "
         "yield zeros ";

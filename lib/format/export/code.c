@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "format/document/spelling.h"
+#include "format/export/rounding.h"
 
 #include <float.h>
 #include <math.h>
@@ -150,6 +151,10 @@ static void add_value(speaker *sp, const ratfn *f, bool as_float)
         text_add_double(&sp->statement, ratfn_get_double(f));
         return;
     }
+    if (as_float || ratfn_needs_decimals(f)) {
+        math_print(&sp->statement, math_borrowed_fraction(&sp->pool, f), &sp->dialect);
+        return;
+    }
     check_range(sp, f->num);
     check_range(sp, f->den);
     print_ratfn(&sp->statement, f, &sp->dialect.notation);
@@ -183,12 +188,17 @@ static void choose_scale(fmpz_t scale, const ratfn *f)
     }
 }
 
+static bool is_scaled(const speaker *sp, const msd_transfer *t)
+{
+    return transfer_gives_decimals(t) ||
+           (sp->ring->count == 1 && (FLINT_ABS(fmpz_mpoly_max_bits(t->value.num)) > 53 ||
+                                     FLINT_ABS(fmpz_mpoly_max_bits(t->value.den)) > 53));
+}
+
 static void add_coefficients(speaker *sp, const msd_transfer *t, const fmpz_mpoly_t p)
 {
     const ratfn *f = &t->value;
-    const bool scaled = sp->ring->count == 1 && (sampling_gives_decimals(&t->sampling) ||
-                                                 FLINT_ABS(fmpz_mpoly_max_bits(f->num)) > 53 ||
-                                                 FLINT_ABS(fmpz_mpoly_max_bits(f->den)) > 53);
+    const bool scaled = is_scaled(sp, t);
     ratfn c;
     ratfn_init(&c, sp->ring);
     if (scaled)
@@ -214,8 +224,14 @@ msd_status code_transfer(msd_report *report, const msd_transfer *t, msd_error *e
     text_printf(&sp.statement, ",%s", sp.language->next_line);
     add_coefficients(&sp, t, t->value.den);
     add_period(&sp, &t->sampling);
-    const bool fits = !sp.out_of_range;
-    if (fits)
+    fmpz_t scale;
+    fmpz_init_set_ui(scale, 1);
+    if (is_scaled(&sp, t))
+        choose_scale(scale, &t->value);
+    const bool fits = !sp.out_of_range,
+               moves_pole = fits && rounding_moves_a_pole(t, sp.values, scale);
+    fmpz_clear(scale);
+    if (fits && !moves_pole)
         assign(&sp, math_name(&sp.pool, "%s_%s_%s", input ? "G" : "Y", output,
                               input                      ? input
                               : t->signal == SIGNAL_LOAD ? "load"
@@ -226,6 +242,11 @@ msd_status code_transfer(msd_report *report, const msd_transfer *t, msd_error *e
         return FAIL(error, MSD_LIMIT,
                     "the coefficients for '%s' are past the limit of what doubles can "
                     "hold; " HINT_STATE_SPACE("use the state-space form"),
+                    output);
+    if (moves_pole)
+        return FAIL(error, MSD_LIMIT,
+                    "with its coefficients rounded to doubles, a pole of '%s' would cross the "
+                    "limit of stability; " HINT_STATE_SPACE("use the state-space form"),
                     output);
     if (msd_transfer_degree(t, MSD_DENOMINATOR) > MOST_SAFE_ORDER)
         model_warn(t->system->model, NOWHERE,

@@ -208,7 +208,7 @@ msd_status msd_plot_spectrum(msd_plot *plot, const msd_frequency *frequency,
     density d;
     double rms;
     curve c = {0};
-    TRY(density_init(&d, spectrum, t->system->model, error));
+    TRY(density_init(&d, spectrum, t->system->model, (size_t)signal_input(t->signal), error));
     TRY(msd_frequency_rms(&rms, NULL, frequency, spectrum, error));
     TRY(trace(&c, frequency, d.low > 0 ? d.low : fmin(from, d.high / 10),
               isinf(d.high) ? fmax(to, 10 * d.low) : d.high, error));

@@ -131,6 +131,20 @@ static void add_figure(text *out, const msd_plot *plot, panel *const *panels, sl
     text_add(out, count > 1 ? "unset multiplot\n" : "");
 }
 
+/* gnuplot copies "&#x" and "]]>" into SVG as they are, which XML does not allow. The first of
+ * those habits is the way to mend both. They occur only within what plot_quote wrote. */
+static void escape_for_svg(text *script)
+{
+    text out = {0};
+    for (const char *c = text_string(script); *c; c++)
+        if (!strncmp(c, "&\\043x", 6) || (*c == '>' && out.length >= 2 && !strncmp(c - 2, "]]", 2)))
+            text_printf(&out, "&\\043x%X;", (unsigned)*c);
+        else
+            text_add_bytes(&out, c, 1);
+    text_clear(script);
+    *script = out;
+}
+
 msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal terminal,
                            msd_error *error)
 {
@@ -148,6 +162,8 @@ msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal ter
     text out = {0};
     if (count >= 1 && count <= MOST_PANELS)
         add_figure(&out, plot, merged->panels ? merged->panels : all, count, terminal);
+    if (terminal == MSD_SVG)
+        escape_for_svg(&out);
     *script = out.data;
     memory_free(all);
     msd_plot_free(merged);

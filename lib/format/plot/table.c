@@ -250,7 +250,8 @@ static void draw_heat_map(msd_plot *plot, const gathered *g, slong k)
     }
     if (c->role == COLUMN_VERDICT)
         text_printf(&p->settings,
-                    "set rmargin 17\nset palette maxcolors 3\nset cbrange [-0.5:2.5]\nset cb%s",
+                    "set rmargin 17\nset cbrange [-0.5:2.5]\nset palette defined (0 '#56b4e9', "
+                    "1 '#56b4e9', 1 '#f0e442', 2 '#f0e442', 2 '#d55e00', 3 '#d55e00')\nset cb%s",
                     VERDICT_TICS);
     panel_series(p, NULL, "using 1:2:3:4:5:6:7 with boxxyerror lc palette fs solid noborder");
     double low = INFINITY, high = -INFINITY;

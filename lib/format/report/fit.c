@@ -10,8 +10,11 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
     TRY(report_begin(report, "a fit", ALSO_NOTHING, fit->exact, error));
     const msd_estimate *first = fit->estimates, *end = first + fit->parameters.count;
     text set = {0};
-    for (const msd_estimate *e = first; e < end; e++)
-        text_printf(&set, "%s%s=%.8g", e == first ? "" : ",", e->name, e->value);
+    for (const msd_estimate *e = first; e < end; e++) {
+        text_add(&set, e == first ? "" : ",");
+        quantity_print_setting(&set, fit->model->definition, fit->parameters.names[e - first],
+                               e->value, 8);
+    }
     if (report->format == MSD_JSON) {
         json_t *parameters = json_object();
         for (const msd_estimate *e = first; e < end; e++)

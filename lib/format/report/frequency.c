@@ -16,6 +16,17 @@ static json_t *json_margins(const margin_list *margins)
     return list;
 }
 
+static void add_json_margins(json_t *item, const msd_frequency *f)
+{
+    json_object_set_new(item, "margins",
+                        json_pack("{s:o, s:o, s:o, s:o, s:s}", "delay",
+                                  json_number(msd_frequency_delay_margin(f)), "gain_at_zero",
+                                  json_number(msd_frequency_gain_margin_at_zero(f)), "gain",
+                                  json_margins(&f->margins[MSD_GAIN_MARGIN]), "phase",
+                                  json_margins(&f->margins[MSD_PHASE_MARGIN]), "closed_loop",
+                                  msd_verdict_name(f->closed_loop)));
+}
+
 static void add_json(json_t *item, const msd_frequency *f, const double *rows, size_t count)
 {
     static const char *const keys[COLUMNS] = {"omega", "re", "im", "gain", "phase"};
@@ -29,16 +40,10 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
                                   json_number(g->peak_omega)));
     json_object_set_new(item, "bandwidth", json_number(g->bandwidth));
     json_object_set_new(item, "samples", samples);
-    json_object_set_new(item, "certified", json_boolean(!f->direct));
+    json_object_set_new(item, "certified", json_boolean(!f->direct && !f->delayed));
     json_object_set_new(item, "searched_to", json_number(msd_frequency_searched_to(f)));
     if (f->has_margins)
-        json_object_set_new(item, "margins",
-                            json_pack("{s:o, s:o, s:o, s:o, s:s}", "delay",
-                                      json_number(msd_frequency_delay_margin(f)), "gain_at_zero",
-                                      json_number(msd_frequency_gain_margin_at_zero(f)), "gain",
-                                      json_margins(&f->margins[MSD_GAIN_MARGIN]), "phase",
-                                      json_margins(&f->margins[MSD_PHASE_MARGIN]), "closed_loop",
-                                      msd_verdict_name(f->closed_loop)));
+        add_json_margins(item, f);
 }
 
 static const char *gain_words(document *d, double gain, const char *suffix)
@@ -121,14 +126,16 @@ static void describe(document *d, frequency_unit shown, const msd_frequency *f)
                   isnan(g->bandwidth) ? "none" : frequency_words(d, shown, g->bandwidth));
     document_paragraph(d, 0);
     if (f->direct)
-        document_say(
-            d,
-            "These are not certified, and stability is not judged. The model is large, so it "
-            "was solved at each frequency, and the peak, the bandwidth and the turns of the "
-            "phase come from a search up to %s%s.",
-            frequency_words(d, shown, msd_frequency_searched_to(f)),
-            f->direct->complete ? "" : ", which is below its fastest modes");
-    else if (f->has_margins)
+        document_say(d,
+                     "These are not certified. The model is large, so it was solved at each "
+                     "frequency, and at every sharp pole. "
+                     "The bandwidth and the turns of the phase come from a search up to %s%s.",
+                     frequency_words(d, shown, msd_frequency_searched_to(f)),
+                     f->direct->complete ? "" : ", which is below its fastest modes");
+    else if (f->delayed && !f->delayed->complete)
+        document_say(d, "The response was followed up to %s, and above that only round its poles.",
+                     frequency_words(d, shown, msd_frequency_searched_to(f)));
+    if (f->has_margins)
         add_margins(d, shown, f);
     else if (frequency_verdict(f) != MSD_STABLE)
         document_say(d, "It is not stable, so a sinusoid does not settle to this response.");
@@ -180,6 +187,20 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
         }
     }
     memory_free(rows);
+    return MSD_OK;
+}
+
+msd_status msd_report_margins(msd_report *report, const msd_frequency *loop, msd_error *error)
+{
+    if (!loop->has_margins)
+        return FAIL(error, MSD_INVALID, "this frequency response was made without margins");
+    TRY(report_begin(report, "margins", ALSO_CSV | ALSO_LATEX, !loop->transfer->system->rounded,
+                     error));
+    json_t *list = report_list(report, "responses");
+    add_json_margins(json_array_get(list, json_array_size(list) - 1), loop);
+    document d = {.label_width = 14};
+    add_margins(&d, report->frequencies, loop);
+    report_add(report, &d);
     return MSD_OK;
 }
 

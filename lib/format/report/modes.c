@@ -51,7 +51,7 @@ static double tidy_entry(const msd_mode *mode, slong node, slong node_count)
 /* False if its participation is only rounding. */
 static bool takes_part(const msd_modes *m, const msd_mode *mode)
 {
-    return mode->effective_mass > 100 * m->error * m->error * m->total_mass;
+    return !(mode->effective_mass <= 100 * m->error * m->error * m->total_mass);
 }
 
 static void add_shapes(document *d, const msd_modes *m)

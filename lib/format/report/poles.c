@@ -239,9 +239,10 @@ static msd_status describe_general(document *d, const msd_general_verdict *g, ms
     TRY(system_characteristic(&characteristic, g->system, error));
     if (characteristic->num->length <= MOST_TERMS) {
         document_heading(d, "The characteristic equation");
-        document_line(
-            d, NULL,
-            math_equal(p, factors_formula(p, characteristic->num, characteristic->ring), NULL));
+        const math *side = (ratfn_needs_decimals(characteristic)
+                                ? math_poly_to_scale
+                                : factors_formula)(p, characteristic->num, characteristic->ring);
+        document_line(d, NULL, math_equal(p, side, NULL));
     }
     return MSD_OK;
 }

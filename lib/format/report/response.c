@@ -107,6 +107,22 @@ typedef struct {
     const excitation *excitation;
 } subject;
 
+/* The constant loads act too, and a heading that left them out would credit the drive with them. */
+static const char *loads_in_words(const msd_system *system, bool after_drive)
+{
+    bool weight = false, other = false;
+    FOR_EACH (const applied_force, f, system->forces, system->force_count)
+        if (form_find(&f->value, SIGNAL_LOAD, 0)) {
+            weight |= f->is_weight;
+            other |= !f->is_weight;
+        }
+    FOR_EACH (const relation, equation, system->equations, weight ? 0 : system->size)
+        other |= form_find(&equation->written, SIGNAL_LOAD, 0) != NULL;
+    if (other)
+        return after_drive ? " and the constant loads" : ", under the constant loads";
+    return !weight ? "" : after_drive ? " and its weight" : ", under its weight";
+}
+
 static void describe(document *d, const msd_report *report, const subject *s, msd_response *r,
                      const msd_exact_form *x)
 {
@@ -117,7 +133,8 @@ static void describe(document *d, const msd_report *report, const subject *s, ms
     const math *in_time = math_apply(p, math_name(p, "%s", name), math_name(p, "t"));
     document_heading(d, "%s of %s%s%s%s", *caption ? "Response" : "Free response",
                      inline_name(d, name), *caption ? " to " : "", caption,
-                     s->start == MSD_FROM_EQUILIBRIUM ? ", as the change from equilibrium" : "");
+                     s->start == MSD_FROM_EQUILIBRIUM ? ", as the change from equilibrium"
+                                                      : loads_in_words(s->system, *caption));
     const math *exact = x ? describe_exact_form(d, x, transform, in_time) : NULL;
     const math *decimal = r ? response_formula(p, r, true) : NULL;
     if (!r || (exact && math_reads_the_same(exact, decimal)))

@@ -22,7 +22,10 @@ static json_t *json_routh(const routh_table *t)
         json_t *entries = json_array();
         for (slong j = 0; j < row_length(t, i); j++) {
             text entry = {0};
-            print_ratfn(&entry, &t->entries[i * t->width + j], &NOTATION_MODEL);
+            math_pool pool = {0};
+            math_print(&entry, math_borrowed_fraction(&pool, &t->entries[i * t->width + j]),
+                       &DIALECT_MODEL);
+            math_pool_clear(&pool);
             json_array_append_new(entries, json_from_text(&entry));
         }
         json_array_append_new(rows,
@@ -104,7 +107,7 @@ static void describe_repair(document *d, const routh_table *t, slong row)
 static const math *routh_polynomial(math_pool *p, const ratfn *polynomial, slong degree)
 {
     if (fmpz_mpoly_is_one(polynomial->den, polynomial->ring->ctx))
-        return math_fraction(p, polynomial);
+        return math_poly_to_scale(p, polynomial->num, polynomial->ring);
     ratfn *c = ratfn_vec_new(1, polynomial->ring);
     const math *sum = NULL;
     for (slong k = degree; k >= 0; k--) {

@@ -33,7 +33,8 @@ static void add_csv(text *out, const msd_summary *s)
 static void describe(document *d, const msd_summary *s)
 {
     enum { ACROSS = 4 };
-    document_heading(d, "From t = %g to %g s", s->from, s->until);
+    document_heading(d, "From t = %g to %g s%s", s->from, s->until,
+                     s->rings_down ? ", with the extremes and any limit after that" : "");
     for (size_t first = 0; first < msd_summary_count(s); first += ACROSS) {
         const size_t end = FLINT_MIN(first + ACROSS, msd_summary_count(s));
         document_paragraph(d, 2);

@@ -22,11 +22,15 @@ static int text_width_of(const table_column *column)
     return (int)FLINT_MAX(TEXT_WIDTH, text_width(column->name, strlen(column->name)) + 2);
 }
 
-/* A measure is named as it was typed. It may hold a comma, or start as a spreadsheet's formula. */
+/* A measure is named as it was typed. It may hold a comma or a quote, or start as a spreadsheet's
+ * formula. */
 static void add_heading(text *out, const char *name, char separator)
 {
-    const char *quote = strchr(name, ',') ? "\"" : "";
-    text_printf(out, "%s%s%s%s%c", quote, strchr("+-", *name) ? "'" : "", name, quote, separator);
+    const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
+    text_printf(out, "%s%s", quote, strchr("+-=@", *name) ? "'" : "");
+    for (const char *c = name; *c; c++)
+        text_repeat(out, *c, *c == '"' ? 2 : 1);
+    text_printf(out, "%s%c", quote, separator);
 }
 
 /* With `row` NULL, the header. */

@@ -48,7 +48,7 @@ static json_t *json_coefficients(const msd_transfer *t, msd_part part)
     json_t *list = json_array();
     for (slong k = (slong)msd_transfer_degree(t, part); k >= 0; k--) {
         text c = {0};
-        if (sampling_gives_decimals(&t->sampling))
+        if (transfer_gives_decimals(t))
             math_print(&c, transfer_decimal(&pool, t, part, k), &DIALECT_MODEL);
         else
             print_coefficient(&c, part == MSD_NUMERATOR ? t->value.num : t->value.den, k,
@@ -74,22 +74,6 @@ static const math *side_formula(math_pool *p, const msd_report *report, const ms
     return t->sampling.period.ring ? math_apply(p, m->left, math_name(p, "z")) : m;
 }
 
-static const math *in_decimals(math_pool *p, const fmpz_mpoly_t poly, const fmpz_t divisor,
-                               const ring *r)
-{
-    const math *sum = NULL;
-    arb_t value;
-    arb_init(value);
-    for (slong i = 0; i < poly->length; i++) {
-        arb_fmpz_div_fmpz(value, poly->coeffs + i, divisor, 64);
-        const slong power = fmpz_mpoly_get_term_var_exp_si(poly, i, 0, r->ctx);
-        sum = math_add(
-            p, sum, math_times(p, math_ball(p, value, 6), math_power(p, math_name(p, "s"), power)));
-    }
-    arb_clear(value);
-    return math_or_zero(p, sum);
-}
-
 /* Long whole numbers tell a reader of a page nothing, nor anyone if they come from a search for an
  * equilibrium, or from rounding and are longer than a line. */
 static const math *shown_ratio(math_pool *p, const msd_report *report, const msd_transfer *t)
@@ -100,8 +84,8 @@ static const math *shown_ratio(math_pool *p, const msd_report *report, const msd
         report->title.length || (t->system->rounded && (t->system->tangent || bits > 240));
     if (!for_reading || t->sampling.period.ring || bits <= 32)
         return transfer_formula(p, t);
-    return math_over(p, in_decimals(p, h->num, h->den->coeffs, h->ring),
-                     in_decimals(p, h->den, h->den->coeffs, h->ring));
+    return math_over(p, math_in_decimals(p, h->num, h->ring, h->den->coeffs, 6),
+                     math_in_decimals(p, h->den, h->ring, h->den->coeffs, 6));
 }
 
 /* In any format but JSON. */
@@ -113,6 +97,7 @@ static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_e
     const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
     document d = {0};
     math_pool *p = &d.pool;
+    p->symbols = t->system->binding.atoms ? t->system->binding.atoms->symbols : NULL;
     const math *subject = side_formula(p, report, t, output);
     describe_sampling(&d, &t->sampling);
     if (input) {
@@ -131,18 +116,26 @@ static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_e
     return MSD_OK;
 }
 
-msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer, msd_error *error)
+static msd_status add_transfer(msd_report *report, const msd_transfer *t, msd_error *error)
 {
-    const msd_system *system = transfer->system;
+    const msd_system *system = t->system;
     TRY(report_begin(report, "a transfer function", ALSO_LATEX | ALSO_CODE, !system->rounded,
                      error));
     if (report->format != MSD_JSON)
-        return add_transform(report, transfer, error);
+        return add_transform(report, t, error);
     with_ratio(report_pair(report, "transfer_functions",
-                           msd_system_input_name(system, (size_t)signal_input(transfer->signal)),
-                           msd_system_output_name(system, transfer->output)),
-               transfer);
+                           msd_system_input_name(system, (size_t)signal_input(t->signal)),
+                           msd_system_output_name(system, t->output)),
+               t);
     return MSD_OK;
+}
+
+msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer, msd_error *error)
+{
+    msd_transfer *typed = report_is_code(report) ? NULL : transfer_as_typed(transfer);
+    const msd_status status = add_transfer(report, typed ? typed : transfer, error);
+    msd_transfer_free(typed);
+    return status;
 }
 
 msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,

@@ -104,9 +104,11 @@ msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *
     TRY(report_begin(report, "a tuning", ALSO_NOTHING, tune->gauge.exact, error));
     text set = {0};
     document d = {0};
-    for (slong k = 0; k < tune->scenario.range_count; k++)
-        text_printf(&set, "%s%s=%.10g", k ? "," : "", parameter_name(tune, k),
-                    tune->best.values[k]);
+    for (slong k = 0; k < tune->scenario.range_count; k++) {
+        text_add(&set, k ? "," : "");
+        quantity_print_setting(&set, tune->scenario.model->definition,
+                               tune->scenario.ranges[k].name, tune->best.values[k], 10);
+    }
     if (report->format == MSD_JSON)
         add_json(report->root, tune, set.data);
     else

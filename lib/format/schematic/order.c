@@ -143,12 +143,30 @@ static void add_walls(network *n, slong *rank)
             p->to = p->from + 1;
 }
 
+/* With no ground or moved point to start from, most elements run from `from` to `to`. */
+static void face_forwards(slong *rank, const network *n)
+{
+    slong votes = 0;
+    FOR_EACH (const place, p, n->places, n->place_count)
+        if (p->kind == PLACE_MOVED)
+            return;
+    FOR_EACH (const part, p, n->parts, n->part_count) {
+        if (is_grounded(p))
+            return;
+        if (p->to != GROUND && p->kind != PART_BOX && p->kind != PART_TIE)
+            votes += rank[p->from] < rank[p->to] ? 1 : -1;
+    }
+    for (slong i = 0; i < n->place_count && votes < 0; i++)
+        rank[i] = n->place_count - 1 - rank[i];
+}
+
 void network_arrange(network *n)
 {
     slong *rank = NEW(slong, n->place_count);
     walk(rank, n);
     if (n->place_count <= MOST_IMPROVED)
         improve(rank, n);
+    face_forwards(rank, n);
     renumber(n, rank, shorten(rank, n));
     add_walls(n, rank);
     memory_free(rank);

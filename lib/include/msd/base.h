@@ -76,13 +76,16 @@ typedef enum {
     MSD_HINT_FEEDBACK,    /* close the loop */
     MSD_HINT_METHOD,      /* choose another way to make it discrete */
     MSD_HINT_STATE_SPACE, /* ask for the state-space form */
-    MSD_HINT_SI,          /* have logs converted */
+    MSD_HINT_SI,          /* have plain values taken as SI */
     MSD_HINT_CERTIFY,     /* take the slow way that proves its results */
     MSD_HINT_LINEARIZE,   /* work about an equilibrium */
     MSD_HINT_PADE,        /* approximate the delays */
     MSD_HINT_ABOUT,       /* look for the equilibrium elsewhere */
     MSD_HINT_SPECTRUM,    /* give "a spectrum" */
-    MSD_HINT_LOG_STEP     /* say how far apart a log's rows are */
+    MSD_HINT_LOG_STEP,    /* say how far apart a log's rows are */
+    MSD_HINT_RAW_LOGS,    /* take a log's numbers as they stand */
+    MSD_HINT_UNTIL,       /* give the time at which to stop */
+    MSD_HINT_PASSIVE      /* leave out the forces that modes cannot hold */
 } msd_hint;
 
 /* The advice in a message, and the bytes of the message that give it, for a program to replace
@@ -93,5 +96,8 @@ MSD_API msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *l
 MSD_API const char *msd_version(void);
 
 MSD_API void msd_string_free(char *string);
+
+/* Every string that the library takes is UTF-8. In a title, any other byte is shown as U+FFFD. */
+MSD_API bool msd_string_is_utf8(const char *string);
 
 #endif

@@ -3,6 +3,7 @@
 #define MSD_DRIVE_H
 
 #include <msd/base.h>
+#include <msd/model.h>
 #include <stdio.h>
 
 /* A table of readings. It never changes once read. */
@@ -30,12 +31,17 @@ typedef struct msd_drive msd_drive;
 MSD_API msd_drive *msd_drive_new(void);
 MSD_API void msd_drive_free(msd_drive *drive);
 
-/* An expression in t and the model's parameters, such as "A*sin(2*t)". */
+/* Replaces fopen for the tables that later signals name. NULL refuses them all. */
+MSD_API void msd_drive_set_opener(msd_drive *drive, msd_file_opener *opener, void *data);
+
+/* An expression in t and the model's parameters, such as "A*sin(2*t)". The words impulse, step and
+ * ramp are those signals. */
 MSD_API msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char *signal,
                                         msd_error *error);
 
-/* A column of a log, by header or by number from 1; NULL means the input's own name. The log's
- * first row is t = 0. Only simulations and fits can use it. */
+/* A column of a log, by header or by number from 1; NULL means the input's own name. It keeps its
+ * own times, and is 0 before its first row; clock times, and times that start below 0, count from
+ * that row. Only simulations and fits can use it. */
 MSD_API void msd_drive_add_log(msd_drive *drive, const char *input, const msd_log *log,
                                const char *column);
 

@@ -26,8 +26,8 @@ MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_transf
                                      bool margins, msd_error *error);
 
 /* Solves the equations at each frequency, in floating point, and expands no polynomial. Nothing is
- * certified: the peak, the bandwidth and the turns of the phase come from a search, which can miss
- * a weak and sharp resonance. It does not judge stability, and has no margins. */
+ * certified: the poles are estimates, and the peak, the bandwidth and the turns of the phase come
+ * from a search that visits the sharp ones. It has no margins. */
 MSD_API msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,
                                             size_t input, size_t output, msd_error *error);
 
@@ -42,7 +42,8 @@ MSD_API msd_status msd_frequency_new_delayed(msd_frequency **frequency, const ms
 MSD_API bool msd_system_is_large(const msd_system *system);
 
 /* Where the search ended; beyond it the phase is within 180 degrees of zero unless the search
- * passed every mode. NaN if the response is certified. */
+ * passed every mode. NaN if the response is certified, or has delays and was followed to the end.
+ */
 MSD_API double msd_frequency_searched_to(const msd_frequency *frequency);
 
 MSD_API void msd_frequency_free(msd_frequency *frequency);

@@ -19,6 +19,8 @@ MSD_API msd_status msd_model_read(msd_model **model, const char *path, msd_error
 MSD_API msd_status msd_model_read_stream(msd_model **model, FILE *stream, const char *name,
                                          msd_error *error);
 
+/* Changes to either do not reach the other. */
+MSD_API msd_model *msd_model_copy(const msd_model *model);
 MSD_API void msd_model_free(msd_model *model);
 
 /* Reads models as those three do, but with a say in how. */
@@ -35,7 +37,7 @@ typedef FILE *msd_file_opener(const char *path, void *data);
 MSD_API void msd_reader_set_opener(msd_reader *reader, msd_file_opener *opener, void *data);
 
 /* Values as for msd_model_set, which are put in before any loop runs. Names that are not parameters
- * of the model are passed over. */
+ * of the model are passed over. A plain value is SI. */
 MSD_API void msd_reader_preset(msd_reader *reader, const char *assignments);
 
 MSD_API msd_status msd_reader_parse(msd_model **model, const msd_reader *reader,
@@ -60,6 +62,16 @@ MSD_API msd_status msd_model_set_init(msd_model *model, const char *assignments,
 /* Whether it is a characteristic equation, LEFT = RIGHT, which stands for 1/(LEFT - RIGHT). */
 MSD_API bool msd_model_is_characteristic(const msd_model *model);
 
+/* Whether it is a bare polynomial, whose roots count as the system's poles. */
+MSD_API bool msd_model_is_polynomial(const msd_model *model);
+
+/* Whether it is written as Y(s) or X(s), and so is more likely a signal than a transfer function.
+ */
+MSD_API bool msd_model_is_transform(const msd_model *model);
+
+/* The parameters and inputs that are declared, but that nothing in the model uses. */
+MSD_API const char *msd_model_unused_name(const msd_model *model, size_t index);
+
 /* Whether every parameter that the equations and outputs use has a value. */
 MSD_API bool msd_model_has_values(const msd_model *model);
 
@@ -80,8 +92,8 @@ MSD_API double msd_model_parameter_value(const msd_model *model, size_t index);
 MSD_API msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,
                                       msd_error *error);
 
-/* The same in a unit such as "s" or "%", to which it is held if it has a unit of its own. In
- * "rad/s", 5 Hz is 5 cycles a second. */
+/* The same in a unit such as "s" or "%", from which it is converted if it has a unit of its own. In
+ * "rad/s", 5 Hz is 10 pi; in "Hz", 60 rpm is 1. */
 MSD_API msd_status msd_model_evaluate_in(double *value, const msd_model *model,
                                          const char *expression, const char *in_unit,
                                          msd_error *error);
@@ -89,8 +101,19 @@ MSD_API msd_status msd_model_evaluate_in(double *value, const msd_model *model,
 /* The SI unit of a parameter or a signal, such as "N s/m"; NULL if the model does not tell it. */
 MSD_API char *msd_model_unit(const msd_model *model, const char *name);
 
-/* Has logs converted from the units in their headers, as they are anyway if the model has units. */
-MSD_API void msd_model_convert_logs(msd_model *model);
+typedef enum {
+    MSD_PLAIN_IS_SI = 1, /* a value with no unit is SI, even where another unit is likelier */
+    MSD_RAW_LOGS = 2     /* the numbers in logs, tables and spectra are taken as they stand */
+} msd_convention;
+
+/* A sum of those. With 0, the default, logs are converted from the units that they name, and
+ * msd_model_set refuses a plain value other than 0 for a parameter defined in a unit such as N/mm.
+ */
+MSD_API void msd_model_set_conventions(msd_model *model, unsigned conventions);
+
+/* Has modes leave out any force that is not symmetric stiffness or damping, which is otherwise an
+ * error. If the forces together are not symmetric, all are left out. */
+MSD_API void msd_model_set_passive(msd_model *model, bool passive);
 
 /* Makes a parameter of each new name in a signal or a constant, such as w in "sin(w*t)", so that it
  * can be set or stay a symbol. */

@@ -7,19 +7,24 @@
 /* A rigid-body mode has `omega` 0, an infinite period and a `zeta` of NaN. */
 typedef struct {
     double omega, period, zeta;
-    double effective_mass; /* for equal motion of every node that has a `mass` */
+    double effective_mass; /* see msd_modes_set_direction */
     const double *shape;   /* one entry a node: unit modal mass, largest entry positive */
-    double participation;  /* in that equal motion; its square is the effective mass */
+    double participation;  /* its square is the effective mass */
 } msd_mode;
 
 typedef struct msd_modes msd_modes;
 
 /* For a numeric system. With vars, its equations must be of second order, and their mass and
  * stiffness symmetric once each is scaled. Inputs are held at zero, and massless nodes follow the
- * springs. Forces count only as far as they are symmetric stiffness or damping; any others that
- * depend on the motion are left out, with a warning. */
+ * springs. A force that depends on the motion must be symmetric stiffness or damping: see
+ * msd_model_set_passive. */
 MSD_API msd_status msd_modes_new(msd_modes **modes, const msd_system *system, msd_error *error);
 MSD_API void msd_modes_free(msd_modes *modes);
+
+/* Names the coordinates that move with the ground, as "all" or "q1, q3", for effective masses and
+ * participation. Until then those are NaN for equations and mass matrices, and otherwise are for
+ * every node that has a `mass`. */
+MSD_API msd_status msd_modes_set_direction(msd_modes *modes, const char *names, msd_error *error);
 
 /* Slowest first. */
 MSD_API size_t msd_modes_count(const msd_modes *modes);

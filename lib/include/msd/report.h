@@ -137,6 +137,10 @@ MSD_API msd_status msd_report_frequency(msd_report *report, const msd_frequency 
 MSD_API msd_status msd_report_rms(msd_report *report, const msd_frequency *frequency,
                                   const msd_spectrum *spectrum, msd_error *error);
 
+/* Adds the margins of `loop` to the last frequency response, as when that is of the closed loop. */
+MSD_API msd_status msd_report_margins(msd_report *report, const msd_frequency *loop,
+                                      msd_error *error);
+
 /* Also CSV and LaTeX. */
 MSD_API msd_status msd_report_modes(msd_report *report, const msd_modes *modes, msd_error *error);
 

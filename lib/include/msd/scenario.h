@@ -26,6 +26,9 @@ MSD_API msd_status msd_scenario_set_output(msd_scenario *scenario, const char *o
 MSD_API void msd_scenario_set_start(msd_scenario *scenario, msd_start start);
 MSD_API msd_status msd_scenario_set_band(msd_scenario *scenario, double band, msd_error *error);
 
+/* Has a plain frequency in gain() be in Hz. It must come before the measures. */
+MSD_API void msd_scenario_set_hertz(msd_scenario *scenario, bool hertz);
+
 /* As for msd_simulation_new, msd_simulation_set_end and msd_summary_new. */
 MSD_API void msd_scenario_set_drive(msd_scenario *scenario, const msd_drive *drive);
 MSD_API msd_status msd_scenario_set_end(msd_scenario *scenario, double until, msd_error *error);

@@ -46,7 +46,8 @@ struct hybrid {
     bool planned;
     double length, end;
     int degree;
-    guard *event; /* that ends the step; NULL if none does */
+    guard *event;    /* that ends the step; NULL if none does */
+    bool overloaded; /* the last step ended where a friction's load goes on past its limit */
 
     radau *radau;
     bool stiff, wants_radau;
@@ -64,6 +65,9 @@ msd_status engine_fail(hybrid *h, msd_status status, int offset, const char *wha
 
 /* Hands any failure to a caller. */
 msd_status engine_report(const hybrid *h, msd_error *error);
+
+/* Below this a double is about to lose digits, and a value is as good as zero. */
+#define SMALLEST_SCALE 1e-280
 
 /* The error allowed in one Taylor step, as a share of a scale. */
 static inline double local_tolerance(const hybrid *h)
@@ -108,6 +112,12 @@ void engine_apply_ties(hybrid *h);
 
 /* The first coefficient of a guard's Taylor series that is more than rounding, or -1. */
 int guard_lead(hybrid *h, guard *g);
+
+/* Whether it is what is left of a friction's static limit. */
+bool guard_is_grip(const hybrid *h, const guard *g);
+
+/* Fails if a contact that has just closed is too stiff for doubles to hold its depth. */
+msd_status engine_check_depths(hybrid *h);
 
 /* The row that a table goes to when its guard has fallen to that value. */
 int guard_row(const hybrid *h, const guard *g, double value);

@@ -30,6 +30,11 @@ static bool is_rigid(const hybrid *h, const guard *g)
     return g->kind == GUARD_SIDE && machine_switch(&h->m, g->latch)->kind == LAW_RIGID;
 }
 
+bool guard_is_grip(const hybrid *h, const guard *g)
+{
+    return g->kind == GUARD_FORCE && machine_switch(&h->m, g->latch)->kind == LAW_FRICTION;
+}
+
 int guard_lead(hybrid *h, guard *g)
 {
     engine_expand(h);
@@ -48,6 +53,31 @@ int guard_lead(hybrid *h, guard *g)
     return -1;
 }
 
+/* It goes in as (v/w) sin(w t), and the force is the stiffness times that depth. */
+msd_status engine_check_depths(hybrid *h)
+{
+    const double least_depth = 1e-10; /* of the position, which leaves the force six digits */
+    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count) {
+        if (g->kind != GUARD_SIDE || is_rigid(h, g) || guard_lead(h, g) != 1)
+            continue;
+        const double *c = guard_series(h->series, h, g)->c, omega = sqrt(-6 * c[3] / c[1]);
+        if (c[1] > 1e-3 * h->latches[g->latch].speed && fabs(c[2]) < omega * c[1] &&
+            c[1] / omega < least_depth * *guard_scale(h, g))
+            return engine_fail(
+                h, MSD_LIMIT, machine_switch(&h->m, g->latch)->offset,
+                "this contact is so stiff that its depth is below the limit of 1e-10 of the "
+                "positions; write 'stop rigid' with a restitution, or soften it");
+    }
+    return MSD_OK;
+}
+
+/* A load that only tends to the limit reaches it by rounding, and must go further to break away. */
+static bool passes_limit(power_series s, const hybrid *h, double margin)
+{
+    s.c[0] += margin;
+    return s.c[0] <= 0 || series_first_zero(s.c, h->degree, h->length) <= h->length;
+}
+
 static double find_failure(hybrid *h, guard *g, bool by_taylor)
 {
     power_series s = *guard_series(h->series, h, g);
@@ -59,6 +89,9 @@ static double find_failure(hybrid *h, guard *g, bool by_taylor)
     if (g->kind == GUARD_SIDE)
         h->latches[g->latch].speed = fmax(h->latches[g->latch].speed, fabs(s.c[1]));
     if (g->kind == GUARD_LANDMARK ? start < 1 : g->kind == GUARD_ROOT && (!by_taylor || start <= 0))
+        return INFINITY;
+    if (guard_is_grip(h, g) && start >= -ROUNDING * *scale &&
+        !passes_limit(s, h, ROUNDING * *scale + (by_taylor ? 0 : doubt)))
         return INFINITY;
     if (g->kind == GUARD_DOMAIN) {
         shift = 1e3 * doubt + DBL_MIN;

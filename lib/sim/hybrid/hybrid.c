@@ -158,7 +158,7 @@ msd_status hybrid_start(hybrid *h, const double *states, double t, msd_error *er
     h->status = MSD_OK;
     h->t = h->now = t;
     h->order = (int)fmin(fmax(ceil(-0.56 * log(local_tolerance(h))), 10), MOST_ORDER - 1);
-    h->stiff = h->wants_radau = false;
+    h->stiff = h->wants_radau = h->overloaded = false;
     h->last_length = h->step_count = h->event_count = 0;
     h->patience = h->slivers = h->stalls = 0;
     h->news = (hybrid_news){0};
@@ -237,6 +237,7 @@ static msd_status finish_step(hybrid *h)
     TRY(check_pace(h));
     engine_apply_ties(h);
     h->wants_radau = kind == GUARD_ROOT;
+    h->overloaded = event && guard_is_grip(h, event);
     if (event && kind == GUARD_LANDMARK) {
         h->stiff = false;
         h->last_length = 0;
@@ -256,14 +257,18 @@ double hybrid_step_end(hybrid *h)
     return h->end;
 }
 
+void hybrid_set_end(hybrid *h, double until)
+{
+    h->planned &= h->length > 0;
+    h->settings.until = until;
+}
+
 msd_status hybrid_advance(hybrid *h, double to, bool stop, msd_error *error)
 {
     if (h->settings.endless)
         h->step_count = h->event_count = 0;
-    if (stop || to > h->settings.until) {
-        h->planned &= h->length > 0;
-        h->settings.until = to;
-    }
+    if (stop || to > h->settings.until)
+        hybrid_set_end(h, to);
     while (!h->status && hybrid_step_end(h) <= just_after(to) && !h->status &&
            (h->length > 0 || h->event))
         finish_step(h);

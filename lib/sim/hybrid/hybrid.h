@@ -44,6 +44,8 @@ msd_status hybrid_start(hybrid *h, const double *states, double t, msd_error *er
 /* The end of the present step. */
 double hybrid_step_end(hybrid *h);
 
+void hybrid_set_end(hybrid *h, double until);
+
 /* Moves on to just after a time. With `stop`, a step ends there. */
 msd_status hybrid_advance(hybrid *h, double to, bool stop, msd_error *error);
 

@@ -11,10 +11,35 @@ static void add_step(program *p, const graph *g, const node *n, const int *rows)
                        (int)p->share_count,
                        n->count,
                        n->constant,
-                       n->kind == NODE_CALL ? function_get(n->index)->value : NULL};
+                       n->kind == NODE_CALL ? function_get(n->index)->value : NULL,
+                       false};
     for (int i = 0; i < n->count; i++)
         *APPEND(p->shares, p->share_count) =
             (share){g->shares[n->first + i].weight, rows[g->shares[n->first + i].of]};
+}
+
+/* Each row's degree as a polynomial in the variables, which stops at SHARP_DEGREE. */
+static void mark_sharp_steps(program *p)
+{
+    enum { SHARP_DEGREE = 8 };
+    const slong first = p->states + p->variable_count;
+    int *degrees = NEW(int, program_rows(p));
+    for (slong row = 0; row < program_rows(p); row++) {
+        program_step *s = row < first ? NULL : &p->steps[row - first];
+        int degree = !s || s->kind == NODE_SUM ? 1
+                     : s->kind == NODE_PRODUCT ? degrees[s->a] + degrees[s->b]
+                                               : SHARP_DEGREE;
+        /* A root or a low power has no spike, and a guard watches its base. */
+        if (s && s->kind == NODE_POWER && s->constant > 0)
+            degree = (int)fmin(ceil(s->constant) * degrees[s->a], SHARP_DEGREE);
+        for (int n = 0; s && s->kind == NODE_SUM && n < s->count; n++)
+            degree = FLINT_MAX(degree, degrees[p->shares[s->first + n].of]);
+        degrees[row] = FLINT_MIN(degree, SHARP_DEGREE);
+        if (s)
+            s->is_sharp = s->kind != NODE_SUM && degree >= SHARP_DEGREE &&
+                          !(s->kind == NODE_POWER && s->constant > 0 && s->constant < 2);
+    }
+    memory_free(degrees);
 }
 
 void program_init(program *p, const graph *g, const node_id *roots, slong count, slong states)
@@ -38,6 +63,7 @@ void program_init(program *p, const graph *g, const node_id *roots, slong count,
             add_step(p, g, &g->nodes[k], rows);
     for (slong i = 0; i < count; i++)
         p->results[i] = rows[roots[i]];
+    mark_sharp_steps(p);
     memory_free(live);
     memory_free(rows);
 }

@@ -17,6 +17,7 @@ typedef struct {
     int first, count; /* of its shares, which are of rows too */
     double constant;
     double (*function)(double);
+    bool is_sharp; /* it may hide a spike: it is no polynomial, or one of high degree */
 } program_step;
 
 /* Its rows are the states, the other variables that it needs, and then its steps. */

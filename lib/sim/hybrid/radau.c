@@ -24,6 +24,8 @@ struct radau {
     double d[MOST_STAGES][MOST_STAGES];
     block blocks[MOST_STAGES];
     double *jacobian, *z, *residual, *change, *point, *noise, *allowed;
+    bool *coupled; /* each state's rate depends on another */
+    bool forced;
     double complex *vector;
 };
 
@@ -113,6 +115,7 @@ static radau *radau_new(int stages, slong n)
     r->noise = r->point + n;
     r->allowed = r->noise + n;
     r->vector = NEW(double complex, n);
+    r->coupled = NEW(bool, n);
     return r;
 }
 
@@ -127,6 +130,7 @@ void radau_free(radau *r)
     }
     memory_free(r->jacobian);
     memory_free(r->vector);
+    memory_free(r->coupled);
     memory_free(r);
 }
 
@@ -228,18 +232,26 @@ static double tolerance_of(const hybrid *h)
     return fmax((h->settings.checking ? 0.01 : 0.1) * h->settings.tolerance, 32 * DBL_EPSILON);
 }
 
-/* Sets the error that each state is allowed, and returns the last change as a share of that. */
+/* Sets the error that each state is allowed by its present size, and returns the last change as a
+ * share of that. */
 static double measure_change(const hybrid *h, radau *r)
 {
     const slong n = h->m.states;
     double largest = 0, worst = 0;
     for (slong i = 0; i < n; i++) {
-        r->allowed[i] = fmax(h->peaks[i], fabs(h->x[i] + r->z[(r->stages - 1) * n + i]));
+        r->allowed[i] = r->forced ? h->peaks[i] : fabs(h->x[i]);
+        for (int s = 0; s < r->stages; s++)
+            r->allowed[i] = fmax(r->allowed[i], fabs(h->x[i] + r->z[s * n + i]));
         largest = fmax(largest, r->allowed[i]);
     }
     for (slong i = 0; i < n; i++) {
-        const double least = (fabs(h->x[i]) < h->peaks[i] ? 1e-12 : 1e-7) * largest;
-        r->allowed[i] = tolerance_of(h) * fmax(r->allowed[i], least) + r->noise[i] + DBL_MIN;
+        /* What is left of the others' iteration drowns a far smaller state that they drive. */
+        const double least = (fabs(h->x[i]) >= h->peaks[i] ? 1e-7
+                              : r->coupled[i]              ? 1e-9
+                                                           : 0) *
+                             largest;
+        r->allowed[i] =
+            tolerance_of(h) * fmax(fmax(r->allowed[i], least), SMALLEST_SCALE) + r->noise[i];
         for (int s = 0; s < r->stages; s++) {
             const double part = fabs(r->change[s * n + i]) / r->allowed[i];
             worst = part > worst || isnan(part) ? part : worst;
@@ -258,6 +270,11 @@ static bool find_stages(hybrid *h, radau *r, double length)
     for (slong i = 0; i < n; i++)
         r->noise[i] = 8 * DBL_EPSILON * h->sizes[p->results[i]].c[0] /
                       (1 / length + fabs(r->jacobian[i * n + i]));
+    for (slong i = 0; i < n; i++) {
+        r->coupled[i] = false;
+        for (slong j = 0; j < n; j++)
+            r->coupled[i] |= j != i && r->jacobian[i * n + j] != 0;
+    }
     FOR_EACH (block, b, r->blocks, r->block_count)
         factorise(b, r->jacobian, (int)n, length);
     memset(r->z, 0, (size_t)(r->stages * n) * sizeof *r->z);
@@ -300,11 +317,50 @@ static double largest_value(const power_series *s, int degree)
     return largest;
 }
 
+/* The stages may all miss a wall or a spike. But each sharp part of the equations then varies among
+ * them as no polynomial does, however small it is at each. */
+static double misfit_of_sharp_parts(hybrid *h, radau *r, double length)
+{
+    const double part = 1e-3;
+    const program *p = &h->mode->motion;
+    const slong first = p->states + p->variable_count;
+    bool any = false;
+    FOR_EACH (const program_step, step, p->steps, p->step_count)
+        any |= step->is_sharp;
+    if (!any || r->forced)
+        return 0;
+    power_series *values = NEW(power_series, p->step_count);
+    for (int s = 0; s <= r->stages; s++) {
+        if (s == 0)
+            engine_evaluate(h, p, h->x, 0);
+        else
+            evaluate_stage(h, r, s - 1, length);
+        for (slong i = 0; i < p->step_count; i++)
+            values[i].c[s] = h->scratch[first + i].c[0];
+    }
+    /* What the states' own errors make of each part is no misfit. */
+    for (slong i = 0; i < first; i++)
+        h->sizes[i].c[0] =
+            i < p->states ? r->allowed[i] / tolerance_of(h) : fabs(h->scratch[i].c[0]);
+    program_run_sizes(h->sizes, h->scratch, p, 0);
+    double worst = 0;
+    for (slong i = 0; i < p->step_count; i++)
+        if (p->steps[i].is_sharp) {
+            const double allowed = part * largest_value(&values[i], r->stages) +
+                                   100 * tolerance_of(h) * h->sizes[first + i].c[0] +
+                                   SMALLEST_SCALE;
+            worst = fmax(worst, fit(&values[i], r, length) / allowed);
+        }
+    memory_free(values);
+    return worst;
+}
+
 /* Fits every row, and returns the worst error as a share of what is allowed. */
 static double fit_all(hybrid *h, radau *r, double length)
 {
     const mode *m = h->mode;
     const slong n = h->m.states, others = m->guard_count + h->m.delay_count;
+    double worst = misfit_of_sharp_parts(h, r, length);
     for (int s = 0; s <= r->stages; s++) {
         if (s == 0)
             engine_evaluate(h, &m->motion, h->x, 0);
@@ -313,7 +369,6 @@ static double fit_all(hybrid *h, radau *r, double length)
         for (slong k = 0; k < n + others; k++)
             h->sizes[k].c[s] = h->scratch[k < n ? k : m->motion.results[k]].c[0];
     }
-    double worst = 0;
     for (slong k = 0; k < n + others; k++) {
         guard *g = k >= n && k < n + m->guard_count ? &m->guards[k - n] : NULL;
         const double scale =
@@ -339,6 +394,7 @@ bool radau_try(hybrid *h, double *length, bool forced)
     if (!h->radau)
         h->radau = radau_new(h->settings.checking ? MOST_STAGES : USUAL_STAGES, h->m.states);
     radau *r = h->radau;
+    r->forced = forced;
     const double error = find_stages(h, r, *length) ? fit_all(h, r, *length) : INFINITY;
     *length *= fmin(fmax(0.8 * pow(error, -1.0 / r->stages), 0.25), 8);
     h->sized_order = 0;

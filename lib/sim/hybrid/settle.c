@@ -98,6 +98,8 @@ static msd_status mend_guards(bool *mended, hybrid *h, bool many)
         const int lead = guard_lead(h, g);
         if (g->kind > GUARD_PIVOT || lead < 0 || !(guard_series(h->series, h, g)->c[lead] < 0))
             continue;
+        if (lead > 0 && guard_is_grip(h, g) && !h->overloaded)
+            continue;
         if (g->kind == GUARD_PIVOT) {
             engine_forget_mode(h);
             *mended = true;
@@ -196,6 +198,7 @@ msd_status engine_settle(hybrid *h)
         if (mended || conclude(h))
             continue;
         TRY(refuse_forks(h));
+        TRY(engine_check_depths(h));
         warn_of_chatter(h);
         engine_apply_ties(h);
         return MSD_OK;

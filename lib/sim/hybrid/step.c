@@ -4,9 +4,10 @@
 
 enum { FIRST_PATIENCE = 24, STIFF_GAIN = 8, STIFF_RECHECK = 8, MOST_SLIVERS = 200 };
 
+/* What the clock can show; near t = 0, what keeps the ninth power of a step within a double. */
 static double shortest_step(const hybrid *h)
 {
-    return fmax(8 * DBL_EPSILON * h->t, 1e-18 * (h->settings.until - h->t));
+    return fmax(8 * DBL_EPSILON * h->t, 1e-32);
 }
 
 static void fail_to_go_on(hybrid *h)

@@ -152,7 +152,7 @@ static msd_status compare(comparison *c, slong precision, msd_error *error)
     for (slong i = 0; i < r->part_count && r->parts[i].delay <= c->until && !status; i++) {
         autonomous a;
         status = autonomous_init(&a, r->system, &r->excitation, i, r->output,
-                                 i == 0 && r->start == MSD_FROM_INIT, error);
+                                 r->start == MSD_FROM_INIT, error);
         if (!status)
             status =
                 step_part(c, &a, &r->parts[i], precision < 0 ? 128 + 2 * a.size : precision, error);

@@ -86,10 +86,12 @@ static msd_status load_column(double **values, matcher *m, slong column, const c
 
 static void keep_window(msd_fit *fit)
 {
+    /* A window in time counts from the first row. */
+    const double origin = fit->of_frequency ? 0 : *fit->times;
     slong first = 0, end = fit->row_count;
-    while (first < end && just_after(fit->times[first]) < fit->from)
+    while (first < end && just_after(fit->times[first]) < origin + fit->from)
         first++;
-    while (end > first && fit->times[end - 1] > just_after(fit->until))
+    while (end > first && fit->times[end - 1] > just_after(origin + fit->until))
         end--;
     fit->row_count = end - first;
     const size_t bytes = (size_t)fit->row_count * sizeof(double);
@@ -98,13 +100,16 @@ static void keep_window(msd_fit *fit)
         fit->times[i] = fit->times[first + i] - start;
     FOR_EACH (channel, ch, fit->channels, fit->channel_count)
         memmove(ch->measured, ch->measured + first, bytes);
-    /* An input that has values but no times yet is from this log. */
-    FOR_EACH (feed, f, fit->feeds, fit->feed_count)
+    /* An input that has values but no times yet is from this log. Any other log keeps in step. */
+    FOR_EACH (feed, f, fit->feeds, fit->feed_count) {
+        for (slong i = 0; i < f->count; i++)
+            f->times[i] -= start;
         if (f->values && !f->times) {
             memmove(f->values, f->values + first, bytes);
             f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
             f->count = fit->row_count;
         }
+    }
 }
 
 msd_status fit_finish_channels(msd_fit *fit, msd_error *error)
@@ -185,10 +190,12 @@ static msd_status load_hidden(msd_fit *fit, const input_drive *drive, const msd_
     const hidden_driver *h = system_hidden_driver(system, driver);
     feed *f = APPEND(fit->feeds, fit->feed_count);
     TRY(feed_init(f, drive, fit->drive->hold, system, driver, error));
-    if (h->load || drive->entry || !fit->feeds[h->input].count)
+    if (h->load || !fit->feeds[h->input].count)
         return MSD_OK;
-    f->count = fit->row_count;
-    f->times = memory_copy(fit->times, (size_t)f->count, sizeof *f->times);
+    memory_free(f->times);
+    memory_free(f->values);
+    f->count = fit->feeds[h->input].count;
+    f->times = memory_copy(fit->feeds[h->input].times, (size_t)f->count, sizeof *f->times);
     f->values = memory_copy(fit->feeds[h->input].values, (size_t)f->count, sizeof *f->values);
     return MSD_OK;
 }

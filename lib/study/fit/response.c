@@ -2,58 +2,29 @@
 #include "base/number.h"
 #include "study/fit/fit.h"
 
-#include <ctype.h>
-
 typedef enum { UNTOLD, REAL, IMAGINARY, MAGNITUDE, PHASE, OTHER, PART_KINDS } response_part;
-
-/* A column's header and unit, in lower case, as words between spaces. */
-static void words_of(text *out, const msd_log *log, slong column)
-{
-    text_add(out, " ");
-    for (int k = 0; k < 2; k++) {
-        const slong row = k ? log->units : log->header;
-        for (const char *c = row >= 0 ? sheet_cell(&log->sheet, row, column) : ""; *c; c++)
-            text_printf(out, "%c",
-                        *c == '|'                    ? '|'
-                        : isalpha((unsigned char)*c) ? tolower((unsigned char)*c)
-                                                     : ' ');
-        text_add(out, " ");
-    }
-}
-
-static bool says(const msd_log *log, slong column, const char *const *any)
-{
-    text words = {0};
-    words_of(&words, log, column);
-    while (*any && !strstr(words.data, *any))
-        any++;
-    text_clear(&words);
-    return *any != NULL;
-}
-
-#define SAYS(log, column, ...) says(log, column, (const char *const[]){__VA_ARGS__, NULL})
 
 bool log_seems_of_frequency(const msd_log *log)
 {
     if (log->own_times || log->header < 0 || log->step > 0 || log->chosen_time)
         return log->of_frequencies;
     return log_likely_time(log) == NO_COLUMN &&
-           SAYS(log, 0, " freq", " hz ", " khz ", " omega ", " rad s ");
+           COLUMN_SAYS(log, 0, " freq", " hz ", " khz ", " omega ", " ω ", " rad s ", " rad sec ");
 }
 
 static response_part part_of(const msd_log *log, slong column)
 {
-    if (SAYS(log, column, " coh"))
+    if (COLUMN_SAYS(log, column, " coh"))
         return OTHER;
-    if (SAYS(log, column, " re ", " real"))
-        return SAYS(log, column, " db ") ? MAGNITUDE : REAL;
-    if (SAYS(log, column, " im ", " imag"))
+    if (COLUMN_SAYS(log, column, " re ", " real"))
+        return COLUMN_SAYS(log, column, " db ") ? MAGNITUDE : REAL;
+    if (COLUMN_SAYS(log, column, " im ", " imag"))
         return IMAGINARY;
-    if (SAYS(log, column, " phase", " angle", " arg ", " phi "))
+    if (COLUMN_SAYS(log, column, " phase", " angle", " arg ", " phi ", " lag "))
         return PHASE;
-    if (SAYS(log, column, " mag", " gain", " amp", " abs ", " db ", " modulus", "|"))
+    if (COLUMN_SAYS(log, column, " mag", " gain", " amp", " abs ", " db ", " modulus", "|"))
         return MAGNITUDE;
-    return SAYS(log, column, " deg") ? PHASE : UNTOLD;
+    return COLUMN_SAYS(log, column, " deg") ? PHASE : UNTOLD;
 }
 
 /* A column that was chosen starts the response. Otherwise each part may be there only once. */
@@ -83,46 +54,73 @@ static msd_status find_parts(slong *columns, const msd_fit *fit, slong first, bo
     return MSD_OK;
 }
 
-static msd_status read_part(double **values, msd_fit *fit, slong column, bool converts,
+static msd_status read_part(double **values, msd_fit *fit, slong column, const column_scale *scale,
                             msd_error *error)
 {
     slong count;
-    TRY(converts ? log_values(values, fit->log, column, "", fit->model, error)
-                 : log_raw_values(values, fit->log, column, error));
+    TRY(log_levels(values, fit->log, column, scale, 20, error));
     TRY(log_shared_length(&count, fit->log, 0, column, fit->model, error));
     fit->row_count = FLINT_MIN(fit->row_count, count);
     return MSD_OK;
 }
 
-static msd_status read_polar(msd_fit *fit, size_t output, const slong *columns, msd_error *error)
+/* A gain is in the output's unit over the input's, or is the output for a unit of input. */
+static msd_status read_gain(msd_fit *fit, size_t output, slong column, msd_error *error)
+{
+    const definition *d = fit->model->definition;
+    const symbol *input = &d->symbols[d->inputs.names[fit->input]];
+    quantity_need need = quantity_need_of(d, d->outputs.names[output], "this column");
+    column_scale scale;
+    if (!need.has_dimension ||
+        log_column_scale(&scale, fit->log, column, &need, fit->model, NULL)) {
+        need.has_dimension &= input->has_dimension;
+        need.dimension = dimension_times(need.dimension, input->dimension, -1);
+        need.counts = COUNTS_AS_WRITTEN;
+        TRY(log_column_scale(&scale, fit->log, column, &need, fit->model, error));
+    }
+    return read_part(&fit_add_channel(fit, output)->measured, fit, column, &scale, error);
+}
+
+/* In radians. With no unit it is in degrees, unless it is small enough to be either. */
+static msd_status read_phase(double **phase, msd_fit *fit, slong column, msd_error *error)
 {
     const msd_log *log = fit->log;
-    const bool decibels = SAYS(log, columns[MAGNITUDE], " db "),
-               has_phase = columns[PHASE] != NO_COLUMN;
-    TRY(read_part(&fit_add_channel(fit, output)->measured, fit, columns[MAGNITUDE], !decibels,
-                  error));
+    column_scale scale;
+    TRY(log_axis_scale(&scale, log, column, "rad", fit->model, error));
+    const bool radians = COLUMN_SAYS(log, column, " rad"),
+               told = scale.has_unit || radians || COLUMN_SAYS(log, column, " deg");
+    if (!scale.has_unit && !radians)
+        scale.factor = PI / 180;
+    if (COLUMN_SAYS(log, column, " lag"))
+        scale.factor = -scale.factor;
+    TRY(read_part(phase, fit, column, &scale, error));
+    double widest = 0;
+    for (slong i = 0; i < fit->row_count; i++)
+        widest = fmax(widest, fabs((*phase)[i] / scale.factor));
+    if (!told && widest > 0 && widest < 2 * PI)
+        return FAIL_IN_LINE(log, log_line(log, 0), error,
+                            "the phase is small enough to be in radians or in degrees; head its "
+                            "column phase_rad or phase_deg");
+    return MSD_OK;
+}
+
+static msd_status read_polar(msd_fit *fit, size_t output, const slong *columns, msd_error *error)
+{
+    const bool has_phase = columns[PHASE] != NO_COLUMN;
+    TRY(read_gain(fit, output, columns[MAGNITUDE], error));
     if (has_phase)
-        TRY(read_part(&fit_add_channel(fit, output)->measured, fit, columns[PHASE], false, error));
-    double *first = fit->channels->measured, *second = fit->channels[has_phase].measured,
-           widest = 0;
+        TRY(read_phase(&fit_add_channel(fit, output)->measured, fit, columns[PHASE], error));
+    double *first = fit->channels->measured, *second = fit->channels[has_phase].measured;
     for (slong i = 0; i < fit->row_count; i++) {
-        first[i] = decibels ? pow(10, first[i] / 20) : first[i];
-        widest = fmax(widest, fabs(second[i]));
         if (!(first[i] >= 0) || isinf(first[i]))
             return FAIL_IN_LINE(
-                log, log_line(log, i), error,
+                fit->log, log_line(fit->log, i), error,
                 "this magnitude is negative or too large; if it is in dB, say so in its header");
-    }
-    const bool radians = has_phase && SAYS(log, columns[PHASE], " rad");
-    if (has_phase && !radians && widest < 2 * PI && !SAYS(log, columns[PHASE], " deg"))
-        model_warn(fit->model, NOWHERE,
-                   "%s: the phase is taken in degrees, although it is small; if it is in radians, "
-                   "say so in its header",
-                   log->file);
-    for (slong i = 0; i < fit->row_count && has_phase; i++) {
-        const double complex value = first[i] * cexp(I * second[i] * (radians ? 1 : PI / 180));
-        first[i] = creal(value);
-        second[i] = cimag(value);
+        if (has_phase) {
+            const double complex value = first[i] * cexp(I * second[i]);
+            first[i] = creal(value);
+            second[i] = cimag(value);
+        }
     }
     return MSD_OK;
 }
@@ -175,9 +173,10 @@ msd_status fit_load_response(msd_fit *fit, const msd_system *system, msd_error *
     const char *name = msd_system_output_name(system, output),
                *chosen = fit_chosen_column(fit, name);
     if (!fit->any_output_chosen && !chosen && msd_system_output_count(system) > 1)
-        model_warn(fit->model, NOWHERE,
-                   "the response is taken as that of '%s'; for another, " HINT_CHOOSE("choose it"),
-                   name);
+        return FAIL(error, MSD_INVALID,
+                    "the log could be the response of '%s' or of another output; " HINT_CHOOSE(
+                        "choose one"),
+                    name);
     slong first = log->own_times ? log->own_column + 1 : 1, columns[PART_KINDS];
     if (chosen)
         TRY(log_chosen_column(&first, log, chosen, error));
@@ -188,7 +187,7 @@ msd_status fit_load_response(msd_fit *fit, const msd_system *system, msd_error *
     if (polar)
         TRY(read_polar(fit, output, columns, error));
     for (int part = REAL; part <= IMAGINARY && !polar; part++)
-        TRY(read_part(&fit_add_channel(fit, output)->measured, fit, columns[part], true, error));
+        TRY(read_gain(fit, output, columns[part], error));
     for (slong i = 0; i < fit->row_count; i++)
         if (fit->times[i] < 0 || (i > 0 && fit->times[i] < fit->times[i - 1]))
             return FAIL_IN_LINE(log, log_line(log, i), error,

@@ -1,7 +1,10 @@
 /* One design, by the same calls that the other tools make. */
 #include "analysis/frequency/frequency.h"
+#include "analysis/response/response.h"
 #include "study/measure/gauge.h"
 #include "study/simulation/simulation.h"
+
+#include <string.h>
 
 typedef struct {
     design *d;
@@ -56,6 +59,8 @@ msd_status system_frequency(msd_frequency **frequency, const msd_system *system,
 {
     if (msd_system_has_delay(system))
         return msd_frequency_new_delayed(frequency, system, input, output, false, error);
+    if (msd_system_is_large(system))
+        return msd_frequency_new_direct(frequency, system, input, output, error);
     msd_transfer *transfer;
     *frequency = NULL;
     TRY(msd_transfer_new(&transfer, system, input, output, error));
@@ -134,17 +139,63 @@ msd_status scenario_simulation(msd_simulation **simulation, const msd_scenario *
     return MSD_OK;
 }
 
+static bool is_asked(const gauge *g, size_t output, const char *name)
+{
+    bool asked = false;
+    FOR_EACH (const probe, p, g->probes, g->probe_count)
+        asked |= p->m->source == FROM_MOTION && p->output == output &&
+                 !strncmp(p->m->name, name, strlen(name));
+    return asked;
+}
+
+static msd_status judge_ring_down(msd_statistics *s, ring_down outcome, const measuring *m,
+                                  size_t output)
+{
+    const char *name = msd_system_output_name(m->system, output);
+    const bool peak = is_asked(m->g, output, "peak"), max = is_asked(m->g, output, "max"),
+               min = is_asked(m->g, output, "min");
+    if ((peak && isnan(s->peak)) || (max && isnan(s->max)) || (min && isnan(s->min))) {
+        m->d->ends_study = true;
+        return fail_unlogged(name, m->error);
+    }
+    if ((outcome.grows && (peak || max || min)) ||
+        (outcome.unsettled && is_asked(m->g, output, "final")))
+        return FAIL(m->error, MSD_INVALID, "'%s' %s; " HINT_UNTIL("give the time at which to stop"),
+                    name,
+                    outcome.grows ? "goes on reaching new extremes"
+                                  : "does not settle, so it has no final value");
+    return MSD_OK;
+}
+
+static msd_status add_ring_down(msd_statistics *columns, motion *mo, const measuring *m,
+                                double die_away)
+{
+    bool extremes = false, limits = false;
+    FOR_EACH (const size_t, k, mo->outputs->items, mo->outputs->count) {
+        extremes |=
+            is_asked(m->g, *k, "peak") || is_asked(m->g, *k, "max") || is_asked(m->g, *k, "min");
+        limits |= is_asked(m->g, *k, "final");
+    }
+    if (!extremes && !limits)
+        return MSD_OK;
+    ring_down *outcomes = NEW(ring_down, mo->outputs->count);
+    msd_status status = measure_ring_down(columns, outcomes, mo, die_away, limits, m->error);
+    for (slong k = 0; k < mo->outputs->count && !status; k++)
+        status = judge_ring_down(&columns[k], outcomes[k], m, mo->outputs->items[k]);
+    memory_free(outcomes);
+    return status;
+}
+
 /* The statistics of some outputs, in their order; or with `metrics` those of the one output's step.
  */
 static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, const measuring *m,
-                                const index_list *outputs)
+                                const index_list *outputs, bool rings_down)
 {
     static const index_list none = {0};
     const msd_scenario *s = m->g->scenario;
     msd_simulation *simulation;
     simulation_run run = {0};
     motion mo = {0};
-    double impulse_time;
     msd_status status = scenario_simulation(&simulation, s, m->system, m->error);
     if (!status)
         status = run_init(&run, simulation, FOR_MOTION, m->error);
@@ -156,9 +207,10 @@ static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, c
         const double before = ratfn_get_double(&m->system->outputs[*outputs->items].before);
         motion_init(&mo, &run.runner, outputs, &none, false);
         status = metrics ? measure_stepped(metrics, &mo, columns, before, s->band, m->error)
-                         : measure_motion(columns, &impulse_time, &mo, s->from, run.runner.until,
-                                          m->error);
+                         : measure_motion(columns, &mo, s->from, run.runner.until, m->error);
     }
+    if (!status && !metrics && isnan(s->until) && rings_down)
+        status = add_ring_down(columns, &mo, m, run.transient);
     motion_clear(&mo);
     run_clear(&run);
     msd_simulation_free(simulation);
@@ -172,7 +224,8 @@ static msd_status measure_motions(const measuring *m)
         if (design_lacks(m->d, m->g, group, FROM_MOTION))
             *APPEND(outputs.items, outputs.count) = group->output;
     msd_statistics *columns = NEW(msd_statistics, outputs.count);
-    const msd_status status = outputs.count ? follow_motion(columns, NULL, m, &outputs) : MSD_OK;
+    const msd_status status =
+        outputs.count ? follow_motion(columns, NULL, m, &outputs, true) : MSD_OK;
     for (slong k = 0; k < outputs.count && !status; k++)
         design_take(m->d, m->g, &(probe_group){.output = outputs.items[k]}, FROM_MOTION,
                     &(measured){.motion = columns[k]});
@@ -185,6 +238,26 @@ static void keep_warning(const msd_error *warning, void *kept)
 {
     *(msd_error *)kept = *warning;
     ((msd_error *)kept)->status = MSD_LIMIT;
+}
+
+/* msd-step lists impulses beside its metrics. A measure stands alone, so it must count them. */
+static void add_impulses(msd_metrics *metrics, const msd_response *response)
+{
+    FOR_EACH (const response_part, part, response->parts, response->part_count) {
+        const fmpq_poly_struct *weights = part->own.quotient;
+        const slong count = fmpq_poly_length(weights);
+        if (count == 0)
+            continue;
+        metrics->peak_time = isinf(metrics->peak) ? metrics->peak_time : part->delay;
+        metrics->peak = INFINITY;
+        metrics->max = count > 1 || fmpz_sgn(weights->coeffs) > 0 ? INFINITY : metrics->max;
+        metrics->min = count > 1 || fmpz_sgn(weights->coeffs) < 0 ? -INFINITY : metrics->min;
+    }
+    const bool rises = metrics->final > metrics->initial;
+    if (!isnan(metrics->overshoot) && isinf(rises ? metrics->max : metrics->min))
+        metrics->overshoot = INFINITY;
+    if (!isnan(metrics->undershoot) && isinf(rises ? metrics->min : metrics->max))
+        metrics->undershoot = INFINITY;
 }
 
 static msd_status measure_response(const measuring *m, const probe_group *group)
@@ -200,8 +273,8 @@ static msd_status measure_response(const measuring *m, const probe_group *group)
     if (status == MSD_INVALID && s->start == MSD_FROM_INIT &&
         (s->drive || !msd_system_is_linear(m->system))) {
         measured_reset(&values);
-        TRY(follow_motion(&values.motion, NULL, m, &(index_list){&output, 1}));
-        status = follow_motion(&values.motion, &values.step, m, &(index_list){&output, 1});
+        TRY(follow_motion(&values.motion, NULL, m, &(index_list){&output, 1}, false));
+        status = follow_motion(&values.motion, &values.step, m, &(index_list){&output, 1}, false);
         design_take(m->d, m->g, group, FROM_STEP, &values);
         return status;
     }
@@ -212,8 +285,11 @@ static msd_status measure_response(const measuring *m, const probe_group *group)
     msd_model_on_warning(m->system->model, keep_warning, &trouble);
     status = msd_response_metrics(&metrics, response, s->band, m->error);
     msd_model_on_warning(m->system->model, NULL, NULL);
-    if (!status)
-        design_take(m->d, m->g, group, FROM_STEP, &(measured){.step = *metrics});
+    if (!status) {
+        values.step = *metrics;
+        add_impulses(&values.step, response);
+        design_take(m->d, m->g, group, FROM_STEP, &values);
+    }
     msd_response_free(response);
     if (trouble.status && m->error)
         *m->error = trouble;

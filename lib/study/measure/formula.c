@@ -19,6 +19,21 @@ static void make_slot(expr *e, parser *p, probe wanted)
     e->value = (int)k;
 }
 
+static expr *parse_frequency(parser *p)
+{
+    const gauge *g = p->own_data;
+    const bool hertz = g->scenario->hertz;
+    const quantity_need need = {"a gain's frequency", true, DIMENSION_RATE,
+                                .counts = hertz ? COUNTS_CYCLES : COUNTS_RADIANS};
+    quantity q = {0};
+    expr *e = parse_expression(p);
+    if (!p->status)
+        parser_stop(p,
+                    quantity_fit(&q, g->scenario->model->definition, p->src, e, &need, p->error));
+    q.turns += hertz;
+    return quantity_converted(p->src, e, &q);
+}
+
 static expr *parse_probe(parser *p, const expr *name)
 {
     const gauge *g = p->own_data;
@@ -42,9 +57,7 @@ static expr *parse_probe(parser *p, const expr *name)
     if (wanted.m->source == FROM_GAIN) {
         if (!parser_accept(p, ','))
             parser_expected(p, "a frequency, as in gain(x, 5Hz)");
-        p->cycles = true;
-        wanted.omega = parse_expression(p);
-        p->cycles = false;
+        wanted.omega = parse_frequency(p);
     }
     if (!parser_accept(p, ')'))
         parser_expected(p, "')'");
@@ -96,7 +109,45 @@ static void resolve(expr *e, parser *p)
         resolve(operand, p);
 }
 
-msd_status gauge_add(gauge *g, const char *typed, msd_error *error)
+/* What a probe is in. A percentage is a plain number until a limit is put on it. */
+static measure_of probe_dimension(const gauge *g, const probe *p)
+{
+    const definition *d = g->scenario->model->definition;
+    const measure_of anything = {FITS_ANYTHING, .base = NO_BASE};
+    if (p->m->unit)
+        return *p->m->unit == '%'
+                   ? anything
+                   : stated(p->m->source == FROM_POLES ? DIMENSION_RATE : DIMENSION_TIME);
+    const symbol *output = &d->symbols[d->outputs.names[p->output]];
+    if (p->m->source == FROM_POLES || !output->has_dimension)
+        return anything;
+    if (p->m->source == FROM_STEP || p->m->source == FROM_MOTION || p->m->source == FROM_SPECTRUM)
+        return stated(output->dimension);
+    const symbol *input = d->inputs.count ? &d->symbols[d->inputs.names[g->scenario->input]] : NULL;
+    return input && input->has_dimension
+               ? stated(dimension_times(output->dimension, input->dimension, -1))
+               : anything;
+}
+
+static msd_status fit_units(measure_formula *f, expr *tree, const gauge *g, quantity_need need,
+                            msd_error *error)
+{
+    measure_of slots[MOST_PROBES];
+    for (slong k = 0; k < g->probe_count; k++)
+        slots[k] = probe_dimension(g, &g->probes[k]);
+    need.slots = slots;
+    const definition *d = g->scenario->model->definition;
+    /* A cost may add unlike things, as long as it states no unit of its own. */
+    if (!expr_find(tree, EXPR_UNIT) && expr_find(tree, EXPR_SLOT)) {
+        quantity_check(&f->quantity, d, &f->src, tree, &(quantity_need){.slots = slots}, NULL);
+        return MSD_OK;
+    }
+    TRY(quantity_fit(&f->quantity, d, &f->src, tree, &need, error));
+    f->root = quantity_converted(&f->src, tree, &f->quantity);
+    return MSD_OK;
+}
+
+static msd_status add_formula(gauge *g, const char *typed, quantity_need need, msd_error *error)
 {
     measure_formula *f = *APPEND(g->formulas, g->formula_count) = NEW(measure_formula, 1);
     TRY(source_init(&f->src, typed, strlen(typed), "<measure>", error));
@@ -116,7 +167,29 @@ msd_status gauge_add(gauge *g, const char *typed, msd_error *error)
             parser_fail(&p, MSD_INVALID, call->omega->offset,
                         "a gain's frequency is made of numbers and parameters");
     f->root = tree;
-    return parser_clear(&p);
+    TRY(parser_clear(&p));
+    return fit_units(f, tree, g, need, error);
+}
+
+msd_status gauge_add(gauge *g, const char *typed, msd_error *error)
+{
+    return add_formula(g, typed, (quantity_need){.what = "this measure"}, error);
+}
+
+msd_status gauge_add_limit(gauge *g, const char *typed, msd_error *error)
+{
+    const quantity *limited = &g->formulas[g->formula_count - 1]->quantity;
+    const bool in_percent = !strcmp(gauge_unit(g, g->formula_count - 1).text, "%");
+    quantity_need need = {"this limit", limited->has_dimension || in_percent,
+                          .dimension = limited->dimension};
+    if (limited->has_dimension && dimension_equal(need.dimension, DIMENSION_RATE))
+        need.counts = limited->counts.cycles == 1 ? COUNTS_CYCLES : COUNTS_RADIANS;
+    TRY(add_formula(g, typed, need, error));
+    measure_formula *f = g->formulas[g->formula_count - 1];
+    if (in_percent && f->quantity.counts.has_unit && !expr_find(f->root, EXPR_SLOT))
+        f->root = source_new_operation(&f->src, EXPR_PRODUCT, (expr *)f->root,
+                                       source_new_integer(&f->src, 100, 0));
+    return MSD_OK;
 }
 
 const probe *gauge_lone_probe(const gauge *g, slong formula)

@@ -45,6 +45,14 @@ static bool wants_gains(const gauge *g)
            wants(g, FROM_SPECTRUM);
 }
 
+static bool has_load(const msd_system *system)
+{
+    bool found = false;
+    FOR_EACH (const relation, equation, system->equations, system->size)
+        found |= form_find(&equation->written, SIGNAL_LOAD, 0) != NULL;
+    return found;
+}
+
 static msd_status check_system(const gauge *g, const msd_system *system, msd_error *error)
 {
     const msd_scenario *s = g->scenario;
@@ -54,7 +62,12 @@ static msd_status check_system(const gauge *g, const msd_system *system, msd_err
     if (needs_roots || ((wants(g, FROM_POLES) || wants_gains(g)) && !msd_system_has_delay(system)))
         TRY(system_require_linear(system, error));
     FOR_EACH (const input_spectrum, given, s->spectra, s->spectrum_count)
-        TRY(density_init(&(density){0}, given->spectrum, system->model, error));
+        TRY(density_init(&(density){0}, given->spectrum, system->model, given->input, error));
+    if (s->start == MSD_FROM_EQUILIBRIUM && wants(g, FROM_MOTION) && has_load(system))
+        return FAIL(
+            error, MSD_INVALID,
+            "a simulated motion starts from the initial values, with the constant loads; for the "
+            "change from the equilibrium, " HINT_LINEARIZE("linearise the model"));
     if (!s->drive)
         return MSD_OK;
     msd_simulation *simulation;
@@ -122,8 +135,7 @@ msd_status gauge_prepare(gauge *g, msd_error *error)
     group_probes(g);
     for (slong k = 0; k < s->range_count; k++)
         names[k] = s->ranges[k].name;
-    const bool from_init =
-        wants(g, FROM_MOTION) || (wants(g, FROM_STEP) && s->start == MSD_FROM_INIT);
+    const bool from_init = wants(g, FROM_MOTION) || wants(g, FROM_STEP);
     system_request request = {{BIND_KEPT_STRICTLY, .kept = {names, s->range_count}},
                               .without_init = !from_init};
     if (wants_gains(g) && s->model->definition->inputs.count == 0)
@@ -132,6 +144,9 @@ msd_status gauge_prepare(gauge *g, msd_error *error)
         return FAIL(error, MSD_INVALID, "random_rms needs " HINT_SPECTRUM("a spectrum"));
     TRY(model_require_values(s->model, &request.binding.kept, from_init, error));
     TRY(check_parameters(g, error));
+    if (s->model->definition->doubtful_units.count)
+        return unit_refuse_doubtful(&s->model->definition->src,
+                                    *s->model->definition->doubtful_units.names, error);
     system_build(&g->symbolic, s->model, &request, NULL);
     g->exact = g->symbolic && !g->symbolic->rounded;
     /* A root of a varied parameter, or pi, becomes one more symbol. A power cannot. */
@@ -146,7 +161,7 @@ msd_status gauge_prepare(gauge *g, msd_error *error)
         }
         msd_system_free(with_atoms);
     }
-    if (!g->symbolic || s->drive || s->spectrum_count)
+    if (!g->symbolic || s->drive || s->spectrum_count || s->start == MSD_FROM_EQUILIBRIUM)
         TRY(check_one_design(g, error));
     for (slong k = 0; k < FLINT_MIN(g->group_count, MOST_QUICK_OUTPUTS) && g->symbolic; k++)
         g->groups[k].plan = quick_plan_new(g, &g->groups[k]);
@@ -157,7 +172,7 @@ void gauge_measure_quickly(design *d, const gauge *g, quick_memory *memory)
 {
     d->parameters = gauge_parameters(g, d->values);
     d->pole_count = 0;
-    d->has_poles = false;
+    d->has_poles = d->ends_study = false;
     measured_reset(&d->of_poles);
     for (slong k = 0; k < g->probe_count; k++) {
         d->probes[k] = NAN;

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     source src;
     const expr *root;
+    quantity quantity;
 } measure_formula;
 
 typedef struct quick_plan quick_plan;
@@ -53,6 +54,9 @@ void gauge_clear(gauge *g);
 /* formula.c */
 msd_status gauge_add(gauge *g, const char *typed, msd_error *error);
 
+/* Adds a limit on the formula before it, in that one's unit: 5% is 5 for an overshoot. */
+msd_status gauge_add_limit(gauge *g, const char *typed, msd_error *error);
+
 /* The probe that is the whole of a formula, or NULL. */
 const probe *gauge_lone_probe(const gauge *g, slong formula);
 unit_name gauge_unit(const gauge *g, slong formula);
@@ -82,6 +86,7 @@ typedef struct {
     slong pole_count;
     double probes[MOST_PROBES];
     bool done[MOST_PROBES], has_poles;
+    bool ends_study; /* its failure is the question's, and not this design's */
 } design;
 
 /* These two in turn fill in a design that has its values. `memory` has MOST_QUICK_OUTPUTS items.

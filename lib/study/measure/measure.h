@@ -47,9 +47,29 @@ void measured_reset(measured *values);
 void measured_add_pole(measured *values, double re, double im);
 
 /* statistics.c: follows a motion to `until`, and gives the statistics of each of its columns from
- * `from` on. `*impulse_time` is that of the first impulse in an output, or NaN. */
-msd_status measure_motion(msd_statistics *columns, double *impulse_time, motion *m, double from,
-                          double until, msd_error *error);
+ * `from` on. */
+msd_status measure_motion(msd_statistics *columns, motion *m, double from, double until,
+                          msd_error *error);
+
+/* statistics.c: an impulse has no finite peak. `signs` are as motion_impulses gives them. */
+void statistics_add_impulse(msd_statistics *s, unsigned signs, double time);
+
+/* What is still open when a motion has been followed past the end of its run. */
+typedef struct {
+    bool grows;     /* its extremes were still rising */
+    bool unsettled; /* it has no limit, or has not reached it */
+} ring_down;
+
+/* ring_down.c: follows it on in stretches that start at `die_away` and double, and takes them into
+ * the extremes of its outputs. With `to_limit`, `final` becomes the limit where there is one. An
+ * extreme that depends on what a log did not record becomes NaN. `outcomes` has one for each
+ * output. */
+msd_status measure_ring_down(msd_statistics *columns, ring_down *outcomes, motion *m,
+                             double die_away, bool to_limit, msd_error *error);
+
+/* ring_down.c: whether a log's last value is within 1% of zero, by its largest. */
+bool log_ends_at_rest(const feed *f);
+msd_status fail_unlogged(const char *output, msd_error *error);
 
 /* stepped.c: the step metrics of a motion's first column, whose statistics are known. Its last
  * value stands for the limit, so it must have settled. */

@@ -71,8 +71,7 @@ static bool plan_step_levels(quick_plan *plan, const msd_system *system, const r
     const ring *r = y->ring;
     ratfn *before = ratfn_vec_new(WORK, r), *just_after = before + 1, *final = before + 2;
     ratfn *change = before + 3, *start = before + 4, *jump = before + 5;
-    if (plan->g->scenario->start == MSD_FROM_INIT)
-        ratfn_set(before, &system->outputs[plan->group->output].before);
+    output_before(before, system, plan->group->output, plan->g->scenario->start);
     ratfn_mul_s_power(just_after, y, 1);
     ratfn_at_zero(final, just_after);
     const slong degree = poly_degree(y->den, r);
@@ -99,8 +98,7 @@ static bool plan_response(quick_plan *plan, const msd_system *system, const ratf
     ratfn_set_power(&y, 0, -1);
     if (msd_system_input_count(system))
         form_push(&drivers, input_signal((slong)plan->g->scenario->input), 0, &y);
-    if (plan->g->scenario->start == MSD_FROM_INIT)
-        drivers_add_loads(&drivers, r, true);
+    drivers_add_start(&drivers, r, plan->g->scenario->start);
     bool fits = !system->init_unproven &&
                 !output_transform(&y, system, &drivers, plan->group->output, NULL) &&
                 poly_degree(y.num, r) < poly_degree(y.den, r);
@@ -160,7 +158,7 @@ quick_plan *quick_plan_new(const gauge *g, const probe_group *group)
     const msd_system *symbolic = g->symbolic;
     const msd_scenario *s = g->scenario;
     const ratfn *det;
-    if (symbolic->size > QUICK_DEGREE || symbolic->hidden_count ||
+    if (symbolic->size > QUICK_DEGREE || symbolic->hidden_count || symbolic->cancelled_count ||
         system_determinant(&det, symbolic, NULL))
         return NULL;
     quick_plan *plan = NEW(quick_plan, 1);

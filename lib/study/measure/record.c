@@ -5,6 +5,7 @@
 
 #include "analysis/transfer/transfer.h"
 #include "signal/feed.h"
+#include "study/measure/measure.h"
 
 #include <float.h>
 
@@ -17,6 +18,8 @@ struct quick_record {
     log_stretch *stretches;
     slong count;
     double last_value;
+    bool rings_down; /* the run has no end of its own */
+    bool ends_at_rest;
 };
 
 static bool starts_at_rest(const msd_system *system, size_t output)
@@ -33,7 +36,11 @@ static bool starts_at_rest(const msd_system *system, size_t output)
 
 static void cut_log(quick_record *r, const feed *f, double until)
 {
+    r->rings_down = isnan(until);
+    r->ends_at_rest = log_ends_at_rest(f);
     until = isnan(until) ? f->times[f->count - 1] : until;
+    if (*f->times > 0 && until > 0)
+        *APPEND(r->stretches, r->count) = (log_stretch){.length = fmin(*f->times, until)};
     for (slong k = 0; k < f->count && f->times[k] <= until; k++) {
         const bool inner = k + 1 < f->count;
         const double length = (inner ? fmin(f->times[k + 1], until) : until) - f->times[k];
@@ -208,36 +215,65 @@ static void look_inside(record_run *run, double low, double high, double first, 
     look_inside(run, middle, high, y, second);
 }
 
-/* Returns the sum of the modes at the end. */
+/* Returns the sum of the modes at its end, from that at its start. */
+static inline double cross(record_run *run, const log_stretch *s, double sum, bool between)
+{
+    if (fabs(s->length - run->length) > 4 * DBL_EPSILON * (s->from + s->length))
+        set_length(run, s->length);
+    const double first = sum + run->direct * s->value;
+    double sag = 0;
+    sum = 0;
+    FOR_EACH (record_mode, m, run->modes, run->count) {
+        m->swing = m->state + m->per_value * s->value + m->per_slope * s->slope;
+        sag += m->sag * (fabs(creal(m->swing)) + fabs(cimag(m->swing)));
+        m->state = product(m->state, m->decay) + m->by_value * s->value + m->by_slope * s->slope;
+        sum += creal(m->state);
+        run->terms = fabs(creal(m->state)) > run->terms ? fabs(creal(m->state)) : run->terms;
+    }
+    const double second = sum + run->direct * (s->value + s->slope * s->length);
+    run->at = s;
+    if (!between) {
+        note(run, first, s->from);
+        note(run, second, s->from + s->length);
+    } else if (may_pass(run, first, second, sag)) {
+        look_inside(run, 0, s->length, first, second);
+    }
+    return sum;
+}
+
 static double pass(record_run *run, const quick_record *r, bool between)
 {
     double sum = 0;
     FOR_EACH (record_mode, m, run->modes, run->count)
         m->state = 0;
-    FOR_EACH (const log_stretch, s, r->stretches, r->count) {
-        if (fabs(s->length - run->length) > 4 * DBL_EPSILON * (s->from + s->length))
-            set_length(run, s->length);
-        const double first = sum + run->direct * s->value;
-        double sag = 0;
-        sum = 0;
-        FOR_EACH (record_mode, m, run->modes, run->count) {
-            m->swing = m->state + m->per_value * s->value + m->per_slope * s->slope;
-            sag += m->sag * (fabs(creal(m->swing)) + fabs(cimag(m->swing)));
-            m->state =
-                product(m->state, m->decay) + m->by_value * s->value + m->by_slope * s->slope;
-            sum += creal(m->state);
-            run->terms = fabs(creal(m->state)) > run->terms ? fabs(creal(m->state)) : run->terms;
-        }
-        const double second = sum + run->direct * (s->value + s->slope * s->length);
-        run->at = s;
-        if (!between) {
-            note(run, first, s->from);
-            note(run, second, s->from + s->length);
-        } else if (may_pass(run, first, second, sag)) {
-            look_inside(run, 0, s->length, first, second);
-        }
-    }
+    FOR_EACH (const log_stretch, s, r->stretches, r->count)
+        sum = cross(run, s, sum, between);
     return sum;
+}
+
+/* Goes on with the last value held, until the modes' envelopes allow no new extreme. */
+static bool ring_down_ends(record_run *run, const quick_record *r, double sum)
+{
+    enum { MOST_STRETCHES = 400 };
+    const log_stretch *last = &r->stretches[r->count - 1];
+    log_stretch held = {last->from + last->length, .value = r->last_value};
+    for (int count = 0; count < MOST_STRETCHES; count++, held.from += held.length) {
+        double rest = run->direct * held.value, envelope = 0, strongest = 0;
+        FOR_EACH (const record_mode, m, run->modes, run->count) {
+            const double size = cabs(m->state + m->per_value * held.value);
+            rest -= creal(m->per_value) * held.value;
+            envelope += size;
+            held.length = size > strongest ? 2 / cabs(m->pole) : held.length;
+            strongest = fmax(strongest, size);
+        }
+        const double slack = 1e-11 * fmax(run->extremes[0], run->extremes[1]);
+        if (rest + envelope <= run->extremes[0] + slack &&
+            envelope - rest <= run->extremes[1] + slack)
+            return true;
+        sum = cross(run, &held, sum, true);
+        note(run, sum + run->direct * held.value, held.from + held.length);
+    }
+    return false;
 }
 
 bool quick_record_extremes(msd_statistics *found, const quick_record *r, const quick_roots *poles,
@@ -252,7 +288,12 @@ bool quick_record_extremes(msd_statistics *found, const quick_record *r, const q
     note(&run, final, run.at->from + run.at->length);
     if (!(run.terms < 1e4 * fmax(run.extremes[0], run.extremes[1])))
         return false;
-    pass(&run, r, true);
+    const double sum = pass(&run, r, true), logged[] = {run.extremes[0], run.extremes[1]};
+    if (r->rings_down && !ring_down_ends(&run, r, sum))
+        return false;
+    /* The slow way says which extremes depend on what was not logged. */
+    if (!r->ends_at_rest && (run.extremes[0] > logged[0] || run.extremes[1] > logged[1]))
+        return false;
     const int side = run.extremes[1] > run.extremes[0];
     *found = (msd_statistics){
         0 - run.extremes[1], run.extremes[0], run.extremes[side], run.times[side], NAN, NAN, final};

@@ -1,7 +1,7 @@
 #include "study/measure/scenario.h"
 
 #include "analysis/response/metrics.h"
-#include "model/constant.h"
+#include "model/assign.h"
 
 #include <math.h>
 
@@ -45,17 +45,30 @@ void scenario_clear(msd_scenario *s)
     msd_model_free(s->model);
 }
 
-/* Setting the ends checks their units against the model, which then knows them. No loop runs
- * differently, so names keep their numbers. */
-static msd_status check_units(msd_scenario *s, int name, const char *from, const char *to,
-                              msd_error *error)
+/* Setting an end checks its units against the model, which then knows them. No loop runs
+ * differently, so names keep their numbers. `*scaled` is set if it has a unit that is not SI. */
+static msd_status read_end(fmpq_t value, parameter_range *r, bool *scaled, bool *plain,
+                           msd_scenario *s, const char *typed, msd_error *error)
 {
-    const definition *d = s->model->definition;
-    if (d->symbols[name].shapes_model)
-        return MSD_OK;
+    const bool shapes_model = s->model->definition->symbols[r->name].shapes_model;
     text assignment = {0};
-    text_printf(&assignment, "%s=%s, %s=%s", name_of(d, name), from, name_of(d, name), to);
-    const msd_status status = msd_model_set(s->model, assignment.data, error);
+    assignment_list list;
+    text_printf(&assignment, "%s=%s", name_of(s->model->definition, r->name), typed);
+    msd_status status = assignments_parse(&list, assignment.data, false, error);
+    if (!status && list.count > 1)
+        status = FAIL(error, MSD_INVALID, "an end of a range is one value, not '%s'", typed);
+    if (!status && !shapes_model)
+        status = msd_model_set(s->model, assignment.data, error);
+    if (!status) {
+        const override *o =
+            shapes_model ? list.items : model_find_override(s->model, r->name, OVERRIDE_PARAMETER);
+        fmpq_set(value, o->value);
+        r->rounded |= o->rounded;
+        *plain |= list.src.unit_count == 0 && !fmpq_is_zero(value);
+        FOR_EACH (const written_unit, u, list.src.units, list.src.unit_count)
+            *scaled |= !unit_is_si(&u->unit) || (u->unit.cycles && o->counts.cycles == 0);
+    }
+    assignments_clear(&list);
     text_clear(&assignment);
     return status;
 }
@@ -70,11 +83,15 @@ msd_status scenario_read_range(msd_scenario *s, const char *parameter, const cha
     for (const parameter_range *other = s->ranges; other < r; other++)
         if (other->name == r->name)
             return FAIL(error, MSD_INVALID, "'%s' is varied twice", parameter);
-    bool rounded[2];
-    TRY(constant_parse(r->from, &rounded[0], from, "<vary>", error));
-    TRY(constant_parse(r->to, &rounded[1], to, "<vary>", error));
-    r->rounded = rounded[0] || rounded[1];
-    return check_units(s, r->name, from, to, error);
+    bool scaled = false, plain = false;
+    r->rounded = false;
+    TRY(read_end(r->from, r, &scaled, &plain, s, from, error));
+    TRY(read_end(r->to, r, &scaled, &plain, s, to, error));
+    if (scaled && plain && !(s->model->conventions & MSD_PLAIN_IS_SI))
+        return FAIL(error, MSD_INVALID,
+                    "one end of %s:%s has a unit and the other would be SI; give each its unit",
+                    from, to);
+    return MSD_OK;
 }
 
 msd_status scenario_model_at(msd_model **model, const msd_scenario *s, const fmpq *values,
@@ -104,6 +121,11 @@ msd_status msd_scenario_set_output(msd_scenario *scenario, const char *output, m
 void msd_scenario_set_start(msd_scenario *scenario, msd_start start)
 {
     scenario->start = start;
+}
+
+void msd_scenario_set_hertz(msd_scenario *scenario, bool hertz)
+{
+    scenario->hertz = hertz;
 }
 
 msd_status msd_scenario_set_band(msd_scenario *scenario, double band, msd_error *error)

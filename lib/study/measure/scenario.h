@@ -27,6 +27,7 @@ struct msd_scenario {
     size_t input, output;
     msd_start start;
     double band;
+    bool hertz;         /* a plain frequency in a measure is in Hz */
     msd_drive *drive;   /* may be NULL */
     double until, from; /* NaN for the default end */
     input_spectrum *spectra;

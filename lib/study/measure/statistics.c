@@ -3,7 +3,9 @@
 
 typedef struct {
     double extreme[2], time[2]; /* of y and of -y */
-    double sum, squares, unit;  /* integrals; the squares in that unit, so as not to overflow */
+    unsigned impulses;
+    double impulse_time;
+    double sum, squares, unit; /* integrals; the squares in that unit, so as not to overflow */
 } tally;
 
 static void add_span(tally *t, const curve *y, double from, double to)
@@ -53,23 +55,35 @@ static msd_status take_span(tally *tallies, motion *m, double from, double until
     return MSD_OK;
 }
 
-msd_status measure_motion(msd_statistics *columns, double *impulse_time, motion *m, double from,
-                          double until, msd_error *error)
+void statistics_add_impulse(msd_statistics *s, unsigned signs, double time)
+{
+    if (!signs)
+        return;
+    s->max = signs & IMPULSE_UP ? INFINITY : s->max;
+    s->min = signs & IMPULSE_DOWN ? -INFINITY : s->min;
+    s->peak = s->rms = INFINITY;
+    s->peak_time = time;
+}
+
+msd_status measure_motion(msd_statistics *columns, motion *m, double from, double until,
+                          msd_error *error)
 {
     tally *tallies = NEW(tally, m->width);
     for (slong k = 0; k < m->width; k++)
         tallies[k].extreme[0] = tallies[k].extreme[1] = -INFINITY;
-    *impulse_time = NAN;
     msd_status status;
     /* The last span is a point, just after any jump at the end. */
     do {
         status = take_span(tallies, m, from, until, error);
-        for (slong k = 0; k < m->outputs->count && m->from >= from && isnan(*impulse_time); k++)
-            if (motion_has_impulse(m, (slong)m->outputs->items[k]))
-                *impulse_time = m->from;
+        for (slong k = 0; k < m->width && m->from >= from; k++) {
+            tallies[k].impulse_time = tallies[k].impulses ? tallies[k].impulse_time : m->from;
+            tallies[k].impulses |= motion_impulses(m, k);
+        }
     } while (!status && just_after(m->from) < until);
-    for (slong k = 0; k < m->width && !status; k++)
+    for (slong k = 0; k < m->width && !status; k++) {
         columns[k] = conclude(&tallies[k], m->curves[k].values[SPAN_DEGREE], until - from);
+        statistics_add_impulse(&columns[k], tallies[k].impulses, tallies[k].impulse_time);
+    }
     memory_free(tallies);
     return status;
 }

@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     shooter s;
     point_list curve, chosen;
-    double from, to; /* what is asked for */
-    double lowest;   /* natural frequency */
+    double from, to;  /* what is asked for */
+    double lowest;    /* natural frequency */
+    bool only_chosen; /* frequencies are wanted, and the curve is the way to them */
     const msd_model *model;
     msd_error *error;
 } tracer;
@@ -161,7 +162,11 @@ static msd_status trace(bool *whole, tracer *t, double omega, int direction)
                        now, p->growth);
             return MSD_OK;
         }
-        if (*whole || now < floor || now > fmax(ceiling, 2 * omega) || size > 1e7 * first_size)
+        /* A softening peak that leans this far below what is asked for is met again from above. */
+        const bool leans_away = t->only_chosen && p->tangent[t->s.n] < 0 && size > 3 * first_size &&
+                                now < 0.6 * fmin(t->from, t->lowest);
+        if (*whole || leans_away || now < floor || now > fmax(ceiling, 2 * omega) ||
+            size > 1e7 * first_size)
             return MSD_OK;
     }
 }
@@ -189,15 +194,30 @@ static void choose_range(tracer *t)
     t->to = isnan(t->to) ? 3 * fmax(highest, t->from) : t->to;
 }
 
+/* A softening spring may escape at its resonance, and still have orbits above and below it. */
 static msd_status follow(tracer *t)
 {
     const bool open_ended = isnan(t->to);
-    bool whole;
+    bool whole = false;
     choose_range(t);
-    TRY(trace(&whole, t, fmin(t->from, t->lowest / 2), 1));
-    const bool joined = whole;
-    if (!whole)
-        TRY(trace(&whole, t, 2 * fmax(t->to, 2 * t->lowest), -1));
+    msd_error first = {MSD_OK}, *error = t->error;
+    t->error = &first;
+    const msd_status upwards = trace(&whole, t, fmin(t->from, t->lowest / 2), 1);
+    const bool joined = whole && !upwards;
+    msd_error second = {MSD_OK};
+    t->error = &second;
+    const msd_status downwards =
+        joined ? MSD_OK : trace(&whole, t, 2 * fmax(t->to, 2 * t->lowest), -1);
+    t->error = error;
+    const msd_error *trouble = upwards ? &first : downwards ? &second : NULL;
+    if (trouble && (t->curve.count < 2 || trouble->status == MSD_LIMIT) && !t->only_chosen) {
+        if (error)
+            *error = *trouble;
+        return trouble->status;
+    }
+    if (trouble)
+        model_warn(t->model, NOWHERE, "a branch is left, and may have more orbits: %s",
+                   trouble->message);
     FOR_EACH (const orbit_point, p, t->curve.items, open_ended && joined ? t->curve.count : 0)
         t->to = fmax(t->to, p->fold ? 1.2 * orbit_frequency(&t->s, p) : 0);
     return MSD_OK;
@@ -266,9 +286,16 @@ static msd_status fill(msd_orbits *o, tracer *t, const double *omega, size_t cou
                     "periodic motion needs positive frequencies, the lower first");
     TRY(shooter_init(&t->s, o->system, (slong)o->input, o->amplitude, t->error));
     t->model = o->system->model;
+    t->only_chosen = count > 0;
     TRY(follow(t));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const slong before = t->chosen.count;
         TRY(choose(t, omega[i]));
+        if (t->chosen.count > before)
+            continue;
+        TRY(begin(t, omega[i], 1));
+        TRY(choose(t, omega[i]));
+    }
     measure(&o->chosen, t, &t->chosen, outputs);
     measure(&o->curve, t, &t->curve, outputs);
     FOR_EACH (msd_orbit, orbit, o->chosen.orbits, o->chosen.count * outputs)

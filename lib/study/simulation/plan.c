@@ -89,7 +89,7 @@ static void find_poles(seeds *poles, const simulation_run *r)
 /* A log's length, or else the transient after the last thing that a signal does. */
 static double default_end(simulation_run *r, const seeds *poles, double dt)
 {
-    const double transient = transient_span(poles);
+    const double transient = r->transient = transient_span(poles);
     double logged = NAN, until = fmax(transient, 10 * dt);
     FOR_EACH (feed, f, r->feeds, r->feed_count) {
         const drive_extent extent = feed_extent(f);

@@ -19,6 +19,11 @@ static msd_status open_feeds(simulation_run *r, msd_error *error)
     if (!driven && r->inputs.count)
         TRY(msd_drive_add_signal(r->drive, msd_system_input_name(r->system, r->inputs.items[0]),
                                  "1", error));
+    if (!driven && r->inputs.count && r->system->start.count)
+        model_warn(r->system->model, NOWHERE,
+                   "no drive is given, so '%s' is a unit step, which acts besides the initial "
+                   "values; for the free motion, drive it with 0",
+                   msd_system_input_name(r->system, r->inputs.items[0]));
     input_drive *inputs;
     TRY(drive_match(&inputs, r->drive, r->system, error));
     msd_status status = MSD_OK;
@@ -120,13 +125,6 @@ void run_finish(const simulation_run *r)
     for (slong i = 0; i < (slong)msd_system_input_count(r->system); i++) {
         const feed *f = &r->feeds[i];
         const char *name = system_driver_name(r->system, i);
-        const definition *d = system_definition(r->system);
-        const symbol *input = &d->symbols[d->inputs.names[i]];
-        if (!input->used && (f->signal.root || f->count))
-            model_warn(
-                r->system->model, input->offset,
-                "'%s' is driven, but acts on nothing; to push with it, write: force %s on POSITION",
-                name, name);
         if (!isnan(f->clamped_from))
             model_warn(r->system->model, NOWHERE,
                        "'%s' is clamped to its limit of %g, first at t = %g", name, f->limit,

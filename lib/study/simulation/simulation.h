@@ -25,6 +25,7 @@ typedef struct {
     runner runner;
     index_list outputs, inputs; /* those shown */
     size_t row_count;
+    double transient; /* how long its slowest mode lasts, if the end is the default */
     bool wants_rows;
 } simulation_run;
 

@@ -3,8 +3,37 @@
 #include "study/measure/measure.h"
 #include "study/simulation/simulation.h"
 
-static msd_status summarise(msd_summary *summary, simulation_run *r, bool energy, msd_error *error)
+/* Where the motion goes on growing, the summary is of the run as it was planned, and says so. */
+static msd_status add_ring_down(msd_summary *summary, motion *m, const simulation_run *r,
+                                msd_error *error)
 {
+    const slong count = r->outputs.count;
+    msd_statistics *whole = memory_copy(summary->columns, (size_t)count, sizeof *whole);
+    ring_down *outcomes = NEW(ring_down, count);
+    msd_model *model = r->system->model;
+    measure_ring_down(whole, outcomes, m, r->transient, true, NULL);
+    msd_status status = MSD_OK;
+    for (slong k = 0; k < count && !status; k++) {
+        const char *name = msd_system_output_name(r->system, r->outputs.items[k]);
+        if (isnan(whole[k].max) || isnan(whole[k].min))
+            status = fail_unlogged(name, error);
+        else if (outcomes[k].grows)
+            model_warn(model, NOWHERE,
+                       "'%s' reaches new extremes after t = %g, where its summary ends", name,
+                       summary->until);
+        else
+            summary->columns[k] = whole[k];
+        summary->rings_down |= !outcomes[k].grows;
+    }
+    memory_free(whole);
+    memory_free(outcomes);
+    return status;
+}
+
+static msd_status summarise(msd_summary *summary, simulation_run *r, const msd_simulation *s,
+                            msd_error *error)
+{
+    const bool energy = s->energy;
     runner *now = &r->runner;
     /* A method with a fixed step goes no further than its last row. */
     summary->until =
@@ -18,23 +47,14 @@ static msd_status summarise(msd_summary *summary, simulation_run *r, bool energy
     run_name_columns(summary->names, r, energy);
     summary->columns = NEW(msd_statistics, summary->names->column_count);
     motion m;
-    double impulse_time;
     motion_init(&m, now, &r->outputs, &r->inputs, energy);
-    msd_status status =
-        measure_motion(summary->columns, &impulse_time, &m, summary->from, summary->until, error);
+    msd_status status = measure_motion(summary->columns, &m, summary->from, summary->until, error);
+    if (!status)
+        run_finish(r);
+    if (!status && isnan(s->until) && !now->method->growth)
+        status = add_ring_down(summary, &m, r, error);
     motion_clear(&m);
-    TRY(status);
-    FOR_EACH (const feed, f, r->feeds, r->feed_count)
-        FOR_EACH (const impulse, i, f->impulses, f->impulses_given)
-            if (i->time >= summary->from)
-                impulse_time = fmin(impulse_time, i->time);
-    if (!isnan(impulse_time))
-        model_warn(r->system->model, NOWHERE,
-                   "at t = %g a column holds an impulse, which is infinite; the summary has its "
-                   "effects, but leaves the impulse itself out",
-                   impulse_time);
-    run_finish(r);
-    return MSD_OK;
+    return status;
 }
 
 msd_status msd_summary_new(msd_summary **summary, const msd_simulation *simulation, double from,
@@ -46,7 +66,7 @@ msd_status msd_summary_new(msd_summary **summary, const msd_simulation *simulati
     simulation_run r;
     msd_status status = run_init(&r, simulation, FOR_MOTION, error);
     if (!status)
-        status = summarise(made, &r, simulation->energy, error);
+        status = summarise(made, &r, simulation, error);
     run_clear(&r);
     if (status)
         msd_summary_free(made);

@@ -9,6 +9,7 @@ struct msd_summary {
     msd_table *names; /* its columns, with no rows */
     msd_statistics *columns;
     double from, until;
+    bool rings_down; /* the extremes and the limit take in what comes after `until` */
 };
 
 #endif

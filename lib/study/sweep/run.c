@@ -22,6 +22,7 @@ typedef struct {
 
     pthread_mutex_t lock; /* guards the failures */
     size_t failures, first_failure;
+    bool ended; /* by a failure that is the question's, and so is no mere empty cell */
     msd_error cause;
 } run;
 
@@ -45,10 +46,11 @@ static void locate(location *at, const msd_sweep *sweep, size_t number)
     }
 }
 
-static void note_failure(run *r, size_t number, const msd_error *error)
+static void note_failure(run *r, size_t number, const msd_error *error, bool ends)
 {
     pthread_mutex_lock(&r->lock);
-    if (r->failures++ == 0 || number < r->first_failure) {
+    if (r->failures++ == 0 || (ends == r->ended ? number < r->first_failure : ends)) {
+        r->ended = ends;
         r->first_failure = number;
         r->cause = *error;
     }
@@ -63,7 +65,7 @@ static void write_row(run *r, size_t number, design *d)
     for (slong k = 0; k < sweep->scenario.range_count; k++)
         *row++ = (double)d->values[k];
     if (gauge_finish(row, d, &r->gauge, &error))
-        note_failure(r, number, &error);
+        note_failure(r, number, &error, d->ends_study);
     row += sweep->measure_count;
     for (slong i = 0; i < 2L * TRACED_POLES && sweep->trace_poles; i++)
         *row++ = i < 2 * d->pole_count ? d->poles[i] : NAN;
@@ -117,11 +119,15 @@ static void warn_of_failures(const run *r)
 
 static msd_status produce(const double **row, void *state, size_t index, msd_error *error)
 {
-    (void)error;
     run *r = state;
     size_t number = r->first + index;
     if (number >= r->batch_end)
         run_batch(r, number);
+    if (r->ended) {
+        if (error)
+            *error = r->cause;
+        return r->cause.status;
+    }
     if (number + 1 == r->end && r->failures)
         warn_of_failures(r);
     *row = r->rows + (number - r->batch_first) * r->width;
@@ -138,32 +144,6 @@ static void release(void *state)
     memory_free(r);
 }
 
-/* Points are built quietly. Where a parameter passes through zero the model may lose a pole, which
- * the verdict would hide, so that point is built once more to give its warnings. */
-static void warn_at_zero(const msd_sweep *sweep, slong varied)
-{
-    const msd_scenario *s = &sweep->scenario;
-    const parameter_range *range = &s->ranges[varied];
-    fmpq *values = _fmpq_vec_init(MOST_AXES + 1), *steps = values + MOST_AXES;
-    fmpq_sub(steps, range->from, range->to);
-    if (!fmpq_is_zero(steps))
-        fmpq_div(steps, range->from, steps);
-    fmpq_mul_ui(steps, steps, sweep->axes[varied].count - 1);
-    if (fmpq_sgn(range->from) * fmpq_sgn(range->to) <= 0 && fmpz_is_one(fmpq_denref(steps))) {
-        for (slong k = 0; k < s->range_count; k++)
-            if (k != varied)
-                fmpq_set(values + k,
-                         fmpq_is_zero(s->ranges[k].to) ? s->ranges[k].from : s->ranges[k].to);
-        msd_model *model;
-        msd_system *system = NULL;
-        if (!scenario_model_at(&model, s, values, true, NULL))
-            system_build(&system, model, &(system_request){.without_init = true}, NULL);
-        msd_system_free(system);
-        msd_model_free(model);
-    }
-    _fmpq_vec_clear(values, MOST_AXES + 1);
-}
-
 static msd_status prepare(run *r, msd_error *error)
 {
     const msd_sweep *sweep = r->sweep;
@@ -172,10 +152,7 @@ static msd_status prepare(run *r, msd_error *error)
         return FAIL(error, MSD_INVALID, "a sweep needs a parameter to vary");
     for (slong k = 0; k < sweep->measure_count; k++)
         TRY(gauge_add(&r->gauge, sweep->measures[k], error));
-    TRY(gauge_prepare(&r->gauge, error));
-    for (slong k = 0; k < sweep->scenario.range_count; k++)
-        warn_at_zero(sweep, k);
-    return MSD_OK;
+    return gauge_prepare(&r->gauge, error);
 }
 
 static size_t shard_start(const msd_sweep *sweep, size_t shard)

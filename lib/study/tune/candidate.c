@@ -38,6 +38,9 @@ static void judge(candidate *c, const msd_tune *t, double max_real)
     if (c->unstable || !c->measured)
         c->violation =
             c->unstable ? UNSTABLE + (isnan(max_real) ? 0 : asinh(max_real)) : UNMEASURED;
+    /* It sorts first, so that the search ends with its error. */
+    if (c->ends_study)
+        c->violation = -1;
 }
 
 msd_status candidate_from_values(candidate *c, const msd_tune *t, msd_error *error)
@@ -52,6 +55,7 @@ msd_status candidate_from_values(candidate *c, const msd_tune *t, msd_error *err
     const msd_status status = gauge_finish(c->results, &d, &t->gauge, error);
     _fmpq_vec_clear(exact, MOST_AXES);
     c->measured = !status;
+    c->ends_study = d.ends_study;
     c->unstable = d.of_poles.verdict == MSD_UNSTABLE;
     judge(c, t, d.of_poles.max_real);
     return status;

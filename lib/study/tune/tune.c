@@ -56,17 +56,21 @@ msd_status msd_tune_vary(msd_tune *tune, const char *parameter, const char *low,
     return status;
 }
 
-static msd_status try_measure(const msd_tune *t, const char *typed, msd_error *error)
+/* `limit` may be NULL. */
+static msd_status try_measure(const msd_tune *t, const char *typed, const char *limit,
+                              msd_error *error)
 {
     gauge trial = {.scenario = &t->scenario};
-    const msd_status status = gauge_add(&trial, typed, error);
+    msd_status status = gauge_add(&trial, typed, error);
+    if (!status && limit)
+        status = gauge_add_limit(&trial, limit, error);
     gauge_clear(&trial);
     return status;
 }
 
 static msd_status set_objective(msd_tune *t, const char *objective, int sign, msd_error *error)
 {
-    TRY(try_measure(t, objective, error));
+    TRY(try_measure(t, objective, NULL, error));
     memory_free(t->objective);
     t->objective = string_copy(objective);
     t->sign = sign;
@@ -96,9 +100,7 @@ msd_status msd_tune_constrain(msd_tune *tune, const char *typed, msd_error *erro
                     {string_copy(typed), string_copy(sign + 1 + (sign[1] == '='))},
                     *sign == '<' ? 1 : -1};
     q.sides[0][sign - typed] = '\0';
-    msd_status status = try_measure(tune, q.sides[0], error);
-    if (!status)
-        status = try_measure(tune, q.sides[1], error);
+    const msd_status status = try_measure(tune, q.sides[0], q.sides[1], error);
     if (status)
         inequality_clear(&q);
     else
@@ -115,27 +117,6 @@ void msd_tune_set_seed(msd_tune *tune, unsigned long seed)
 void msd_tune_set_jobs(msd_tune *tune, size_t jobs)
 {
     tune->jobs = jobs;
-}
-
-/* A limit with a unit is held to that of what it limits, so 5% is 5 for an overshoot. */
-static msd_status add_limit(msd_tune *t, const char *typed, msd_error *error)
-{
-    gauge *g = &t->gauge;
-    const unit_name own = gauge_unit(g, g->formula_count - 1);
-    TRY(gauge_add(g, typed, error));
-    measure_formula *f = g->formulas[g->formula_count - 1];
-    if (!*own.text || !expr_find(f->root, EXPR_UNIT) || expr_find(f->root, EXPR_NAME) ||
-        expr_find(f->root, EXPR_SLOT))
-        return MSD_OK;
-    double limit;
-    TRY(msd_model_evaluate_in(&limit, t->scenario.model, typed, own.text, error));
-    text plain = {0};
-    text_add_double(&plain, limit);
-    source_clear(&f->src);
-    memory_free(g->formulas[--g->formula_count]);
-    const msd_status status = gauge_add(g, plain.data, error);
-    text_clear(&plain);
-    return status;
 }
 
 static void measure_before(msd_tune *t)
@@ -160,7 +141,7 @@ msd_status msd_tune_solve(msd_tune *tune, msd_error *error)
     TRY(gauge_add(&tune->gauge, tune->objective, error));
     FOR_EACH (const inequality, q, tune->constraints, tune->constraint_count) {
         TRY(gauge_add(&tune->gauge, q->sides[0], error));
-        TRY(add_limit(tune, q->sides[1], error));
+        TRY(gauge_add_limit(&tune->gauge, q->sides[1], error));
     }
     TRY(gauge_prepare(&tune->gauge, error));
     TRY(tune_search(tune, error));

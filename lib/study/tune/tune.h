@@ -21,7 +21,7 @@ typedef struct {
     double cost;                              /* the objective, signed so that less is better */
     double excesses[MOST_CONSTRAINTS];        /* positive where a constraint is broken */
     double violation;                         /* their sum; 0 if it is feasible */
-    bool measured, unstable;
+    bool measured, unstable, ends_study;
 } candidate;
 
 struct msd_tune {

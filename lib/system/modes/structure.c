@@ -132,14 +132,19 @@ msd_status structure_init(structure *s, const msd_system *system, msd_error *err
             return MSD_OK;
         }
     const applied_force *left_out = add_forces(s, system);
-    if (!tidy_symmetric(s)) {
+    const bool symmetric = tidy_symmetric(s);
+    FOR_EACH (const applied_force, f, system->forces,
+              symmetric || left_out ? 0 : system->force_count)
+        if (!left_out && f->value.count && f->value.terms[f->value.count - 1].signal >= 0)
+            left_out = f;
+    if (left_out && !system->model->passive)
+        return FAIL_AT(&system_definition(system)->src, left_out->offset, error,
+                       "modes can hold only symmetric stiffness and damping, and this force is "
+                       "more than that; "
+                       "the poles take it in, or " HINT_PASSIVE("have it left out"));
+    if (!symmetric) {
         structure_clear(s);
         structure_blank(s, system);
-        model_warn(system->model, NOWHERE,
-                   "the forces depend on the motion unsymmetrically, so the modes leave them out");
-    } else if (left_out) {
-        model_warn(system->model, left_out->offset,
-                   "this force is not a plain stiffness or damping, so the modes leave it out");
     }
     add_elements(s, system);
     return MSD_OK;

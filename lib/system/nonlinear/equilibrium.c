@@ -13,6 +13,7 @@ typedef struct {
     double *jacobian, *factors, *residual, *step, *weights, *sizes;
     ratfn *start, *best, *kept, *scratch;
     double distance; /* of the best from the start */
+    bool singular;   /* the last Jacobian */
 } search;
 
 static void copy_values(ratfn *to, const ratfn *from, slong n)
@@ -77,15 +78,18 @@ static double solve(search *s)
     bool regular = LAPACKE_dgetrf(LAPACK_COL_MAJOR, n, n, s->factors, n, pivots) == 0;
     for (slong i = 0; i < n; i++)
         regular &= fabs(s->factors[i * n + i]) > 1e-13;
+    s->singular = !regular;
+    lapack_int failed;
     if (regular) {
-        LAPACKE_dgetrs(LAPACK_COL_MAJOR, 'N', n, 1, s->factors, n, pivots, s->step, n);
+        failed = LAPACKE_dgetrs(LAPACK_COL_MAJOR, 'N', n, 1, s->factors, n, pivots, s->step, n);
     } else {
         memcpy(s->factors, s->jacobian, (size_t)(s->n * s->n) * sizeof(double));
         memset(pivots, 0, (size_t)n * sizeof *pivots);
-        LAPACKE_dgelsy(LAPACK_COL_MAJOR, n, n, 1, s->factors, n, s->step, n, pivots, 1e-13, &rank);
+        failed = LAPACKE_dgelsy(LAPACK_COL_MAJOR, n, n, 1, s->factors, n, s->step, n, pivots, 1e-13,
+                                &rank);
     }
     memory_free(pivots);
-    double left = 0;
+    double left = failed ? INFINITY : 0;
     for (slong i = 0; i < n; i++) {
         double sum = s->residual[i] * s->weights[i];
         for (slong j = 0; j < n; j++)
@@ -116,7 +120,7 @@ static bool descend(search *s, double goal, int most_steps)
         for (slong i = 0; i < s->n; i++)
             small &= fabs(s->step[i]) <= goal * fmax(s->sizes[i], 1e-4 * largest);
         if (small || !isfinite(left))
-            return left <= 1e-6 * norm + goal * largest;
+            return left <= 1e-6 * norm + goal * largest && !(s->singular && s->p->saturated);
         copy_values(s->kept, s->p->unknowns, s->n);
         for (int halvings = 0;; halvings++) {
             for (slong i = 0; i < s->n; i++)
@@ -232,6 +236,10 @@ bool point_find_equilibrium(rest_point *p)
     s.kept = s.best + n;
     s.scratch = s.kept + n;
     slong *orders = system_prime_orders(p->a->system);
+    /* With the usual digits, a force that only tends to balance would do so exactly, far enough
+     * away. */
+    const slong digits = p->a->ev.digits;
+    p->a->ev.digits = FINE_DIGITS;
     p->in_numbers = true;
     copy_values(s.start, p->unknowns, n);
     try_start(&s, orders, 0, 0);
@@ -244,6 +252,7 @@ bool point_find_equilibrium(rest_point *p)
         descend(&s, 1e-40, 300);
         snap_all(&s);
     }
+    p->a->ev.digits = digits;
     p->in_numbers = false;
     memory_free(orders);
     memory_free(s.jacobian);

@@ -36,8 +36,9 @@ static msd_status refuse_slopeless(const rest_point *p)
     return MSD_OK;
 }
 
-static msd_status take_assignment(rest_point *p, const assignment_list *list, const override *o)
+static msd_status take_assignment(rest_point *p, assignment_list *list, slong index)
 {
+    const override *o = &list->items[index];
     const definition *d = p->a->d;
     const char *typed = list->src.names[o->name];
     int name = source_find(&d->src, typed);
@@ -52,9 +53,7 @@ static msd_status take_assignment(rest_point *p, const assignment_list *list, co
                        typed, name_kind_phrase(kind), suggestion_phrase(&near));
     }
     const symbol *s = &d->symbols[name];
-    if (o->has_dimension && s->has_dimension && !dimension_equal(o->dimension, s->dimension))
-        return FAIL_AT(&list->src, o->offset, p->a->ev.error, "'%s' must be %s", typed,
-                       dimension_phrase(s->dimension).text);
+    TRY(assignment_fit(list, index, d, name, p->a->ev.error));
     fmpq_t value;
     fmpq_init(value);
     override_value(value, p->a->system->model, o);
@@ -81,7 +80,7 @@ static msd_status take_start(rest_point *p)
     assignment_list list;
     msd_status status = assignments_parse(&list, model->about, false, ev.error);
     for (slong i = 0; i < list.count && !status; i++)
-        status = take_assignment(p, &list, &list.items[i]);
+        status = take_assignment(p, &list, i);
     assignments_clear(&list);
     return status;
 }
@@ -276,7 +275,15 @@ static msd_status linearise(rest_point *p, form **rows)
     TRY(find_tangents(rows, p));
     TRY(refuse_closed_stops(p));
     TRY(refuse_corners(p, *rows));
+    form correction = {0};
+    const slong folded = holds_symbols(p) || p->a->ev.atoms ? -1 : point_find_fold(&correction, p);
     install(p);
+    if (folded >= 0) {
+        form_append(&p->a->system->equations[folded].written, &correction, NULL, 0);
+        form_tidy(&p->a->system->equations[folded].written);
+        p->a->system->approximate = true;
+    }
+    form_clear(&correction);
     return MSD_OK;
 }
 

@@ -159,12 +159,12 @@ slong point_change(form *change, const rest_point *p, const form *f, bool at_res
 }
 
 /* sin(pi) and cos(pi/3) are exact, although pi was rounded. */
-static bool snap_to_half(fmpq_t value, const arb_t ball)
+static bool snap_to_half(fmpq_t value, const arb_t ball, slong bits)
 {
     arb_t twice;
     arb_init(twice);
     arb_mul_2exp_si(twice, ball, 1);
-    arb_add_error_2exp_si(twice, -135);
+    arb_add_error_2exp_si(twice, -bits);
     fmpq_zero(value);
     const bool found = arb_get_unique_fmpz(fmpq_numref(value), twice);
     fmpq_div_2exp(value, value, 1);
@@ -176,7 +176,8 @@ static bool snap_to_half(fmpq_t value, const arb_t ball)
 static bool apply_roundly(ratfn *result, rest_point *p, const function_row *f, const ratfn *x,
                           const ratfn *exponent)
 {
-    enum { BITS = 256 };
+    enum { ROUNDING_BITS = 135, FLAT_BITS = 660 };
+    const slong digits = FLINT_MAX(ROUNDED_DIGITS + 10, p->a->ev.digits), bits = 4 * digits + 36;
     if (!ratfn_is_constant(x))
         return false;
     fmpq_t value;
@@ -184,19 +185,23 @@ static bool apply_roundly(ratfn *result, rest_point *p, const function_row *f, c
     fmpq_init(value);
     arb_init(ball);
     ratfn_get_fmpq(value, x);
-    arb_set_fmpq(ball, value, BITS);
+    arb_set_fmpq(ball, value, bits);
     if (f) {
-        f->ball(ball, ball, BITS);
+        f->ball(ball, ball, bits);
     } else {
         ratfn_get_fmpq(value, exponent);
-        arb_pow_fmpq(ball, ball, value, BITS);
+        arb_pow_fmpq(ball, ball, value, bits);
     }
     const bool finite = arb_is_finite(ball) && arf_cmpabs_2exp_si(arb_midref(ball), 1000) < 0;
+    p->saturated |= finite && f && !f->periodic && !arb_is_exact(ball) &&
+                    fabs(ratfn_get_double(x)) > 1 && snap_to_half(value, ball, FLAT_BITS) &&
+                    bits > FLAT_BITS;
     if (finite && arf_cmpabs_2exp_si(arb_midref(ball), -4000) < 0)
         arb_zero(ball);
-    if (finite && !((arb_is_exact(ball) || (f && f->periodic)) && snap_to_half(value, ball))) {
+    if (finite &&
+        !((arb_is_exact(ball) || (f && f->periodic)) && snap_to_half(value, ball, ROUNDING_BITS))) {
         arf_get_fmpq(value, arb_midref(ball));
-        rational_round(value, ROUNDED_DIGITS + 10);
+        rational_round(value, digits);
         p->rounded = true;
     }
     ratfn_set_fmpq(result, value);
@@ -339,7 +344,7 @@ static bool find_change(rest_point *p, slong k, bool at_rest, ratfn *slope)
 void point_evaluate(rest_point *p, bool at_rest)
 {
     ratfn *scratch = ratfn_vec_new(2, p->a->ev.ring);
-    p->rounded = false;
+    p->rounded = p->saturated = false;
     for (slong k = 0; k < p->law_count; k++) {
         p->at_switch[k] = false;
         p->undefined[k] = !evaluate_one(p, k, scratch, scratch + 1);

@@ -19,6 +19,7 @@ typedef struct {
     bool *at_switch;
     bool *undefined; /* it has no value here, which matters only if that is used */
     bool rounded;
+    bool saturated; /* some function is so far along a flat tail that its digits show no slope */
 } rest_point;
 
 /* Clear it even after a failure. */
@@ -37,5 +38,10 @@ void point_number(ratfn *number, const rest_point *p, const ratfn *value);
 
 /* equilibrium.c: moves the unknowns to the nearest equilibrium that it finds, in numbers. */
 bool point_find_equilibrium(rest_point *p);
+
+/* fold.c: at a fold the static stiffness is singular, but an equilibrium that was found to some
+ * digits leaves a trace of it. This gives the term to add to one row to remove that, and returns
+ * the row, or -1 at any other equilibrium. */
+slong point_find_fold(form *correction, rest_point *p);
 
 #endif

@@ -1,0 +1,237 @@
+/* Any undeclared name is a parameter, so a slip of the keyboard is a legal model. These are the
+ * names that are far more likely slips, and must be declared to be taken as they stand. */
+#include "model/definition.h"
+
+#include "syntax/parser.h"
+
+#include <ctype.h>
+#include <string.h>
+
+typedef struct {
+    const definition *d;
+    const source *src;
+    const settings *set; /* may be NULL */
+    bool *vouched;       /* by name: somewhere it cannot have lost its s */
+    msd_error *error;
+} proofreader;
+
+static const symbol *find_symbol(const proofreader *p, const char *typed)
+{
+    const int name = source_find(&p->d->src, typed);
+    return name < 0 || p->d->symbols[name].kind == NAME_UNUSED ? NULL : &p->d->symbols[name];
+}
+
+/* Its spelling, if nothing but its use makes it a parameter; otherwise NULL. */
+static const char *undeclared_name(const proofreader *p, const expr *e)
+{
+    const char *name = e->kind == EXPR_NAME ? p->src->names[e->value] : NULL;
+    const symbol *s = name ? find_symbol(p, name) : NULL;
+    if (s && (p->src != &p->d->src || s->kind != NAME_PARAMETER || s->declared))
+        return NULL;
+    return name && !(p->set && settings_find(p->set, name)) ? name : NULL;
+}
+
+/* Whether a name is a likely symbol with `last` run on to it. */
+static bool runs_on(const proofreader *p, const char *name, char last)
+{
+    static const char *const words[] = {"eps", "pos", "abs", "rms", "dt", "tot", "rot", "out"};
+    const size_t length = strlen(name);
+    if (length < 2 || name[length - 1] != last || name[length - 2] == '_')
+        return false;
+    for (int k = 0; k < COUNT_OF(words); k++)
+        if (!strcmp(name, words[k]))
+            return false;
+    char *stem = string_copy(name);
+    stem[length - 1] = '\0';
+    const size_t letters = strcspn(stem, "0123456789_");
+    const bool likely = text_width(stem, letters) <= 2 || find_symbol(p, stem) ||
+                        !strncmp(stem, "tau", 3) || !strncmp(stem, "omega", 5);
+    memory_free(stem);
+    return likely;
+}
+
+static msd_status refuse_product(const proofreader *p, const expr *e)
+{
+    const char *name = p->src->names[e->value];
+    const int stem = (int)strlen(name) - 1;
+    return FAIL_AT(p->src, e->offset, p->error,
+                   "'%s' is not declared, and looks like a product that has lost its *; write "
+                   "%.*s*%s, or declare it: param %s",
+                   name, stem, name, name + stem, name);
+}
+
+/* The first name in an argument that has swallowed the variable. */
+static const expr *find_run_on(const proofreader *p, const expr *e, char variable)
+{
+    const char *name = undeclared_name(p, e);
+    const expr *found = name && runs_on(p, name, variable) ? e : NULL;
+    for (const expr *operand = e->first; operand && !found; operand = operand->next)
+        found = find_run_on(p, operand, variable);
+    return found;
+}
+
+/* sint, or coswt. */
+static msd_status refuse_run_on_call(const proofreader *p, const expr *e, const char *name)
+{
+    static const char *const functions[] = {"sin", "cos", "exp"};
+    const symbol *s = find_symbol(p, name);
+    for (int k = 0; k < COUNT_OF(functions) && !(s && s->in_coefficient); k++) {
+        if (strncmp(name, functions[k], 3) != 0)
+            continue;
+        const char *rest = name + 3;
+        const int stem = (int)strlen(rest) - 1;
+        if (!strcmp(rest, "t") || runs_on(p, rest, 't'))
+            return FAIL_AT(p->src, e->offset, p->error,
+                           "'%s' is not declared, and looks like a function of t; write "
+                           "%s(%.*s%st), or declare it: param %s",
+                           name, functions[k], stem, rest, stem ? "*" : "", name);
+    }
+    return MSD_OK;
+}
+
+static msd_status check_calls(const proofreader *p, const expr *e, bool in_s)
+{
+    const char *name = undeclared_name(p, e);
+    if (name)
+        return refuse_run_on_call(p, e, name);
+    if (e->kind == EXPR_CALL && (e->value == CALL_EXP || function_get(e->value)->periodic) &&
+        !expr_has_signal(e) && !expr_find(e, EXPR_T) && !expr_find(e, EXPR_S)) {
+        const expr *found = find_run_on(p, e, in_s && e->value == CALL_EXP ? 's' : 't');
+        if (found)
+            return refuse_product(p, found);
+    }
+    for (const expr *operand = e->first; operand; operand = operand->next)
+        TRY(check_calls(p, operand, in_s));
+    return MSD_OK;
+}
+
+/* The factors of one term: its power of s, and the last that may be a name run on to an s. */
+typedef struct {
+    int degree, lost_degree;
+    const expr *suspect;
+} monomial;
+
+static void read_term(monomial *m, const proofreader *p, const expr *e, int power)
+{
+    int raised;
+    const char *name = undeclared_name(p, e);
+    if (e->kind == EXPR_S)
+        m->degree += power;
+    if (name && power > 0 && runs_on(p, name, 's')) {
+        m->suspect = e;
+        m->lost_degree = power;
+    }
+    if (e->kind == EXPR_POWER && expr_is_whole(&raised, p->src, e->first->next) && abs(power) < 100)
+        read_term(m, p, e->first, power * raised);
+    if (e->kind == EXPR_PRODUCT || (e->kind == EXPR_SUM && !e->first->next))
+        for (const expr *operand = e->first; operand; operand = operand->next)
+            read_term(m, p, operand, e->kind == EXPR_PRODUCT && operand->inverted ? -power : power);
+}
+
+/* A name is vouched for by an s beside it, by a term of the power that it would have, or by a
+ * neighbour such as ms in ms*s^2 + ks, which shows that these names end in s. */
+static msd_status check_sums(const proofreader *p, const expr *e, bool in_s, bool refuses)
+{
+    enum { DEGREES = 64 };
+    bool has_degree[DEGREES] = {false}, habit = false, has_number = false;
+    const bool is_sum = e->kind == EXPR_SUM && e->first->next;
+    for (int pass = 0; pass < 2; pass++)
+        for (const expr *t = is_sum ? e->first : e; t; t = is_sum ? t->next : NULL) {
+            monomial m = {0};
+            if (is_sum || e->kind == EXPR_PRODUCT)
+                read_term(&m, p, t, 1);
+            if (m.degree >= 0 && m.degree < DEGREES)
+                has_degree[m.degree] = true;
+            habit |= m.suspect && m.degree > 0;
+            has_number |= t->kind == EXPR_NUMBER;
+            if (pass == 0 || !m.suspect || m.lost_degree >= DEGREES)
+                continue;
+            if (habit || m.degree != 0 || has_degree[m.lost_degree])
+                p->vouched[m.suspect->value] = true;
+            if (refuses && is_sum && (in_s || has_number) && !p->vouched[m.suspect->value])
+                return refuse_product(p, m.suspect);
+        }
+    for (const expr *operand = e->first; operand; operand = operand->next)
+        TRY(check_sums(p, operand, in_s, refuses));
+    return MSD_OK;
+}
+
+static bool holds_transform(const expr *e)
+{
+    bool found = e->kind == EXPR_S || e->mark == 's';
+    for (const expr *operand = e->first; operand && !found; operand = operand->next)
+        found = holds_transform(operand);
+    return found;
+}
+
+static msd_status check_statement(const proofreader *p, const statement *s, bool refuses)
+{
+    if (s->kind != STATEMENT_EQUATION && s->kind != STATEMENT_FORCE)
+        return MSD_OK;
+    const bool in_s = p->d->bare || holds_transform(s->value);
+    if (in_s || !expr_find(s->value, EXPR_PRIME))
+        TRY(check_sums(p, p->d->bare ? p->d->bare : s->value, in_s, refuses));
+    return refuses ? check_calls(p, s->value, in_s) : MSD_OK;
+}
+
+/* bdoy, but not body0, which is how a place of rest is named. */
+static msd_status refuse_near_signal(const proofreader *p, int name)
+{
+    const definition *d = p->d;
+    const symbol *s = &d->symbols[name];
+    const char *typed = undeclared_name(p, &(expr){.kind = EXPR_NAME, .value = name});
+    if (!typed || s->kind != NAME_PARAMETER || s->in_coefficient || s->in_drive || s->shapes_model)
+        return MSD_OK;
+    int letters = 0;
+    for (const char *c = typed; *c; c++)
+        letters += isalpha((unsigned char)*c) || (*c & 0xc0) == 0xc0;
+    suggestion near = {.word = typed};
+    if (letters >= 3)
+        definition_offer(d, &near,
+                         1 << NAME_NODE | 1 << NAME_VAR | 1 << NAME_INPUT | 1 << NAME_OUTPUT);
+    if (!near.best || (!strncmp(typed, near.best, strlen(near.best)) &&
+                       strchr("_0123456789", typed[strlen(near.best)])))
+        return MSD_OK;
+    return FAIL_AT(p->src, s->offset, p->error,
+                   "'%s' is not declared; did you mean '%s'? For a constant, declare it: param %s",
+                   typed, near.best, typed);
+}
+
+msd_status definition_slips(definition *d, const settings *set, msd_error *error)
+{
+    const proofreader p = {d, &d->src, set, NEW(bool, d->symbol_count), error};
+    msd_status status = MSD_OK;
+    for (int refuses = 0; refuses < 2; refuses++)
+        for (slong i = 0; i < d->statement_count && !status; i++)
+            status = check_statement(&p, &d->statements[i], refuses);
+    for (int name = 0; name < d->symbol_count && !status; name++)
+        status = refuse_near_signal(&p, name);
+    memory_free(p.vouched);
+    return status;
+}
+
+static msd_status refuse_bare_functions(const proofreader *p, const expr *e, bool is_whole)
+{
+    const char *name = undeclared_name(p, e);
+    const function_row *f = name ? function_get(function_find(p->src, e->offset)) : NULL;
+    if (f)
+        return FAIL_AT(p->src, e->offset, p->error,
+                       "'%s' is a function; write %s(%s), or declare it: param %s", name, f->name,
+                       f->usage ? f->usage : "t", name);
+    if (name && (is_foreign_function(name) || (is_whole && name[1] && advice_for_signal(name))))
+        return FAIL_AT(p->src, e->offset, p->error,
+                       "'%s' is not a signal, and would be a step of that size%s", name,
+                       advice_for_signal(name) ? advice_for_signal(name)
+                                               : "; write a formula in t, such as sin(2*t)");
+    for (const expr *operand = e->first; operand; operand = operand->next)
+        TRY(refuse_bare_functions(p, operand, false));
+    return MSD_OK;
+}
+
+msd_status signal_refuse_slips(const definition *d, const source *src, const expr *e,
+                               msd_error *error)
+{
+    const proofreader p = {d, src, .error = error};
+    TRY(refuse_bare_functions(&p, e, true));
+    return check_calls(&p, e, false);
+}
