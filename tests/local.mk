@@ -21,6 +21,8 @@ UNIT_TESTS = \
 	tests/unit/roads \
 	tests/unit/study \
 	tests/unit/nonlinear \
+	tests/unit/steps \
+	tests/unit/respelling \
 	tests/unit/design \
 	tests/unit/schematic \
 	tests/unit/fit \
@@ -87,6 +89,10 @@ tests_unit_study_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_study_LDADD = $(UNIT_LDADD)
 tests_unit_nonlinear_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_nonlinear_LDADD = $(UNIT_LDADD)
+tests_unit_steps_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_steps_LDADD = $(UNIT_LDADD)
+tests_unit_respelling_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_respelling_LDADD = $(UNIT_LDADD)
 tests_unit_design_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_design_LDADD = $(UNIT_LDADD)
 tests_unit_schematic_CPPFLAGS = $(UNIT_CPPFLAGS)

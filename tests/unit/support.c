@@ -136,6 +136,24 @@ const double *rows_of(msd_table *table)
     return rows;
 }
 
+void runge_kutta(double *y, int n, rate_function *rates, const void *data, double until, int steps)
+{
+    static const double offsets[] = {0, 0.5, 0.5, 1}, weights[] = {1, 2, 2, 1};
+    const double h = until / steps;
+    for (int step = 0; step < steps; step++) {
+        double rate[4] = {0}, at[4] = {0}, sum[4] = {0};
+        for (int stage = 0; stage < 4; stage++) {
+            for (int i = 0; i < n; i++)
+                at[i] = y[i] + offsets[stage] * h * rate[i];
+            rates(rate, at, (step + offsets[stage]) * h, data);
+            for (int i = 0; i < n; i++)
+                sum[i] += weights[stage] * rate[i];
+        }
+        for (int i = 0; i < n; i++)
+            y[i] += h * sum[i] / 6;
+    }
+}
+
 int draw(uint64_t *state, int low, int high)
 {
     return low + (int)(random_next(state) % (uint64_t)(high - low + 1));

@@ -48,6 +48,10 @@ const char *formula_of(const char *contents);
 /* Every row, one after another. Frees the table. */
 const double *rows_of(msd_table *table);
 
+/* Takes at most 4 states from t = 0 by the classical method, which shares nothing with msd's. */
+typedef void rate_function(double *rate, const double *y, double t, const void *data);
+void runge_kutta(double *y, int n, rate_function *rates, const void *data, double until, int steps);
+
 /* A whole number from `low` to `high`, inclusive. */
 int draw(uint64_t *state, int low, int high);
 
