@@ -36,7 +36,11 @@ CLI_TESTS = \
 	tests/cli/manual.bats \
 	tests/cli/nonlinear.bats \
 	tests/cli/design.bats \
+	tests/cli/guesses.bats \
 	tests/cli/logs.bats \
+	tests/cli/quantities.bats \
+	tests/cli/text.bats \
+	tests/cli/verdicts.bats \
 	tests/cli/pictures.bats \
 	tests/cli/plots.bats \
 	tests/cli/project.bats \

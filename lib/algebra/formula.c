@@ -23,7 +23,7 @@ void math_pool_clear(math_pool *p)
 static math *node(math_pool *p, math_kind kind, char *words, const math *left, const math *right)
 {
     math *m = NEW(math, 1);
-    *m = (math){kind, words, left, right, .symbols = p->symbols};
+    *m = (math){kind, words, left, right, .ring = NULL};
     return *APPEND(p->nodes, p->count) = m;
 }
 

@@ -27,17 +27,14 @@ typedef struct math {
     char *text;
     const struct math *left, *right;
     fmpz_mpoly_t poly;
-    const ring *ring;                  /* must outlast the node */
-    const struct math *const *symbols; /* as the pool's */
-    bool borrowed;                     /* `poly` is another's to free */
+    const ring *ring; /* must outlast the node */
+    bool borrowed;    /* `poly` is another's to free */
 } math;
 
 /* Start from {0}. */
 typedef struct {
     math **nodes;
     slong count;
-    /* If not NULL: what stands for each of the ring's variables, or NULL. */
-    const math *const *symbols;
     bool factors; /* coefficients are written in factors where that is shorter */
 } math_pool;
 

@@ -58,14 +58,14 @@ static void print_poly_node(text *out, const math *m, const dialect *d)
 {
     const ring *r = m->ring;
     notation n = d->notation;
-    char **names = m->symbols || (d->spell && !n.names) ? NEW(char *, r->count) : NULL;
+    char **names = r->shown || (d->spell && !n.names) ? NEW(char *, r->count) : NULL;
     slong *degrees = NEW(slong, r->count);
     if (names)
         fmpz_mpoly_degrees_si(degrees, m->poly, r->ctx);
     for (slong v = 0; v < r->count && names; v++) {
         text name = {0};
-        if (degrees[v] > 0 && m->symbols && m->symbols[v])
-            math_print(&name, m->symbols[v], d);
+        if (degrees[v] > 0 && r->shown && r->shown[v])
+            math_print(&name, r->shown[v], d);
         else if (degrees[v] > 0 && n.names)
             text_add(&name, n.names[v]);
         else if (degrees[v] > 0)

@@ -5,6 +5,7 @@
 void ring_init(ring *r, const char *const *symbols, slong symbol_count)
 {
     r->count = symbol_count + 1;
+    r->shown = NULL;
     r->rounded = false;
     r->names = NEW(char *, r->count);
     r->names[0] = string_copy("s");

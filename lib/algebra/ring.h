@@ -9,6 +9,7 @@ typedef struct {
     fmpz_mpoly_ctx_t ctx;
     slong count;
     char **names;
+    const struct math *const *shown; /* if not NULL: a formula for each variable, or NULL */
     bool rounded; /* long whole numbers come from rounding, and so are shown as decimals */
 } ring;
 

@@ -91,11 +91,32 @@ void surd_clear(surd *x)
     ratfn_clear(&x->radicand);
 }
 
+/* Taking squares out of a rounded number's root leaves two huge ones. */
+static const math *rounded_formula(math_pool *p, const surd *x, const math *beside)
+{
+    if (!isnan(surd_value(x)))
+        return math_times(p, math_decimal(p, surd_value(x), 0), beside);
+    ratfn *square = ratfn_vec_new(2, x->factor.ring), *rest = square + 1;
+    fmpz_mpoly_set_fmpz(square->num, x->factor.num->coeffs, square->ring->ctx);
+    fmpz_abs(square->num->coeffs, square->num->coeffs);
+    fmpz_mpoly_set_fmpz(square->den, x->factor.den->coeffs, square->ring->ctx);
+    ratfn_reduce(square);
+    ratfn_div(rest, &x->factor, square);
+    ratfn_mul(square, square, square);
+    ratfn_mul(square, square, &x->radicand);
+    const math *m = math_scaled_within(
+        p, rest, math_times(p, beside, math_call(p, "sqrt", math_ratio(p, square))));
+    ratfn_vec_free(square, 2);
+    return m;
+}
+
 const math *surd_formula(math_pool *p, const surd *x, const math *beside)
 {
     const ring *r = x->factor.ring;
     if (ratfn_is_one(&x->radicand))
         return math_scaled_within(p, &x->factor, beside);
+    if (ratfn_needs_decimals(&x->radicand) || ratfn_needs_decimals(&x->factor))
+        return rounded_formula(p, x, beside);
     if (!fmpz_mpoly_is_one(x->radicand.num, r->ctx))
         return math_scaled_within(
             p, &x->factor,

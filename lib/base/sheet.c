@@ -5,6 +5,8 @@
 #include "base/number.h"
 
 #include <csv.h>
+#include <stdlib.h>
+#include <utf8proc.h>
 
 bool cell_number(const char *cell, double *value, number_style *style)
 {
@@ -111,6 +113,19 @@ static bool continues(const sheet *t, const char *cell, size_t length)
     return cell_clock(joined, NULL);
 }
 
+/* East Asian keyboards give full-width brackets, letters and digits, which start with this byte. */
+static void add_narrowed(text *out, const char *cell, size_t length)
+{
+    utf8proc_uint8_t *narrow = NULL;
+    if (memchr(cell, 0xef, length) &&
+        utf8proc_map((const void *)cell, (utf8proc_ssize_t)length, &narrow,
+                     UTF8PROC_COMPOSE | UTF8PROC_COMPAT) >= 0)
+        text_add(out, (char *)narrow);
+    else
+        text_add_bytes(out, cell, length);
+    free(narrow);
+}
+
 static void on_cell(void *bytes, size_t length, void *data)
 {
     splitter *s = data;
@@ -128,7 +143,7 @@ static void on_cell(void *bytes, size_t length, void *data)
     } else {
         *APPEND(t->starts, t->cell_count) = (uint32_t)t->cells.length;
     }
-    text_add_bytes(&t->cells, cell, length);
+    add_narrowed(&t->cells, cell, length);
     text_add_bytes(&t->cells, "", 1);
     if (length)
         s->row.cell_count = (uint32_t)t->cell_count - s->row.first_cell;

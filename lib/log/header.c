@@ -30,7 +30,7 @@ static bool is_likely_unit(const char *word, size_t length)
 
 static size_t last_word(const char *name, size_t end)
 {
-    while (end > 0 && !strchr(" _,", name[end - 1]))
+    while (end > 0 && !strchr(" _,:", name[end - 1]))
         end--;
     return end;
 }
@@ -38,7 +38,7 @@ static size_t last_word(const char *name, size_t end)
 size_t header_name(const char **cell)
 {
     *cell += strspn(*cell, "#% ");
-    size_t length = strcspn(*cell, "([/");
+    size_t length = strcspn(*cell, "([{</");
     /* The slash in "speed mm/s" is inside the unit, and that in "x / mm" before it. */
     const size_t word = last_word(*cell, length);
     if ((*cell)[length] == '/' && word > 0 && spells_unit(*cell + word, length - word, 0, false))
@@ -68,7 +68,7 @@ static bool names_time(const char *name, size_t length)
 
 static size_t without_separators(const char *name, size_t length)
 {
-    while (length > 0 && strchr(" _,", name[length - 1]))
+    while (length > 0 && strchr(" _,:", name[length - 1]))
         length--;
     return length;
 }
@@ -147,8 +147,7 @@ static size_t group_length(const char *open)
     size_t length = 0;
     int depth = 0;
     do {
-        depth += (open[length] == '(' || open[length] == '[') -
-                 (open[length] == ')' || open[length] == ']');
+        depth += !!strchr("([{<", open[length]) - !!strchr(")]}>", open[length]);
     } while (open[++length] && depth > 0);
     return length;
 }
@@ -157,10 +156,10 @@ static size_t group_length(const char *open)
 static void take_bracketed(text *out, const char *rest)
 {
     for (rest += strspn(rest, " /"); *rest; rest += strspn(rest, " ,")) {
-        size_t length = *rest == '(' || *rest == '[' ? group_length(rest) : strlen(rest);
+        size_t length = strchr("([{<", *rest) ? group_length(rest) : strlen(rest);
         const char *after = rest + length + strspn(rest + length, " ");
         const size_t brackets =
-            length > 1 && strchr("([", *rest) && !(*after && strchr("/^*\xc2", *after));
+            length > 1 && strchr("([{<", *rest) && !(*after && strchr("/^*\xc2", *after));
         length = brackets ? length : strlen(rest);
         if (!out->length || spells_unit(rest, length, SPELT_RARE, true)) {
             text_truncate(out, 0);
@@ -173,7 +172,7 @@ static void take_bracketed(text *out, const char *rest)
 /* vel_mm_s is in mm/s, and torque_N_mm in N mm. Before a time or Hz, an underscore divides. */
 static void take_suffix(text *out, const char *suffix, size_t length)
 {
-    const size_t skipped = !strncasecmp(suffix, " in ", 4) ? 4 : strspn(suffix, " _,");
+    const size_t skipped = !strncasecmp(suffix, " in ", 4) ? 4 : strspn(suffix, " _,:");
     for (size_t at = skipped; at < length; at++) {
         const bool divides = suffix[at] == '_' && strncasecmp(suffix + at - 3, "per", 3) != 0 &&
                              strchr("sShHN", suffix[at + 1]);
@@ -194,13 +193,32 @@ static void take_from_header(text *out, const char *name, const msd_model *model
     }
 }
 
+/* A header may be a row of units with no names, as in "ms,mm". One cell alone is a unit only if it
+ * cannot be a name over its unit, as F/N is and mm/s is not. */
+static bool heading_is_unit(const msd_log *log, slong column, const msd_model *model)
+{
+    const char *cell = sheet_cell(&log->sheet, log->header, column);
+    const size_t stem = strcspn(cell, "/");
+    if (strpbrk(cell, "[_") || !spells_unit(cell, strlen(cell), 0, false) ||
+        header_names_signal(cell, stem, model) || header_spells(cell, stem, "out"))
+        return false;
+    bool all = !header_is_time(sheet_cell(&log->sheet, log->header, 0));
+    for (slong k = 0; k < log->column_count && all; k++) {
+        const char *other = sheet_cell(&log->sheet, log->header, k);
+        all = !strchr(other, '(') && spells_unit(other, strlen(other), 0, false) &&
+              (k > 0 || strlen(other) > 1 || *other == 's');
+    }
+    return all || (cell[stem] && !memchr(cell, '(', stem) && !header_is_time(cell) &&
+                   (strcspn(cell, " /") > 1 || *cell == 'g' || *cell == 'm'));
+}
+
 void log_written_unit(text *out, const msd_log *log, slong column, const msd_model *model)
 {
     const slong rows[] = {log->units, log->header, log->long_header};
     for (int k = 0; k < COUNT_OF(rows) && !spells_unit(text_string(out), out->length, ~0U, true);
          k++) {
         text_truncate(out, 0);
-        if (rows[k] >= 0 && k == 0)
+        if (rows[k] >= 0 && (k == 0 || (k == 1 && heading_is_unit(log, column, model))))
             take_bracketed(out, sheet_cell(&log->sheet, rows[k], column));
         else if (rows[k] >= 0)
             take_from_header(out, sheet_cell(&log->sheet, rows[k], column), model);

@@ -248,6 +248,16 @@ static bool is_temperature(const char *plain)
     return strlen(rest) == 1 && strchr("CFK", *rest);
 }
 
+/* As in "x10^3 N" or "1e-3 m", which may multiply the unit or the numbers. */
+static bool has_multiplier(const char *plain)
+{
+    static const char *const signs[] = {"10^", "10*", "1e", "1E", "100", "0.0", "0.1", "x10"};
+    bool found = false;
+    for (int k = 0; k < COUNT_OF(signs); k++)
+        found |= strstr(plain, signs[k]) != NULL;
+    return found;
+}
+
 void unit_spelling_init(unit_spelling *s, const char *written, size_t length, unsigned also)
 {
     text plain = {0};
@@ -259,6 +269,7 @@ void unit_spelling_init(unit_spelling *s, const char *written, size_t length, un
     for (int k = 0; k < r.count; k++)
         combinations *= r.words[k].count;
     r.unknown |= combinations > MOST_READINGS;
+    r.matters |= r.count && has_multiplier(text_string(&plain));
     *s = (unit_spelling){.count = r.unknown ? 0 : combinations, r.unknown && r.matters};
     for (int n = 0; n < s->count; n++)
         for (int k = 0, rest = n; k < r.count; rest /= r.words[k++].count) {

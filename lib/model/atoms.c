@@ -11,11 +11,11 @@ static slong first_variable(const atom_table *t)
     return t->ring->count - MOST_ATOMS;
 }
 
-atom_table *atoms_new(const ring *r)
+atom_table *atoms_new(ring *r)
 {
     atom_table *t = NEW(atom_table, 1);
     t->ring = r;
-    t->pool.symbols = t->symbols = NEW(const math *, r->count);
+    r->shown = t->symbols = NEW(const math *, r->count);
     return t;
 }
 
@@ -77,7 +77,7 @@ static atom *add_atom(ratfn *result, atom_table *t, int function, const math *sh
         return NULL;
     }
     t->symbols[first_variable(t) + t->count] = shown;
-    /* For whatever prints a polynomial with no pool. */
+    /* For whatever prints a polynomial straight to text. */
     char **name = &t->ring->names[first_variable(t) + t->count];
     memory_free(*name);
     *name = math_string(shown, &DIALECT_MODEL);

@@ -20,11 +20,11 @@ typedef struct {
     atom items[MOST_ATOMS];
     slong count;
     bool overflowed;      /* one too many was asked for, so results are not to be used */
-    math_pool pool;       /* its formulas show each atom as what it stands for */
+    math_pool pool;       /* holds what each atom stands for */
     const math **symbols; /* by the ring's variable */
 } atom_table;
 
-atom_table *atoms_new(const ring *r);
+atom_table *atoms_new(ring *r);
 void atoms_free(atom_table *t);
 
 /* NULL for a variable that is no atom. */

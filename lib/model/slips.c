@@ -174,6 +174,24 @@ static msd_status check_statement(const proofreader *p, const statement *s, bool
     return refuses ? check_calls(p, s->value, in_s) : MSD_OK;
 }
 
+/* S for s, and e for the base of logarithms. */
+static msd_status refuse_misread_letters(const proofreader *p, const expr *e, bool lacks_s)
+{
+    const char *name = undeclared_name(p, e);
+    if (name && lacks_s && !strcmp(name, "S"))
+        return FAIL_AT(p->src, e->offset, p->error,
+                       "'S' is not declared; the Laplace variable is a small s. For a gain, "
+                       "declare it: param S");
+    name = e->kind == EXPR_POWER ? undeclared_name(p, e->first) : NULL;
+    if (name && !strcmp(name, "e") && (expr_find(e, EXPR_T) || expr_find(e, EXPR_S)))
+        return FAIL_AT(p->src, e->first->offset, p->error,
+                       "'e' is not declared; for the exponential write exp(...), or declare it: "
+                       "param e");
+    for (const expr *operand = e->first; operand; operand = operand->next)
+        TRY(refuse_misread_letters(p, operand, lacks_s));
+    return MSD_OK;
+}
+
 /* bdoy, but not body0, which is how a place of rest is named. */
 static msd_status refuse_near_signal(const proofreader *p, int name)
 {
@@ -204,6 +222,9 @@ msd_status definition_slips(definition *d, const settings *set, msd_error *error
     for (int refuses = 0; refuses < 2; refuses++)
         for (slong i = 0; i < d->statement_count && !status; i++)
             status = check_statement(&p, &d->statements[i], refuses);
+    FOR_EACH (const statement, s, d->statements, d->statement_count)
+        if (!status && s->value)
+            status = refuse_misread_letters(&p, s->value, d->bare && !expr_find(d->bare, EXPR_S));
     for (int name = 0; name < d->symbol_count && !status; name++)
         status = refuse_near_signal(&p, name);
     memory_free(p.vouched);
@@ -233,5 +254,6 @@ msd_status signal_refuse_slips(const definition *d, const source *src, const exp
 {
     const proofreader p = {d, src, .error = error};
     TRY(refuse_bare_functions(&p, e, true));
+    TRY(refuse_misread_letters(&p, e, false));
     return check_calls(&p, e, false);
 }

@@ -213,7 +213,7 @@ static bool get_equation(ratfn *zero, const inverter *inv, slong index)
 
 static size_t length_of(const inverter *inv, const ratfn *f)
 {
-    math_pool scratch = {.symbols = inv->atoms->symbols};
+    math_pool scratch = {0};
     const size_t length = math_length(math_ratio(&scratch, f));
     math_pool_clear(&scratch);
     /* A name counts as the one letter that a book would print. */

@@ -285,7 +285,6 @@ msd_status working_add_response(working *w, const msd_exact_form *x, msd_error *
 {
     math_pool *p = &w->pool;
     const char *output = msd_system_output_name(x->system, x->output);
-    p->symbols = x->atoms->symbols;
     p->factors = true;
     tutor t = {w, p, x, x->atoms->ring, transform_of(p, x->system, output), 0};
     TRY(add_transform(&t, error));

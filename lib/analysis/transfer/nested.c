@@ -1,5 +1,6 @@
 #include "analysis/transfer/nested.h"
 
+#include "algebra/formula.h"
 #include "algebra/minors.h"
 #include "algebra/print.h"
 #include "analysis/transfer/transfer.h"
@@ -29,6 +30,19 @@ static char *define(nested_form *n, text *value)
     return text_release(&name);
 }
 
+static void add_summand(text *out, bool first, const ratfn *f, const char *name)
+{
+    if (!ratfn_needs_decimals(f)) {
+        print_summand(out, first, f, name, &NOTATION_MODEL);
+        return;
+    }
+    math_pool pool = {0};
+    text_add(out, first ? "" : " + ");
+    math_print_alone(out, math_fraction(&pool, f), &DIALECT_MODEL);
+    text_printf(out, "%s%s", *name ? "*" : "", name);
+    math_pool_clear(&pool);
+}
+
 /* Returns the name of the determinant. */
 static char *define_minors(nested_form *n, const minor_graph *g, const sparse *m)
 {
@@ -40,8 +54,7 @@ static char *define_minors(nested_form *n, const minor_graph *g, const sparse *m
         const minor_step *step = &g->steps[i];
         fmpz_mpoly_scalar_mul_si(entry.num, m->entries[step->entry].value, step->sign,
                                  m->ring->ctx);
-        print_summand(&sum, sum.length == 0, &entry, step->from ? names[step->from] : "",
-                      &NOTATION_MODEL);
+        add_summand(&sum, sum.length == 0, &entry, step->from ? names[step->from] : "");
         if (i + 1 == g->step_count || step[1].to != step->to)
             names[step->to] = define(n, &sum);
     }
@@ -61,7 +74,7 @@ static void define_ratio(nested_form *n, const sparse *p, const bordered *b,
     text ratio = {0};
     const bool plain = ratfn_is_one(&b->divisor);
     text_printf(&ratio, "%s/%s", above, plain ? "" : "(");
-    print_summand(&ratio, true, &b->divisor, below, &NOTATION_MODEL);
+    add_summand(&ratio, true, &b->divisor, below);
     text_add(&ratio, plain ? "" : ")");
     n->ratio = text_release(&ratio);
     memory_free(above);

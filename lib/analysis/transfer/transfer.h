@@ -83,8 +83,9 @@ const math *transfer_decimal(math_pool *p, const msd_transfer *t, msd_part part,
 
 bool transfer_gives_decimals(const msd_transfer *t);
 
-/* typed.c: the same function with pi, sqrt(2) and the like as they were typed. NULL if it is a
- * numeric result, or needs no rounding, or cannot be written so. */
+/* typed.c: the same with pi, sqrt(2) and the like as they were typed. NULL if it is a numeric
+ * result, or needs no rounding, or cannot be written so. */
+msd_system *system_as_typed(const msd_system *like);
 msd_transfer *transfer_as_typed(const msd_transfer *t);
 
 const char *sampling_method_name(const sampling *s);

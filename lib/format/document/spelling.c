@@ -194,7 +194,8 @@ static const char *add_pictured_name(text *out, const char *name)
     while (letter < COUNT_OF(GREEK) &&
            (strlen(GREEK[letter]) != stem || strncmp(name, GREEK[letter], stem) != 0))
         letter++;
-    if (letter < COUNT_OF(GREEK))
+    /* Beside ms, the unsprung mass mu is an m with a suffix. */
+    if (letter < COUNT_OF(GREEK) && strcmp(GREEK[letter], "mu") != 0)
         add_code(out, 0x3b1 + (int)letter);
     else
         text_add_bytes(out, name, stem);

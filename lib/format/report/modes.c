@@ -1,5 +1,6 @@
 #include "analysis/modes/modes.h"
 #include "analysis/modes/symbolic.h"
+#include "analysis/transfer/transfer.h"
 #include "base/number.h"
 #include "format/report/report.h"
 
@@ -146,7 +147,7 @@ static void add_matrices(msd_report *report, document *d, const msd_mode_formula
     memory_free(entries);
 }
 
-msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas *formulas,
+static msd_status add_mode_formulas(msd_report *report, const msd_mode_formulas *formulas,
                                     msd_error *error)
 {
     TRY(report_begin(report, "modes in symbols", ALSO_LATEX, !formulas->system->rounded, error));
@@ -182,4 +183,17 @@ msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas 
     }
     report_add(report, &d);
     return MSD_OK;
+}
+
+msd_status msd_report_mode_formulas(msd_report *report, const msd_mode_formulas *formulas,
+                                    msd_error *error)
+{
+    msd_system *system = system_as_typed(formulas->system);
+    msd_mode_formulas *typed = NULL;
+    if (system)
+        (void)msd_mode_formulas_new(&typed, system, NULL);
+    const msd_status status = add_mode_formulas(report, typed ? typed : formulas, error);
+    msd_mode_formulas_free(typed);
+    msd_system_free(system);
+    return status;
 }

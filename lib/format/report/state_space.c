@@ -48,7 +48,7 @@ static void add_recursion(document *d, const msd_state_space *ss)
     }
 }
 
-msd_status msd_report_state_space(msd_report *report, const msd_state_space *ss, msd_error *error)
+static msd_status add_state_space(msd_report *report, const msd_state_space *ss, msd_error *error)
 {
     static const char *const names[] = {
         [MSD_MATRIX_A] = "A", [MSD_MATRIX_B] = "B", [MSD_MATRIX_C] = "C", [MSD_MATRIX_D] = "D"};
@@ -80,4 +80,19 @@ msd_status msd_report_state_space(msd_report *report, const msd_state_space *ss,
     json_object_set_new(report->root, "state_space", object);
     report_add(report, &d);
     return MSD_OK;
+}
+
+msd_status msd_report_state_space(msd_report *report, const msd_state_space *ss, msd_error *error)
+{
+    msd_system *system =
+        report_is_code(report) || ss->sampling.period.ring ? NULL : system_as_typed(ss->system);
+    msd_state_space *typed = NULL;
+    if (system)
+        (void)msd_state_space_new(&typed, system, ss->inputs, (size_t)ss->input_count, ss->outputs,
+                                  (size_t)ss->output_count, NULL);
+    const msd_status status =
+        add_state_space(report, typed && typed->size == ss->size ? typed : ss, error);
+    msd_state_space_free(typed);
+    msd_system_free(system);
+    return status;
 }

@@ -97,7 +97,6 @@ static msd_status add_transform(msd_report *report, const msd_transfer *t, msd_e
     const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
     document d = {0};
     math_pool *p = &d.pool;
-    p->symbols = t->system->binding.atoms ? t->system->binding.atoms->symbols : NULL;
     const math *subject = side_formula(p, report, t, output);
     describe_sampling(&d, &t->sampling);
     if (input) {
@@ -138,7 +137,7 @@ msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer,
     return status;
 }
 
-msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,
+static msd_status add_nested(msd_report *report, const msd_system *system, size_t input,
                              size_t output, msd_error *error)
 {
     nested_form n;
@@ -173,6 +172,15 @@ msd_status msd_report_nested(msd_report *report, const msd_system *system, size_
     }
     nested_clear(&n);
     return MSD_OK;
+}
+
+msd_status msd_report_nested(msd_report *report, const msd_system *system, size_t input,
+                             size_t output, msd_error *error)
+{
+    msd_system *typed = system_as_typed(system);
+    const msd_status status = add_nested(report, typed ? typed : system, input, output, error);
+    msd_system_free(typed);
+    return status;
 }
 
 /* `item` gets it in JSON. */
@@ -290,7 +298,8 @@ static void add_second_order(msd_report *report, const msd_system *system, const
     report_add(report, &d);
 }
 
-msd_status msd_report_second_order(msd_report *report, const msd_system *system, msd_error *error)
+static msd_status find_and_add_second_order(msd_report *report, const msd_system *system,
+                                            msd_error *error)
 {
     TRY(report_begin(report, "second-order formulas", ALSO_LATEX | ALSO_CODE, !system->rounded,
                      error));
@@ -300,4 +309,18 @@ msd_status msd_report_second_order(msd_report *report, const msd_system *system,
         add_second_order(report, system, &s);
     second_order_clear(&s);
     return status;
+}
+
+msd_status report_as_typed(system_reporter *add, msd_report *report, const msd_system *system,
+                           msd_error *error)
+{
+    msd_system *typed = report_is_code(report) ? NULL : system_as_typed(system);
+    const msd_status status = add(report, typed ? typed : system, error);
+    msd_system_free(typed);
+    return status;
+}
+
+msd_status msd_report_second_order(msd_report *report, const msd_system *system, msd_error *error)
+{
+    return report_as_typed(find_and_add_second_order, report, system, error);
 }

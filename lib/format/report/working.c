@@ -2,6 +2,7 @@
 #include "analysis/transfer/derivation.h"
 #include "base/limits.h"
 #include "format/report/report.h"
+#include "format/report/transfer.h"
 
 static json_t *json_words(const math *words)
 {
@@ -51,7 +52,7 @@ static msd_status check_workable(const msd_system *system, msd_error *error)
     return system_refuse_hidden(system, false, "the working", error);
 }
 
-msd_status msd_report_working(msd_report *report, const msd_system *system, msd_error *error)
+static msd_status add_working(msd_report *report, const msd_system *system, msd_error *error)
 {
     TRY(check_workable(system, error));
     TRY(report_begin(report, "the working", ALSO_LATEX, !system->rounded, error));
@@ -97,7 +98,7 @@ static void add_energies(msd_report *report, const energy_formulas *e)
     report_add(report, &d);
 }
 
-msd_status msd_report_energy(msd_report *report, const msd_system *system, msd_error *error)
+static msd_status add_energy(msd_report *report, const msd_system *system, msd_error *error)
 {
     TRY(report_begin(report, "energy", ALSO_LATEX, !system->rounded, error));
     working w = {0};
@@ -111,4 +112,14 @@ msd_status msd_report_energy(msd_report *report, const msd_system *system, msd_e
     }
     working_clear(&w);
     return status;
+}
+
+msd_status msd_report_working(msd_report *report, const msd_system *system, msd_error *error)
+{
+    return report_as_typed(add_working, report, system, error);
+}
+
+msd_status msd_report_energy(msd_report *report, const msd_system *system, msd_error *error)
+{
+    return report_as_typed(add_energy, report, system, error);
 }

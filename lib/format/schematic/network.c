@@ -38,16 +38,6 @@ static char *label_of(text *t)
     return label;
 }
 
-static char *label_as_typed(text *t)
-{
-    const char *start = text_string(t) + strspn(text_string(t), " \t");
-    char *label = string_copy(start);
-    for (size_t end = strlen(label); end && isspace((unsigned char)label[end - 1]); end--)
-        label[end - 1] = '\0';
-    text_clear(t);
-    return label;
-}
-
 static void add_formula(text *out, surveyor *s, const expr *e)
 {
     math_print(out, expression_formula(&s->pool, &s->d->src, e), &DIALECT_TEXTBOOK);
@@ -166,10 +156,7 @@ static void add_body(surveyor *s, const statement *st)
     place *p = &s->n->places[at];
     p->kind = st->element->has_weight ? PLACE_BLOCK : PLACE_DISC;
     memory_free(p->label);
-    /* A mass named mu is an m with a suffix, as ms is, and no Greek letter. */
-    const bool is_word = st->element->has_weight && st->value && st->value->kind == EXPR_NAME &&
-                         !strpbrk(name_of(s->d, st->value->value), "0123456789_[");
-    p->label = is_word ? label_as_typed(&label) : label_of(&label);
+    p->label = label_of(&label);
 }
 
 static void add_element(surveyor *s, const statement *st)
