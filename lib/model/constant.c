@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const expr *e,
+msd_status constant_value(fmpq *value, bool *rounded, const source *src, const expr *e,
                           msd_error *error)
 {
     ring numbers;

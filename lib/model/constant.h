@@ -5,7 +5,7 @@
 #include "model/scalar.h"
 
 /* The value of an expression with no names. */
-msd_status constant_value(fmpq_t value, bool *rounded, const source *src, const expr *e,
+msd_status constant_value(fmpq *value, bool *rounded, const source *src, const expr *e,
                           msd_error *error);
 
 /* A constant as typed, such as "2*pi". `what` stands for the file in messages. Clear `src` even
