@@ -32,7 +32,7 @@ static const struct {
                {"[kg / min²]", "1/3600"}},
   DAMPERS[] = {
       {"Ns/m", "1"},        {"kN·s/m", "1000"}, {"N/(km/h)", "3.6"}, {"N/mph", "3600/1609.344"},
-      {"[N s/mm]", "1000"}, {"t/s", "1000"}, {"%*kg/ms", "10"}};
+      {"[N s/mm]", "1000"}, {"t/s", "1000"},    {"%*kg/ms", "10"}};
 
 START_TEST(other_units_give_the_same_system)
 {
