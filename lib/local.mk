@@ -60,6 +60,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/memory.h \
 	lib/base/number.c \
 	lib/base/number.h \
+	lib/base/progress.c \
+	lib/base/progress.h \
 	lib/base/sheet.c \
 	lib/base/sheet.h \
 	lib/base/table.c \
@@ -69,6 +71,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/threads.c \
 	lib/base/threads.h \
 	lib/base/version.c \
+	lib/numeric/bracket.c \
+	lib/numeric/bracket.h \
 	lib/algebra/apart.c \
 	lib/algebra/apart.h \
 	lib/algebra/axis.c \
@@ -268,6 +272,7 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/exact/exact.h \
 	lib/analysis/exact/inverse.c \
 	lib/analysis/exact/steps.c \
+	lib/analysis/frequency/certified.c \
 	lib/analysis/frequency/crossover.c \
 	lib/analysis/frequency/delayed.c \
 	lib/analysis/frequency/delayed.h \
@@ -275,10 +280,11 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/frequency/direct.h \
 	lib/analysis/frequency/frequency.c \
 	lib/analysis/frequency/frequency.h \
+	lib/analysis/frequency/grid.c \
 	lib/analysis/frequency/quasi.c \
 	lib/analysis/frequency/quasi.h \
 	lib/analysis/frequency/random.c \
-	lib/analysis/frequency/range.c \
+	lib/analysis/frequency/random.h \
 	lib/analysis/frequency/ripple.c \
 	lib/analysis/frequency/screen.c \
 	lib/analysis/frequency/screen.h \
@@ -417,6 +423,8 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/quick.c \
 	lib/study/measure/quick_gain.c \
 	lib/study/measure/quick_gain.h \
+	lib/study/measure/quick_rms.c \
+	lib/study/measure/quick_rms.h \
 	lib/study/measure/record.c \
 	lib/study/measure/record.h \
 	lib/study/measure/ring_down.c \

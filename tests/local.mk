@@ -8,6 +8,7 @@ AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 
 UNIT_TESTS = \
 	tests/unit/algebra \
+	tests/unit/api \
 	tests/unit/model \
 	tests/unit/language \
 	tests/unit/large \
@@ -31,6 +32,7 @@ CLI_TESTS = \
 	tests/cli/examples.bats \
 	tests/cli/exports.bats \
 	tests/cli/files.bats \
+	tests/cli/fuzz.bats \
 	tests/cli/limits.bats \
 	tests/cli/machines.bats \
 	tests/cli/manual.bats \
@@ -67,6 +69,8 @@ tests_unit_libsupport_a_SOURCES = tests/unit/support.c tests/unit/support.h
 tests_unit_libsupport_a_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_algebra_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_algebra_LDADD = $(UNIT_LDADD)
+tests_unit_api_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_api_LDADD = $(UNIT_LDADD)
 tests_unit_model_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_model_LDADD = $(UNIT_LDADD)
 tests_unit_language_CPPFLAGS = $(UNIT_CPPFLAGS)

@@ -77,8 +77,9 @@ static const msd_frequency *respond(const msd_system *system, size_t input, size
                                     bool with_margins)
 {
     msd_frequency *frequency;
-    check(find_frequency_response(&frequency, system, input, output, with_margins, certify));
-    return frequency;
+    const unsigned options = (with_margins ? MSD_WITH_MARGINS : 0) | (certify ? MSD_CERTIFY : 0);
+    check(msd_frequency_new(&frequency, system, input, output, options, &failure));
+    return own_frequency(frequency);
 }
 
 static const msd_frequency *respond_in_open_loop(const request *r)

@@ -196,8 +196,9 @@ static void add_transfer(const msd_system *system, size_t input, size_t output)
 static void add_bode(const msd_system *system, size_t input, size_t output)
 {
     msd_frequency *frequency;
-    if (!worked(find_frequency_response(&frequency, system, input, output, false, false)))
+    if (!worked(msd_frequency_new(&frequency, system, input, output, 0, &failure)))
         return;
+    own_frequency(frequency);
     check(msd_report_frequency(report, frequency, NULL, 0, &failure));
     double from = NAN, to = NAN;
     msd_frequency_choose_range(&from, &to, frequency);

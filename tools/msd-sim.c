@@ -70,7 +70,6 @@ static msd_simulation *set_up(const request *r, double tolerance)
     for (size_t i = 0; i < outputs.count; i++)
         check(msd_simulation_show_output(simulation, outputs.items[i], &failure));
 
-    msd_simulation_on_progress(simulation, on_progress, NULL);
     check(msd_simulation_set_tolerance(simulation, tolerance, &failure));
     return simulation;
 }

@@ -101,40 +101,42 @@ static bool iterate(quick_roots *roots, const quick_poly *p, int most_sweeps)
 }
 
 /* As in isolate.c: where every weight is tiny beside the gaps, a root lies within twice it. */
-static bool certify(quick_roots *roots, const quick_poly *p)
+static long double certify(quick_roots *roots, const quick_poly *p)
 {
+    const long double tiny = 1e-6L;
+    long double accuracy = 0;
     for (slong i = 0; i < roots->count; i++) {
         long double error;
         point value = quick_value(&error, p, roots->z[i], 0);
         roots->radius[i] = 2.1L * (modulus(value) + error) / modulus(node_product(roots, p, i));
-        if (!(roots->radius[i] <= 1e-14L * fabsl(roots->z[i].re)))
-            return false;
+        if (!(roots->radius[i] < tiny * fabsl(roots->z[i].re)))
+            return INFINITY;
+        accuracy = fmaxl(accuracy, roots->radius[i] / fabsl(roots->z[i].re));
         for (slong j = 0; j < roots->count; j++)
-            if (j != i &&
-                !(roots->radius[i] < 1e-6L * larger_part(minus(roots->z[i], roots->z[j]))))
-                return false;
+            if (j != i && !(roots->radius[i] < tiny * larger_part(minus(roots->z[i], roots->z[j]))))
+                return INFINITY;
     }
     for (slong i = 0; i < roots->count; i++)
         if (fabsl(roots->z[i].im) <= roots->radius[i])
             roots->z[i].im = 0;
-    return true;
+    return accuracy;
 }
 
-bool quick_find_roots(quick_roots *roots, const quick_poly *p)
+long double quick_find_roots(quick_roots *roots, const quick_poly *p)
 {
     const slong n = p->degree;
-    bool found = false;
-    if (fabsl(p->a[n]) * 1e-14L > p->error[n] && p->a[0] != 0) {
-        found = roots->count == n && iterate(roots, p, 12);
+    long double accuracy = INFINITY;
+    if (fabsl(p->a[n]) * QUICK_ACCURACY > p->error[n] && p->a[0] != 0) {
+        const bool found = roots->count == n && iterate(roots, p, 12);
         long double size = found || n == 0 ? 0 : powl(fabsl(p->a[0] / p->a[n]), 1.0L / n);
         roots->count = n;
         for (slong i = 0; i < n && !found; i++) {
             double angle = 2 * PI * (double)i / (double)n + 0.4;
             roots->z[i] = (point){size * cos(angle), size * sin(angle)};
         }
-        found = (found || iterate(roots, p, 200)) && certify(roots, p);
+        accuracy = found || iterate(roots, p, 200) ? certify(roots, p) : INFINITY;
     }
-    if (!found)
+    if (isinf(accuracy))
         roots->count = 0;
-    return found;
+    return accuracy;
 }

@@ -38,8 +38,11 @@ typedef struct {
     long double radius[QUICK_DEGREE];
 } quick_roots;
 
-/* Starts from the roots already there, if their count is right. Succeeds only if every real part
- * is known to 14 digits, so never with a root on the axis or a repeated one. */
-bool quick_find_roots(quick_roots *roots, const quick_poly *p);
+/* What leaves a result of the roots right to the 15 digits that are printed, or nearly. */
+#define QUICK_ACCURACY 1e-14L
+
+/* Starts from the roots already there, if their count is right. Returns the relative accuracy of
+ * the real parts, which is infinite with a root on the axis or a repeated one. */
+long double quick_find_roots(quick_roots *roots, const quick_poly *p);
 
 #endif

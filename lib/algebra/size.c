@@ -81,3 +81,13 @@ msd_status size_check_power(const fmpz_mpoly_t p, slong exponent, const ring *r,
     fmpz_clear(sum);
     return size_check(degree, bits, fmin(box, choices), r, error);
 }
+
+msd_status check_algebra_size(double terms, msd_error *error)
+{
+    if (terms > LIMIT_ALGEBRA_TERMS)
+        return FAIL(error, MSD_LIMIT,
+                    "one step of this working is past the limit of %d terms; " HINT_KEEP(
+                        "leave fewer symbols"),
+                    LIMIT_ALGEBRA_TERMS);
+    return MSD_OK;
+}

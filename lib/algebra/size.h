@@ -12,4 +12,7 @@ msd_status size_check_product(const fmpz_mpoly_t a, const fmpz_mpoly_t b, const 
                               msd_error *error);
 msd_status size_check_power(const fmpz_mpoly_t p, slong exponent, const ring *r, msd_error *error);
 
+/* Fails if one step of hand algebra on polynomials with these terms would be too large. */
+msd_status check_algebra_size(double terms, msd_error *error);
+
 #endif

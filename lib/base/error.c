@@ -16,7 +16,6 @@ static void copy_within(char *target, size_t size, const char *string)
     target[length] = '\0';
 }
 
-/* Kept in an error's reserved bytes. */
 typedef struct {
     msd_hint hint;
     size_t start, length;
@@ -42,24 +41,17 @@ static advice take_advice(text *message, size_t room)
     return found.start + found.length + 4 < room ? found : (advice){0};
 }
 
-msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *length)
-{
-    advice found;
-    memcpy(&found, error->reserved, sizeof found);
-    *start = found.start;
-    *length = found.length;
-    return found.hint;
-}
-
 void error_vset(msd_error *error, msd_status status, const char *format, va_list arguments)
 {
     if (!error)
         return;
     text message = {0};
     text_vprintf(&message, format, arguments);
-    *error = (msd_error){.status = status};
     const advice found = take_advice(&message, sizeof error->message);
-    memcpy(error->reserved, &found, sizeof found);
+    *error = (msd_error){.status = status,
+                         .hint = found.hint,
+                         .hint_start = found.start,
+                         .hint_length = found.length};
     copy_within(error->message, sizeof error->message, message.data);
     text_clear(&message);
 }

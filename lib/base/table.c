@@ -27,6 +27,7 @@ void msd_table_free(msd_table *table)
         memory_free(table->columns[i].name);
     memory_free(table->columns);
     memory_free(table->observers);
+    progress_free(table->progress);
     memory_free(table);
 }
 
@@ -51,7 +52,10 @@ msd_status msd_table_next(const double **row, msd_table *table, msd_error *error
     if (table->next_row == table->row_count)
         return MSD_OK;
     size_t index = table->next_row++;
-    msd_status status = table->produce(row, table->state, index, error);
+    msd_status status = progress_report(table->progress, "making rows",
+                                        (double)index / (double)table->row_count, error);
+    if (!status)
+        status = table->produce(row, table->state, index, error);
     if (status) {
         *row = NULL;
         table->next_row = table->row_count;
@@ -59,6 +63,25 @@ msd_status msd_table_next(const double **row, msd_table *table, msd_error *error
     for (slong i = 0; i < table->observer_count && !status; i++)
         table->observers[i].handler(*row, index, table->observers[i].data);
     return status;
+}
+
+msd_status msd_table_read(double *values, size_t *count, msd_table *table, size_t most_rows,
+                          msd_error *error)
+{
+    const size_t width = msd_table_column_count(table);
+    for (*count = 0; *count < most_rows; ++*count) {
+        const double *row;
+        TRY(msd_table_next(&row, table, error));
+        if (!row)
+            break;
+        memcpy(values + *count * width, row, width * sizeof *row);
+    }
+    return MSD_OK;
+}
+
+const msd_counts *msd_table_counts(const msd_table *table)
+{
+    return table->counts;
 }
 
 void msd_table_on_row(msd_table *table, msd_row_handler *handler, void *data)

@@ -3,6 +3,7 @@
 #define BASE_TABLE_H
 
 #include "base/error.h"
+#include "base/progress.h"
 
 #include <msd/table.h>
 
@@ -40,6 +41,8 @@ struct msd_table {
     msd_status (*produce)(const double **row, void *state, size_t index, msd_error *error);
     void (*release)(void *state);
     void *state;
+    progress_monitor *progress; /* owned; it is told of each row */
+    const msd_counts *counts;   /* of a simulation; otherwise NULL */
 
     row_observer *observers;
     slong observer_count;

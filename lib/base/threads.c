@@ -2,15 +2,24 @@
 
 #include "base/memory.h"
 
+#include <msd/base.h>
 #include <pthread.h>
 #include <unistd.h>
 
 enum { MOST_THREADS = 256 };
 
+/* Of this thread alone. It is 1 while the thread shares a job, so that no helper starts more. */
+static _Thread_local size_t thread_limit;
+
+void msd_limit_threads(size_t count)
+{
+    thread_limit = count;
+}
+
 size_t thread_count(size_t jobs)
 {
-    return FLINT_MIN(jobs ? jobs : (size_t)FLINT_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
-                     MOST_THREADS);
+    const size_t wanted = jobs ? jobs : (size_t)FLINT_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return FLINT_MIN(wanted, thread_limit ? FLINT_MIN(thread_limit, MOST_THREADS) : MOST_THREADS);
 }
 
 typedef struct {
@@ -22,6 +31,7 @@ static void *help(void *state)
 {
     const task *t = state;
     memory_watch_thread();
+    thread_limit = 1;
     t->work(t->data);
     return NULL;
 }
@@ -34,7 +44,10 @@ void work_in_parallel(void (*work)(void *), void *data, size_t threads)
     while (started + 1 < FLINT_MIN(threads, MOST_THREADS) &&
            !pthread_create(&helpers[started], NULL, help, &t))
         started++;
+    const size_t limit = thread_limit;
+    thread_limit = started ? 1 : limit;
     work(data);
+    thread_limit = limit;
     while (started > 0)
         pthread_join(helpers[--started], NULL);
 }

@@ -38,11 +38,11 @@ msd_log *log_new(const char *name)
 }
 
 static msd_status make_log(msd_log **log, file_bytes file, const char *name,
-                           const char *time_column, double step, msd_error *error)
+                           const msd_log_times *times, msd_error *error)
 {
     msd_log *made = log_new(name);
-    made->chosen_time = time_column ? string_copy(time_column) : NULL;
-    made->step = step;
+    made->chosen_time = times && times->time_column ? string_copy(times->time_column) : NULL;
+    made->step = times ? times->step : 0;
     const msd_status status = read_file(made, file, error);
     if (status)
         msd_log_free(made);
@@ -53,34 +53,66 @@ static msd_status make_log(msd_log **log, file_bytes file, const char *name,
 msd_status log_from_bytes(msd_log **log, const char *bytes, size_t length, const char *name,
                           msd_error *error)
 {
-    return make_log(log, (file_bytes){bytes, length}, name, NULL, 0, error);
+    return make_log(log, (file_bytes){bytes, length}, name, NULL, error);
 }
 
-msd_status msd_log_parse(msd_log **log, const char *contents, const char *name, msd_error *error)
+msd_status msd_log_parse(msd_log **log, const char *contents, const char *name,
+                         const msd_log_times *times, msd_error *error)
 {
-    return log_from_bytes(log, contents, strlen(contents), name, error);
+    return make_log(log, (file_bytes){contents, strlen(contents)}, name, times, error);
+}
+
+msd_status msd_log_new(msd_log **log, const char *const *headers, const double *const *columns,
+                       size_t column_count, size_t row_count, msd_error *error)
+{
+    enum { BYTES_PER_NUMBER = 25 };
+    *log = NULL;
+    if (column_count == 0 || row_count == 0)
+        return FAIL(error, MSD_INVALID, "a log needs at least one row and one column");
+    if (row_count > LIMIT_LOG_BYTES / BYTES_PER_NUMBER / column_count)
+        return FAIL(error, MSD_LIMIT, "a log from arrays is past the limit of %d numbers",
+                    LIMIT_LOG_BYTES / BYTES_PER_NUMBER);
+    for (size_t k = 0; k < row_count * column_count; k++)
+        if (!isfinite(columns[k / row_count][k % row_count]))
+            return FAIL(error, MSD_INVALID, "item %zu of '%s' is not finite", k % row_count,
+                        headers[k / row_count]);
+    msd_log *made = *log = log_new("<arrays>");
+    made->header = 0;
+    made->column_count = (slong)column_count;
+    made->mark = '.';
+    sheet_add_row(&made->sheet, 0);
+    for (size_t k = 0; k < column_count; k++)
+        sheet_add_cell(&made->sheet, headers[k], strlen(headers[k]));
+    for (size_t i = 0; i < row_count; i++) {
+        sheet_add_row(&made->sheet, (slong)i + 1);
+        log_take_last_row(made);
+        for (size_t k = 0; k < column_count; k++)
+            sheet_add_number(&made->sheet, columns[k][i]);
+    }
+    return MSD_OK;
 }
 
 msd_status msd_log_read_stream(msd_log **log, FILE *stream, const char *name,
-                               const char *time_column, double step, msd_error *error)
+                               const msd_log_times *times, msd_error *error)
 {
     *log = NULL;
     text contents = {0};
     msd_status status = stream_read(&contents, stream, name, LIMIT_LOG_BYTES, error);
     if (!status)
-        status = make_log(log, (file_bytes){text_string(&contents), contents.length}, name,
-                          time_column, step, error);
+        status = make_log(log, (file_bytes){text_string(&contents), contents.length}, name, times,
+                          error);
     text_clear(&contents);
     return status;
 }
 
-msd_status msd_log_read(msd_log **log, const char *path, msd_error *error)
+msd_status msd_log_read(msd_log **log, const char *path, const msd_log_times *times,
+                        msd_error *error)
 {
     *log = NULL;
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return fail_io(error, "open", path);
-    const msd_status status = msd_log_read_stream(log, stream, path, NULL, 0, error);
+    const msd_status status = msd_log_read_stream(log, stream, path, times, error);
     (void)fclose(stream);
     return status;
 }

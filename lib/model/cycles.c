@@ -155,7 +155,7 @@ static msd_status count_sum(cycle_count *c, tracer t, const expr *e)
         if (operand == e->first || own.cycles > c->cycles || (own.has_unit && !c->has_unit))
             *c = times(own, *c, 0);
     }
-    if (e->first->next && expr_has_signal(e))
+    if (e->first && e->first->next && expr_has_signal(e))
         c->cycles = 0;
     return MSD_OK;
 }

@@ -84,6 +84,7 @@ void msd_model_free(msd_model *model)
     memory_free(model->overrides);
     memory_free(model->about);
     definition_release(model->definition);
+    progress_free(model->progress);
     memory_free(model);
 }
 
@@ -96,6 +97,8 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     copy->passive = model->passive;
     copy->about = model->about ? string_copy(model->about) : NULL;
     copy->pade_order = model->pade_order;
+    copy->progress = progress_share(model->progress);
+    copy->is_trial = model->is_trial;
     owners_add(&model->definition->owners);
     for (slong i = 0; i < model->override_count; i++) {
         const override *o = &model->overrides[i];
@@ -202,6 +205,12 @@ void msd_model_on_warning(msd_model *model, msd_warning_handler *handler, void *
 {
     model->handler = handler;
     model->handler_data = data;
+}
+
+void msd_model_on_progress(msd_model *model, msd_progress_handler *handler, void *data)
+{
+    progress_free(model->progress);
+    model->progress = progress_new(handler, data);
 }
 
 void model_warn(const msd_model *model, int offset, const char *format, ...)

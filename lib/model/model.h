@@ -2,6 +2,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
+#include "base/progress.h"
 #include "model/definition.h"
 
 #include <msd/model.h>
@@ -24,6 +25,8 @@ struct msd_model {
     int pade_order; /* 0 leaves delays as they are */
     msd_warning_handler *handler;
     void *handler_data;
+    progress_monitor *progress;
+    bool is_trial; /* one of many in a larger job, whose progress is the one to show */
 };
 
 /* Cheap: the definition is shared. A `quiet` copy gives no warnings. */
@@ -48,6 +51,15 @@ msd_status model_find_parameter(int *name, const msd_model *model, const char *t
 /* The parameters in a list such as "m, b, k". The caller frees `list->names`. */
 msd_status model_find_parameters(name_list *list, const msd_model *model, const char *typed,
                                  msd_error *error);
+
+/* Long loops call this, and stop if it fails. */
+static inline msd_status model_progress(const msd_model *model, const char *job, double done,
+                                        msd_error *error)
+{
+    return model->progress
+               ? progress_report(model->progress, model->is_trial ? NULL : job, done, error)
+               : MSD_OK;
+}
 
 /* `offset` is in the model's text, or NOWHERE. */
 void model_warn(const msd_model *model, int offset, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -3,10 +3,14 @@
 #include "base/limits.h"
 #include "model/assign.h"
 
+#include <errno.h>
+
 struct msd_reader {
     msd_file_opener *open;
     void *open_data;
     text presets;
+    kept_file *matrices; /* as Matrix Market */
+    slong matrix_count;
 };
 
 static const msd_reader PLAIN_READER = {.open = open_plainly};
@@ -18,9 +22,57 @@ msd_reader *msd_reader_new(void)
 
 void msd_reader_free(msd_reader *reader)
 {
-    if (reader)
-        text_clear(&reader->presets);
+    if (!reader)
+        return;
+    FOR_EACH (kept_file, matrix, reader->matrices, reader->matrix_count) {
+        memory_free(matrix->path);
+        text_clear(&matrix->contents);
+    }
+    memory_free(reader->matrices);
+    text_clear(&reader->presets);
     memory_free(reader);
+}
+
+/* With no `rows` the values are the whole matrix. */
+void msd_reader_add_sparse_matrix(msd_reader *reader, const char *name, const size_t *rows,
+                                  const size_t *columns, const double *values, size_t count,
+                                  size_t size)
+{
+    kept_file *matrix = APPEND(reader->matrices, reader->matrix_count);
+    text *out = &matrix->contents;
+    size_t nonzero = 0;
+    for (size_t k = 0; k < count; k++)
+        nonzero += values[k] != 0;
+    matrix->path = string_copy(name);
+    text_printf(out, "%%%%MatrixMarket matrix coordinate real general\n%zu %zu %zu\n", size, size,
+                nonzero);
+    for (size_t k = 0; k < count; k++) {
+        if (values[k] == 0)
+            continue;
+        text_printf(out, "%zu %zu ", 1 + (rows ? rows[k] : k / size),
+                    1 + (rows ? columns[k] : k % size));
+        text_add_double(out, values[k]);
+        text_add(out, "\n");
+    }
+}
+
+void msd_reader_add_matrix(msd_reader *reader, const char *name, const double *values, size_t size)
+{
+    msd_reader_add_sparse_matrix(reader, name, NULL, NULL, values, size * size, size);
+}
+
+/* The last matrix of that name, or else the file. */
+static FILE *open_matrix_or_file(const char *path, void *data)
+{
+    const msd_reader *reader = data;
+    const char *slash = strrchr(path, '/');
+    for (slong k = reader->matrix_count - 1; k >= 0; k--) {
+        const kept_file *matrix = &reader->matrices[k];
+        if (!strcmp(matrix->path, slash ? slash + 1 : path))
+            return fmemopen(matrix->contents.data, matrix->contents.length, "r");
+    }
+    errno = EACCES;
+    return reader->open ? reader->open(path, reader->open_data) : NULL;
 }
 
 void msd_reader_set_opener(msd_reader *reader, msd_file_opener *opener, void *data)
@@ -38,7 +90,9 @@ void msd_reader_preset(msd_reader *reader, const char *assignments)
 static msd_status read_bytes(msd_model **model, const msd_reader *reader, const char *bytes,
                              size_t length, const char *name, const char *path, msd_error *error)
 {
-    matrix_store *matrices = matrix_store_new(path, reader->open, reader->open_data);
+    matrix_store *matrices = reader->matrix_count
+                                 ? matrix_store_new(path, open_matrix_or_file, (void *)reader)
+                                 : matrix_store_new(path, reader->open, reader->open_data);
     msd_model *made = NEW(msd_model, 1);
     assignment_list presets = {0};
     msd_status status = reader->presets.length

@@ -106,6 +106,17 @@ void msd_drive_add_log(msd_drive *drive, const char *input, const msd_log *log, 
     add_entry(drive, input, NULL, log, column, 0);
 }
 
+msd_status msd_drive_add_samples(msd_drive *drive, const char *input, const double *times,
+                                 const double *values, size_t count, msd_error *error)
+{
+    msd_log *log;
+    TRY(msd_log_new(&log, (const char *[]){"time (s)", "values"}, (const double *[]){times, values},
+                    2, count, error));
+    msd_drive_add_log(drive, input, log, "2");
+    msd_log_free(log);
+    return MSD_OK;
+}
+
 msd_status msd_drive_add_limit(msd_drive *drive, const char *input, double limit, msd_error *error)
 {
     if (!(limit >= 0))

@@ -4,6 +4,7 @@
  *
  * Where no length will do, as at the start of sqrt(t), the piece is a constant sliver, too short
  * for its error to count. */
+#include "numeric/bracket.h"
 #include "signal/feed.h"
 
 #include <float.h>
@@ -42,23 +43,17 @@ static double argument_at(feed *f, slong step, double t, slong order)
     return f->at[f->tape.code[step].a].c[0].low;
 }
 
-/* Newton's method inside a bracket, for an argument that is monotone there. */
-static double find_switch(feed *f, slong step, double low, double high, bool rising)
+typedef struct {
+    feed *f;
+    slong step;
+} switch_search;
+
+static double switch_argument(double t, double *slope, void *data)
 {
-    double t = low;
-    for (int i = 0; i < 200; i++) {
-        const double miss = argument_at(f, step, t, 1);
-        const double next = t - miss / f->at[f->tape.code[step].a].c[1].low;
-        if (miss == 0)
-            return t;
-        *((miss < 0) == rising ? &low : &high) = t;
-        if (next >= low && next <= high && fabs(next - t) <= 2 * DBL_EPSILON * t)
-            return next;
-        t = next > low && next < high ? next : low + (high - low) / 2;
-        if (t <= low || t >= high)
-            break;
-    }
-    return high;
+    const switch_search *s = data;
+    const double value = argument_at(s->f, s->step, t, 1);
+    *slope = s->f->at[s->f->tape.code[s->step].a].c[1].low;
+    return value;
 }
 
 typedef enum { STEADY, SHORTENED, UNDECIDED } switch_outcome;
@@ -85,7 +80,9 @@ static switch_outcome settle_switch(feed *f, slong step, double from, double *to
         in->value = start + end >= 0;
         return STEADY;
     }
-    *to = find_switch(f, step, first, last, start < 0);
+    *to = fmin(last,
+               bracket_solve((bracket){{first, last}, {start, end}, .relative = 2 * DBL_EPSILON},
+                             switch_argument, &(switch_search){f, step}));
     return SHORTENED;
 }
 

@@ -6,6 +6,8 @@ static void take_news(runner *r)
     const hybrid_news news = hybrid_take_news(r->hybrid);
     r->jolted |= news.jolted;
     r->loss += news.loss;
+    r->counts.steps += news.steps;
+    r->counts.events += news.events;
     runner_take_outputs(r->now.z, r, 0, false);
 }
 
@@ -14,8 +16,7 @@ static msd_status prepare(runner *r, msd_error *error)
     hybrid_settings *wanted = hybrid_get_settings(r->hybrid);
     wanted->tolerance = r->tolerance;
     wanted->until = r->until;
-    wanted->progress = r->progress;
-    wanted->progress_data = r->progress_data;
+    r->counts = (msd_counts){"adaptive", .guarantee = MSD_ESTIMATED};
     TRY(hybrid_start(r->hybrid, NULL, 0, error));
     take_news(r);
     return MSD_OK;

@@ -40,10 +40,10 @@ static msd_status place_inputs(dynamics *d, const state_space *ss, const slong *
         FOR_EACH (const term, t, f->terms, f->count) {
             if (signal_input(t->signal) < 0)
                 continue;
-            if (t->order > MOST_DERIVATIVES)
+            if (t->order > LIMIT_INPUT_DERIVATIVES)
                 return FAIL(error, MSD_LIMIT,
                             "an output needs derivative %ld of an input, past the limit of %d",
-                            t->order, MOST_DERIVATIVES);
+                            t->order, LIMIT_INPUT_DERIVATIVES);
             input_place *place = &d->places[signal_input(t->signal)];
             place->order_shown = FLINT_MAX(place->order_shown, t->order);
         }

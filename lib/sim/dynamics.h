@@ -6,10 +6,11 @@
 #ifndef SIM_DYNAMICS_H
 #define SIM_DYNAMICS_H
 
+#include "base/limits.h"
 #include "system/pencil.h"
 #include "system/statespace.h"
 
-enum { MOST_DERIVATIVES = 8, BANDED_ORDERS = 3 };
+enum { BANDED_ORDERS = 3 };
 
 typedef struct {
     slong index;

@@ -50,6 +50,7 @@ static msd_status prepare(runner *r, msd_error *error)
 {
     (void)error;
     r->resolved = 1 / r->d.norm;
+    r->counts = (msd_counts){r->flow.banded ? "banded" : "exponential", .guarantee = MSD_ESTIMATED};
     enter_pieces(r, 0);
     return MSD_OK;
 }
@@ -83,6 +84,8 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
         flow_advance(&r->now, &r->flow, r->t == start && end == to ? length : end - r->t);
         r->t = end;
         TRY(check_banded_pace(r, error));
+        r->counts.steps =
+            r->flow.banded ? (size_t)banded_step_count(r->flow.banded) : r->counts.steps + 1;
         enter_pieces(r, end < to ? end : just_after(to));
     }
     return MSD_OK;

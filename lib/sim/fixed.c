@@ -213,7 +213,7 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
                 return runner_fail_signal(r, i, r->t, error);
         memcpy(r->now.z, r->ends[1], (size_t)r->d.size * sizeof(double));
         r->t = step_end(r);
-        r->steps++;
+        r->counts.steps = (size_t)++r->steps;
         TRY(arrive(r, error));
         if (just_after(r->t) >= to)
             return MSD_OK;

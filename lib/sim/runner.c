@@ -78,6 +78,7 @@ msd_status runner_start(runner *r, msd_error *error)
     for (slong i = 0; i < r->d.inputs; i++)
         feed_rewind(&r->feeds[i], fmax(r->until, r->dt),
                     1e-6 * r->tolerance / pow(10, (double)r->d.places[i].order_shown));
+    r->counts = (msd_counts){r->method->name, .guarantee = MSD_UNCHECKED};
     return r->method->prepare(r, error);
 }
 
@@ -125,6 +126,7 @@ msd_status runner_read_inputs(runner *r, msd_error *error)
 msd_status runner_check_pace(const runner *r, double count, const char *what, msd_error *error)
 {
     enum { FAIR_SAMPLE = 200000 };
+    TRY(model_progress(r->d.system->model, "simulating", r->t / r->until, error));
     if (count < FAIR_SAMPLE || count * r->until <= LIMIT_PIECES * r->t)
         return MSD_OK;
     return FAIL(error, MSD_LIMIT,

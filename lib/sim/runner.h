@@ -41,8 +41,7 @@ struct runner {
     flow_state now, view;
     bool jolted;     /* something jumped or switched since this was last cleared */
     double resolved; /* over a stretch this short, no mode can hide */
-    msd_progress_handler *progress;
-    void *progress_data;
+    msd_counts counts;
 
     /* For methods with a fixed step. */
     double *work, *implicit;
@@ -71,7 +70,8 @@ msd_status runner_read_inputs(runner *r, msd_error *error);
 
 msd_status runner_fail_signal(const runner *r, slong input, double t, msd_error *error);
 
-/* Fails once `count` pieces of `what` up to the present show that the run would pass the limit. */
+/* Fails if the run is cancelled, or once `count` pieces of `what` up to the present show that it
+ * would pass the limit. */
 msd_status runner_check_pace(const runner *r, double count, const char *what, msd_error *error);
 
 /* Fills in the outputs in z, from where the hybrid stands. */

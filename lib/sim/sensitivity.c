@@ -74,7 +74,7 @@ bool sensitivity_add(sensitivity *s, const double *e)
 double sensitivity_output_loss(const sensitivity *s)
 {
     double loss = 0;
-    for (slong k = 0; k < s->d->outputs; k++)
+    for (slong k = 0; k < (slong)msd_system_output_count(s->d->system); k++)
         if (s->output_sizes[k] > 1e-15 * s->output_errors[k])
             loss = fmax(loss, s->output_errors[k] / s->output_sizes[k]);
     return loss;

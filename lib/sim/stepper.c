@@ -133,7 +133,7 @@ double msd_stepper_time(const msd_stepper *stepper)
 void msd_stepper_reset(msd_stepper *stepper)
 {
     for (size_t i = 0; i < msd_system_input_count(stepper->system) && stepper->hybrid; i++)
-        hybrid_set_driver(stepper->hybrid, (slong)i, 0, (double[MOST_DERIVATIVES + 1]){0});
+        hybrid_set_driver(stepper->hybrid, (slong)i, 0, (double[LIMIT_INPUT_DERIVATIVES + 1]){0});
     if (stepper->hybrid)
         restart_hybrid(stepper, NULL, 0, NULL);
     else

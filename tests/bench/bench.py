@@ -236,6 +236,13 @@ def against_linfnorm(car: Path) -> Outcome:
 
 
 ABSORBER = "input f; x'' + x + k*(x - y) + b*(x' - y') = f; 0.05*y'' + k*(y - x) + b*(y' - x') = 0"
+MOUNTS = """input ab; output acc = z'' + ab; force -40*ab on z
+param t1 = 1, t2 = 1, t3 = 1, t4 = 1, lag = 0.15/(2*pi*15)
+param a1 = 0.3, a2 = 0.3, a3 = -0.2, a4 = -0.2, b1 = 0.18, b2 = -0.12, b3 = 0.18, b4 = -0.12
+mass 40 at x; mass 40 at y; mass 40 at z; inertia 0.9 at rx; inertia 1.6 at ry; inertia 2 at rz
+for i in 1..4
+""" + "".join(f"spring t[i]*{k} from {way} to ground; damper t[i]*{k}*lag from {way} to ground\n" for k, way in [
+    (90000, "z + b[i]*rx - a[i]*ry"), (45000, "x - 0.12*ry - b[i]*rz"), (45000, "y + 0.12*rx + a[i]*rz")]) + "end"
 CUBIC_CHAIN = """input f; output x1; force f on x100; force -x1 - x1^3 on x1
 for i in 1..100; mass 1 at x[i]; damper 0.01 from x[i] to ground; end
 for i in 2..100; force (x[i-1] - x[i]) + (x[i-1] - x[i])^3 on x[i] - x[i-1]; end"""
@@ -325,6 +332,9 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("msd-poles, 1/(s + 1)^10000", ["msd-poles", "-e", "1/(s + 1)^10000"]),
         ("design: msd-tune, absorber", ["msd-tune", "-e", ABSORBER, "--vary=k=0.01:0.1", "--vary=b=0.001:0.05",
                                         "--minimize=peak_gain(x)"]),
+        ("design: random vibration of 1,296 sets of mounts", [
+            "msd-sweep", "-e", MOUNTS, *(f"--vary=t{k}=0.85:1.15:6" for k in range(1, 5)), "--psd=4",
+            "--psd-band=20Hz:2000Hz", "--measure=random_rms(acc)"]),
         ("design: 1e5 points under sqrt and pi", ["msd-sweep", "-e", "param w = 2*pi*sqrt(k); 1/(s^2 + z*w*s + w^2)",
                                                   "--vary=k=1:9:400", "--vary=z=0.1:1.9:250", "--measure=overshoot"])]
     for kind, size in ("chain", 200), ("mirror", 100), ("undamped", 100), ("grid", 10):

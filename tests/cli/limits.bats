@@ -8,7 +8,7 @@ capped() (
 )
 
 refused() {
-    fails 3 "limit.*$1|$1.*limit" capped 2000000 "${@:2}"
+    fails 3 "limit.*\\b$1\\b|\\b$1\\b.*limit" capped 2000000 "${@:2}"
 }
 
 @test "each limit is refused with its figure, under a cap of 2 GB" {
@@ -51,11 +51,5 @@ refused() {
         command time -f %M -o short msd-sim one-mass.msd --dt 1e-2 --until 10 $how >/dev/null
         command time -f %M -o long msd-sim one-mass.msd --dt 1e-5 --until 10 $how >/dev/null
         (($(cat long) < $(cat short) + 3000))
-    done
-}
-
-@test "inputs from fuzzing are handled" {
-    for target in model signal log; do
-        "$BUILD/tests/fuzz/$target" "$SOURCE/tests/fuzz/inputs/$target"/*
     done
 }

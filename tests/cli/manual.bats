@@ -12,13 +12,19 @@ replay() {
         kind == "```console"' "$SOURCE/$1" >shown.txt
     grep -q '^\$ ' shown.txt
     ln -s . examples
-    local line command='' rounding='s/differs by [-+.e0-9]*/differs by/'
+    local line output command='' rounding='s/differs by [-+.e0-9]*/differs by/'
     while IFS= read -r line; do
         [[ $command || $line == '$ '* ]] || continue
         printf '%s\n' "$line"
         command+=$line$'\n'
         [[ $line != *\\ ]] || continue
-        bash -c "${command#$ }" 2>&1 </dev/null || true
+        # A command fails exactly when it shows an error. With pipefail, head could fail any.
+        if output=$(bash -c "${command#$ }" 2>&1 </dev/null; status=$?; echo .; exit $status); then
+            [[ $output != *error:* || $command == *'|'* ]] || echo "(this exits with 0)"
+        else
+            [[ $output == *error:* ]] || echo "(this fails)"
+        fi
+        printf '%s' "${output%.}"
         command=
     done <shown.txt >printed.txt
     diff <(sed "$rounding" shown.txt) <(sed "$rounding" printed.txt)

@@ -18,7 +18,9 @@ END
 @test "every example has a schematic" {
     for model in *.msd; do
         msd-draw "$model" --values --plot out.svg
-        svg out.svg 'len(words) > 0'
+        # Each mass is there, by the name of its position.
+        svg out.svg "words and set('$(sed -nE 's/^(mass|inertia) .* at ([a-z]+)$/\2/p' "$model" |
+            grep -vxE 'q|theta|phi' | xargs)'.split()) <= set(words)"
     done
     msd-draw half-car.msd --plot out.png
     [ "$(head -c 4 out.png | tail -c 3)" = PNG ]

@@ -119,7 +119,7 @@ load common
 
 @test "progress is shown on a terminal, and only there" {
     local slow='msd-sim one-mass.msd --dt 1e-4 --until 20 | (sleep 3; cat >/dev/null)'
-    script -qec "$slow" /dev/null </dev/null | grep -a 'of 200001 rows'
+    script -qec "$slow" /dev/null </dev/null | grep -aE 'msd-sim: .*[0-9]+% after [0-9]+ s'
     [ -z "$(bash -c "$slow" 2>&1)" ]
 }
 

@@ -14,7 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     msd_error error;
     msd_log *log = NULL;
     const double step = size % 4 ? 0 : 0.5;
-    if (stream && succeeds(msd_log_read_stream(&log, stream, "fuzz", NULL, step, &error), &error)) {
+    if (stream &&
+        succeeds(msd_log_read_stream(&log, stream, "fuzz", &(msd_log_times){.step = step}, &error),
+                 &error)) {
         msd_drive *drive = msd_drive_new();
         msd_drive_add_log(drive, NULL, log, size % 3 ? NULL : "2");
         simulate(system, drive, 0);

@@ -6,6 +6,7 @@
 #include "algebra/print.h"
 #include "algebra/quick.h"
 #include "algebra/roots.h"
+#include "numeric/bracket.h"
 
 #include <flint/fmpz_poly_mat.h>
 
@@ -126,9 +127,9 @@ START_TEST(quick_roots_refuse_what_they_cannot_vouch_for)
     const quick_poly on_axis = {3, {1, 1, 1, 1}, {0}}, twice = {2, {1, 2, 1}, {0}},
                      plain = {2, {5, 2, 1}, {0}};
     quick_roots roots = {0};
-    ck_assert(!quick_find_roots(&roots, &on_axis));
-    ck_assert(!quick_find_roots(&roots, &twice));
-    ck_assert(quick_find_roots(&roots, &plain));
+    ck_assert(isinf(quick_find_roots(&roots, &on_axis)));
+    ck_assert(isinf(quick_find_roots(&roots, &twice)));
+    ck_assert(quick_find_roots(&roots, &plain) <= QUICK_ACCURACY);
     NEAR((double)roots.z[0].re, -1, 1e-15);
     NEAR(fabs((double)roots.z[0].im), 2, 1e-15);
 }
@@ -153,8 +154,39 @@ START_TEST(printed_formulas_read_back)
 }
 END_TEST
 
+typedef struct {
+    double root, power;
+    bool with_slope;
+    int calls;
+} odd_power;
+
+static double odd_power_at(double x, double *slope, void *data)
+{
+    odd_power *p = data;
+    p->calls++;
+    *slope = p->with_slope ? p->power * pow(fabs(x - p->root), p->power - 1) : NAN;
+    return copysign(pow(fabs(x - p->root), p->power), x - p->root);
+}
+
+/* A cube root throws Newton's method out, and a ninth power stalls regula falsi. */
+START_TEST(a_bracket_closes_on_its_zero)
+{
+    static const double powers[] = {1, 1 / 3., 9};
+    uint64_t seed = (uint64_t)_i;
+    odd_power p = {draw(&seed, 1, 999) / 997., powers[_i % 3], _i % 2, 0};
+    double slope;
+    const double low = -draw(&seed, 0, 50), high = draw(&seed, 2, 50);
+    const bracket b = {{high, low},
+                       {odd_power_at(high, &slope, &p), odd_power_at(low, &slope, &p)},
+                       .absolute = 1e-14};
+    WITHIN(bracket_solve(b, odd_power_at, &p), p.root, 1e-13);
+    ck_assert_int_lt(p.calls, p.power == 1 ? 8 : 250);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_bracket_closes_on_its_zero, 0, 24);
     tcase_add_loop_test(tests, determinants_equal_flints, 0, 14);
     tcase_add_loop_test(tests, roots_equal_arbs, 0, 12);
     tcase_add_loop_test(tests, bad_seeds_cost_only_time, 0, 6);

@@ -7,10 +7,7 @@ static msd_frequency *frequency_of(const char *contents, bool margins)
 {
     const msd_system *system = system_of(contents);
     msd_frequency *f;
-    if (msd_system_has_delay(system))
-        OK(msd_frequency_new_delayed(&f, system, 0, 0, margins, &problem));
-    else
-        OK(msd_frequency_new(&f, transfer_of(system, 0, 0), margins, &problem));
+    OK(msd_frequency_new(&f, system, 0, 0, margins ? MSD_WITH_MARGINS : 0, &problem));
     return KEEP(frequency, f);
 }
 
@@ -181,8 +178,38 @@ START_TEST(no_point_of_a_sweep_beats_a_tuning)
         ck_assert(row[3] > limit || row[2] >= msd_tune_objective(tune));
 }
 
+/* A sweep takes the RMS from formulas in its parameters, and msd_frequency_rms from one design. */
+START_TEST(a_swept_rms_is_that_of_each_design)
+{
+    static const char *const spectra[] = {"2", "2*v", "road(C, 20)"};
+    msd_model *model = model_of(
+        string_of("param v = 1; %s; spring v from x1 to ground; damper v/9 from x1 to ground",
+                  random_network((uint64_t)_i, true)));
+    msd_sweep *sweep = KEEP(sweep, msd_sweep_new(model));
+    msd_spectrum *spectrum = KEEP(spectrum, msd_spectrum_new(spectra[_i % 3]));
+    msd_table *table;
+    OK(msd_spectrum_set_band(spectrum, 0.1, 50, &problem));
+    OK(msd_scenario_add_spectrum(msd_sweep_scenario(sweep), NULL, spectrum, &problem));
+    OK(msd_sweep_vary(sweep, "v", "1", "7", 3, MSD_LINEAR, &problem));
+    OK(msd_sweep_measure(sweep, "random_rms", &problem));
+    OK(msd_sweep_run(&table, sweep, &problem));
+    const double *rows = rows_of(table);
+    for (const double *row = rows; row < rows + 6; row += 2) {
+        msd_system *system;
+        msd_frequency *f;
+        double rms;
+        OK(msd_model_set_value(model, "v", row[0], &problem));
+        OK(msd_system_new(&system, model, &problem));
+        OK(msd_frequency_new(&f, KEEP(system, system), 0, 0, 0, &problem));
+        OK(msd_frequency_rms(&rms, NULL, KEEP(frequency, f), spectrum, &problem));
+        NEAR(row[1], rms, 1e-10);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_swept_rms_is_that_of_each_design, 0, 9);
     tcase_add_loop_test(tests, rms_agrees_with_a_lyapunov_solution, 0, 6);
     tcase_add_loop_test(tests, no_resonance_is_too_sharp, 0, 6);
     tcase_add_loop_test(tests, an_infinite_rms_says_why, 0, 4);

@@ -69,7 +69,7 @@ END_TEST
 static msd_log *ring_down(void)
 {
     msd_log *log;
-    OK(msd_log_read(&log, EXAMPLES "/ring-down.csv", &problem));
+    OK(msd_log_read(&log, EXAMPLES "/ring-down.csv", NULL, &problem));
     return KEEP(log, log);
 }
 

@@ -22,7 +22,7 @@ static void *whole_job(void *shared_system)
     msd_drive *drive = msd_drive_new();
     msd_plot *plot = msd_plot_new();
     if (!stream || msd_response_new_step(&response, shared_system, 0, 0, MSD_FROM_INIT, NULL) ||
-        msd_log_parse(&log, "0;0,25\n1.5;2.75\n", NULL, NULL))
+        msd_log_parse(&log, "0;0,25\n1.5;2.75\n", NULL, NULL, NULL))
         abort();
     msd_drive_add_log(drive, NULL, log, NULL);
     for (msd_format format = MSD_TEXT; format <= MSD_JSON; format++) {

@@ -4,7 +4,7 @@
 static msd_frequency *frequency_of(const char *model)
 {
     msd_frequency *f;
-    OK(msd_frequency_new(&f, transfer_of(system_of(model), 0, 0), true, &problem));
+    OK(msd_frequency_new(&f, system_of(model), 0, 0, MSD_WITH_MARGINS, &problem));
     return KEEP(frequency, f);
 }
 

@@ -6,14 +6,14 @@
 static msd_frequency *certified(const msd_system *system)
 {
     msd_frequency *f;
-    OK(msd_frequency_new(&f, transfer_of(system, 0, 0), false, &problem));
+    OK(msd_frequency_new(&f, system, 0, 0, MSD_CERTIFY, &problem));
     return KEEP(frequency, f);
 }
 
 static void compare_with_direct(const msd_system *system)
 {
     msd_frequency *exact = certified(system), *direct;
-    OK(msd_frequency_new_direct(&direct, system, 0, 0, &problem));
+    OK(msd_frequency_new(&direct, system, 0, 0, MSD_SOLVE_DIRECTLY, &problem));
     KEEP(frequency, direct);
     const msd_gains *want = msd_frequency_gains(exact), *got = msd_frequency_gains(direct);
     NEAR(got->dc_gain, want->dc_gain, 1e-12);

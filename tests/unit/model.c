@@ -208,11 +208,12 @@ END_TEST
 
 START_TEST(advice_is_marked_and_names_no_option)
 {
-    size_t start, length;
     ck_assert_int_eq(build("1/(s + a)"), MSD_INVALID);
     ck_assert_ptr_null(strstr(problem.message, "--"));
-    ck_assert_int_eq(msd_error_hint(&problem, &start, &length), MSD_HINT_PARAM);
-    ck_assert_str_eq(string_of("%.*s", (int)length, problem.message + start), "with param");
+    ck_assert_int_eq(problem.hint, MSD_HINT_PARAM);
+    ck_assert_str_eq(
+        string_of("%.*s", (int)problem.hint_length, problem.message + problem.hint_start),
+        "with param");
 }
 END_TEST
 

@@ -266,7 +266,7 @@ START_TEST(every_linear_call_refuses_a_nonlinear_system)
     const size_t first = 0;
     const msd_status statuses[] = {
         msd_exact_form_new_step(&x.exact, s, 0, 0, MSD_FROM_INIT, NULL),
-        msd_frequency_new_direct(&x.frequency, s, 0, 0, NULL),
+        msd_frequency_new(&x.frequency, s, 0, 0, MSD_SOLVE_DIRECTLY, NULL),
         msd_modes_new(&x.modes, s, NULL),
         msd_mode_formulas_new(&x.formulas, s, NULL),
         msd_poles_new(&x.poles, s, NULL),

@@ -8,7 +8,7 @@ static msd_status read_input(double *f, const char *contents, bool hold)
     msd_log *log;
     msd_simulation *simulation;
     msd_table *table;
-    msd_status status = msd_log_parse(&log, contents, "log", &problem);
+    msd_status status = msd_log_parse(&log, contents, "log", NULL, &problem);
     if (status)
         return status;
     msd_drive *drive = drive_of(NULL);

@@ -104,7 +104,7 @@ msd_drive *drive_of(const char *signal)
 msd_log *log_of(const char *contents)
 {
     msd_log *log;
-    OK(msd_log_parse(&log, contents, "log", &problem));
+    OK(msd_log_parse(&log, contents, "log", NULL, &problem));
     return KEEP(log, log);
 }
 

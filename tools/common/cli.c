@@ -34,6 +34,8 @@ static msd_model *read_model(const word_list *inline_text, const char *path, con
         check(msd_reader_read(&model, reader, path, &failure));
     }
     msd_model_on_warning(model, on_warning, NULL);
+    if (isatty(STDERR_FILENO))
+        msd_model_on_progress(model, on_progress, NULL);
     return own_model(model);
 }
 
@@ -340,26 +342,9 @@ msd_system *valued_system(const request *r)
     return keep_system(system);
 }
 
-msd_status find_frequency_response(msd_frequency **found, const msd_system *system, size_t input,
-                                   size_t output, bool margins, bool certify)
-{
-    msd_transfer *transfer;
-    msd_status status;
-    if (msd_system_has_delay(system))
-        status = msd_frequency_new_delayed(found, system, input, output, margins, &failure);
-    else if (msd_system_is_large(system) && !certify && !margins)
-        status = msd_frequency_new_direct(found, system, input, output, &failure);
-    else if (!(status = msd_transfer_new(&transfer, system, input, output, &failure)))
-        status = msd_frequency_new(found, own_transfer(transfer), margins, &failure);
-    if (!status)
-        own_frequency(*found);
-    return status;
-}
-
 void cli_read_table(msd_table *table)
 {
     const double *row;
-    show_progress(table);
     do
         check(msd_table_next(&row, table, &failure));
     while (row);
@@ -373,9 +358,9 @@ void cli_write_table(const request *r, msd_table *table, msd_report *beside)
         cli_read_table(table);
         return;
     }
-    show_progress(table);
     check(beside ? msd_report_write_table(beside, table, compare_stream(), &failure)
                  : msd_table_write(table, compare_stream(), r->format, &failure));
+    clear_progress();
 }
 
 void cli_finish(const request *r, msd_report *report)

@@ -93,10 +93,6 @@ msd_system *symbolic_system(const request *r, const word_list *kept);
 /* With every value put in, and symbols for any that are missing. */
 msd_system *valued_system(const request *r);
 
-/* By whichever way suits the system. The result is already owned. */
-msd_status find_frequency_response(msd_frequency **found, const msd_system *system, size_t input,
-                                   size_t output, bool margins, bool certify);
-
 /* Writes the rows to standard output, showing progress. `beside` may be NULL. */
 void cli_write_table(const request *r, msd_table *table, msd_report *beside);
 
@@ -163,10 +159,9 @@ _Noreturn void fail(int exit_status, const char *format, ...) __attribute__((for
 _Noreturn void fail_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Shows how far the table has been read, if that takes long and standard error is a terminal. */
-void show_progress(msd_table *table);
+/* Shows how far a job has come, once it has taken a second or two. */
+bool on_progress(const char *job, double fraction, void *data);
 void clear_progress(void);
-void on_progress(double share, void *data); /* the same for a run with no rows */
 
 /* memory.c */
 void memory_start(void);

@@ -1,11 +1,11 @@
 /* Errors, warnings and progress, all on standard error. */
 #include "common/cli.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 msd_error failure;
 static const char *program_name;
@@ -62,8 +62,7 @@ static void show(const char *severity, const msd_error *e)
         (void)fprintf(stderr, "%s:%d: ", e->file, e->line);
     else
         (void)fprintf(stderr, "%s: ", program_name);
-    size_t start, length;
-    const size_t hint = msd_error_hint(e, &start, &length);
+    const size_t hint = e->hint, start = e->hint_start, length = e->hint_length;
     if (hint < sizeof HINTS / sizeof *HINTS && HINTS[hint].words && has_option(HINTS[hint].option))
         (void)fprintf(stderr, "%s: %.*s%s%s\n", severity, (int)start, e->message, HINTS[hint].words,
                       e->message + start + length);
@@ -135,39 +134,19 @@ void fail_usage(const char *format, ...)
     leave(EXIT_BAD_INPUT);
 }
 
-static void on_row(const double *row, size_t index, void *table)
+bool on_progress(const char *job, double fraction, void *data)
 {
-    static time_t last;
-    (void)row;
-    size_t total = msd_table_row_count(table);
-    time_t now = time(NULL);
-    if (index == 0)
-        last = now + 1;
-    if (index + 1 == total) {
-        clear_progress();
-    } else if (now > last) {
-        last = now;
-        progress_shown = true;
-        (void)fprintf(stderr, "\r%s: %zu of %zu rows (%.0f%%)", program_name, index + 1, total,
-                      100. * (double)(index + 1) / (double)total);
-    }
-}
-
-void show_progress(msd_table *table)
-{
-    if (isatty(STDERR_FILENO))
-        msd_table_on_row(table, on_row, table);
-}
-
-void on_progress(double share, void *data)
-{
-    static time_t last;
+    static time_t first, last;
     (void)data;
     const time_t now = time(NULL);
-    last = last ? last : now + 1;
-    if (now <= last || !isatty(STDERR_FILENO))
-        return;
+    first = first ? first : now;
+    if (now <= first + 1 || now == last)
+        return true;
     last = now;
     progress_shown = true;
-    (void)fprintf(stderr, "\r%s: %.0f%% of the run\033[K", program_name, 100 * share);
+    (void)fprintf(stderr, "\r%s: %s, ", program_name, job);
+    if (!isnan(fraction))
+        (void)fprintf(stderr, "%.0f%% after ", 100 * fraction);
+    (void)fprintf(stderr, "%.0f s\033[K", difftime(now, first));
+    return true;
 }

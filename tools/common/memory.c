@@ -93,6 +93,7 @@ const char *own_string(char *string)
 
 void leave(int exit_status)
 {
+    clear_progress();
     files_abandon();
     while (newest) {
         owned *entry = newest;

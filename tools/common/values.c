@@ -114,13 +114,8 @@ msd_log *read_log(const char *path, bool timed)
 {
     msd_log *log;
     claim_input(path);
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        fail(EXIT_BAD_INPUT, "cannot open '%s': %s", path, strerror(errno));
-    const msd_status status = msd_log_read_stream(&log, stream, path, timed ? time_column : NULL,
-                                                  timed ? log_step : 0, &failure);
-    (void)fclose(stream);
-    check(status);
+    check(
+        msd_log_read(&log, path, timed ? &(msd_log_times){time_column, log_step} : NULL, &failure));
     return own_log(log);
 }
 

@@ -3,7 +3,9 @@
 #include "analysis/transfer/transfer.h"
 #include "base/limits.h"
 #include "base/number.h"
+#include "numeric/bracket.h"
 
+#include <float.h>
 #include <math.h>
 
 void delayed_clear(delayed_response *r)
@@ -57,33 +59,38 @@ waypoint delayed_at(const delayed_response *r, double omega)
     return omega > 0 ? waypoint_near(r, omega, &r->waypoints[low]) : origin_of(r);
 }
 
-/* Where a member of a waypoint takes a value, between two that lie on either side of it. */
+/* A search for where one member of a waypoint takes a value. */
+typedef struct {
+    const delayed_response *r;
+    waypoint near, last;
+    size_t member;
+    double value;
+} waypoint_search;
+
+static double miss_of(const waypoint_search *s, const waypoint *w)
+{
+    double member;
+    memcpy(&member, (const char *)w + s->member, sizeof member);
+    return member - s->value;
+}
+
+static double miss_at(double omega, double *slope, void *data)
+{
+    waypoint_search *s = data;
+    *slope = NAN;
+    s->last = waypoint_near(s->r, omega, &s->near);
+    return miss_of(s, &s->last);
+}
+
 static waypoint solve_between(const delayed_response *r, waypoint low, waypoint high, size_t member,
                               double value)
 {
-    double misses[2];
-    memcpy(&misses[0], (char *)&low + member, sizeof(double));
-    memcpy(&misses[1], (char *)&high + member, sizeof(double));
-    waypoint ends[] = {low, high}, found = low;
-    misses[0] -= value;
-    misses[1] -= value;
-    for (int count = 0, last = -1;
-         count < 100 && ends[1].omega - ends[0].omega > 4e-16 * ends[1].omega; count++) {
-        double here;
-        found = waypoint_near(r,
-                              ends[0].omega + (ends[1].omega - ends[0].omega) * misses[0] /
-                                                  (misses[0] - misses[1]),
-                              &low);
-        memcpy(&here, (char *)&found + member, sizeof here);
-        if (here == value || found.omega <= ends[0].omega || found.omega >= ends[1].omega)
-            break;
-        const int side = (here < value) == (misses[1] < 0);
-        misses[!side] /= side == last ? 2 : 1;
-        ends[side] = found;
-        misses[side] = here - value;
-        last = side;
-    }
-    return found;
+    waypoint_search s = {r, low, low, member, value};
+    bracket_solve((bracket){{low.omega, high.omega},
+                            {miss_of(&s, &low), miss_of(&s, &high)},
+                            .relative = 2 * DBL_EPSILON},
+                  miss_at, &s);
+    return s.last;
 }
 
 static void add_waypoint(delayed_response *r, waypoint next)
@@ -296,7 +303,18 @@ static msd_status solve(msd_frequency *f, const msd_transfer *named, msd_error *
     return frequency_solve_gains(f, error);
 }
 
-msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error)
+/* Those from where the response first changes, to where it has fallen or turned a long way. */
+static void add_waypoints(msd_frequency *f)
+{
+    const delayed_response *r = f->delayed;
+    const double last =
+        fmax(8 * PI / fmax(fabs(r->delay), 1e-300) * (r->delay != 0), quasi_radius(&r->den));
+    FOR_EACH (const waypoint, w, r->waypoints, r->count)
+        if (w->omega > 1e3 * r->waypoints[1].omega && (w->omega < 2 * last || r->num.count > 1))
+            frequency_add_to_grid(f, w->omega);
+}
+
+static msd_status solve_delayed(msd_frequency *f, msd_error *error)
 {
     msd_system *system;
     msd_transfer *named;
@@ -304,6 +322,7 @@ msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error)
     msd_status status =
         transfer_new(&named, system, f->transfer->signal, f->transfer->output, error);
     if (!status && ratfn_is_zero(&named->value)) {
+        f->method = &FREQUENCY_CERTIFIED;
         fmpz_poly_one(f->den);
         f->gains.bandwidth = NAN;
         status = f->has_margins ? delayed_verdict(&f->closed_loop, system, error) : MSD_OK;
@@ -312,6 +331,12 @@ msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error)
         quasi_init(&f->delayed->num, named->value.num, system);
         quasi_init(&f->delayed->den, named->value.den, system);
         status = solve(f, named, error);
+    }
+    if (!status && f->delayed) {
+        f->verdict = f->delayed->verdict;
+        f->searched_to =
+            f->delayed->complete ? NAN : f->delayed->waypoints[f->delayed->count - 1].omega;
+        add_waypoints(f);
     }
     msd_transfer_free(named);
     msd_system_free(system);
@@ -333,3 +358,13 @@ msd_status delayed_verdict(msd_verdict *verdict, const msd_system *system, msd_e
     msd_system_free(named);
     return status;
 }
+
+static frequency_point value_at(const msd_frequency *f, double omega)
+{
+    const waypoint at = delayed_at(f->delayed, omega);
+    const double gain = exp(at.log_gain);
+    return (frequency_point){isfinite(gain) ? gain * cexp(I * at.phase) : CMPLX(NAN, NAN), gain,
+                             at.phase / PI * 180};
+}
+
+const frequency_method FREQUENCY_DELAYED = {MSD_ESTIMATED, solve_delayed, value_at, 0};

@@ -1,9 +1,10 @@
 /* The search follows the logarithm of the response up from below the slowest pole. A step is taken
  * only if the slopes at its ends account for the change across it. */
-#include "analysis/frequency/direct.h"
+#include "analysis/frequency/frequency.h"
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "numeric/bracket.h"
 #include "system/characteristic.h"
 
 #include <math.h>
@@ -94,14 +95,18 @@ static bool is_undamped_near(const direct_response *r, double omega)
     return nearest && creal(*nearest) == 0;
 }
 
-/* Returns the frequency of the first pole on the axis, or NaN. */
-static double search(direct_response *r)
+/* `*first_undamped` is the frequency of the first pole on the axis, or NaN. */
+static msd_status search(double *first_undamped, direct_response *r, const msd_model *model,
+                         msd_error *error)
 {
     const double longest = log(10) / 25, shortest = 1e-7;
     double step = longest, on_axis = NAN;
     for (slong tries = 0;
          r->count && !r->complete && tries < LIMIT_SEARCH_POINTS + r->resonances.count; tries++) {
         const station *last = &r->stations[r->count - 1];
+        TRY(model_progress(
+            model, "searching the response",
+            log(last->omega / r->stations->omega) / log(r->highest / r->stations->omega), error));
         /* No step passes over a resonance, however weak it is to either side. */
         const double complex *ahead = resonance_after(r, last->omega * exp(2 * shortest));
         const double usual = step;
@@ -132,20 +137,39 @@ static double search(direct_response *r)
             break;
         *APPEND(r->stations, r->count) = next;
     }
-    return on_axis;
+    *first_undamped = on_axis;
+    return MSD_OK;
 }
 
-/* Bisects between a station and the next: for where the gain falls to `level`, or with a level of
- * zero for where it turns. */
-static station bisect(const direct_response *r, const station *from, double level)
+/* A search for where the gain falls to a level, or with a level of zero for where it turns. */
+typedef struct {
+    const direct_response *r;
+    double level;
+    station last;
+} gain_search;
+
+static double miss_of(const gain_search *s, const station *at)
 {
-    double low = from->omega, high = from[1].omega;
-    station at = *from;
-    while (high - low > 1e-13 * high) {
-        at = solve_at(r, (low + high) / 2, level == 0);
-        *((level == 0 ? creal(at.slope) > 0 : cabs(at.value) > level) ? &low : &high) = at.omega;
-    }
-    return at;
+    return s->level == 0 ? creal(at->slope) : cabs(at->value) - s->level;
+}
+
+static double miss_at(double omega, double *slope, void *data)
+{
+    gain_search *s = data;
+    *slope = NAN;
+    s->last = solve_at(s->r, omega, s->level == 0);
+    return miss_of(s, &s->last);
+}
+
+static station solve_after(const direct_response *r, const station *from, double level)
+{
+    const double solution_noise = 1e-13; /* a refined solution is no better than this */
+    gain_search s = {r, level, *from};
+    bracket_solve((bracket){{from->omega, from[1].omega},
+                            {miss_of(&s, from), miss_of(&s, from + 1)},
+                            .relative = solution_noise},
+                  miss_at, &s);
+    return s.last;
 }
 
 /* Newton's method on 1/G moves an estimate onto its pole, for as long as the gain rises. */
@@ -174,7 +198,7 @@ static station find_top(const direct_response *r, double complex pole, station b
         around[0] = around[1];
         around[1] = solve_at(r, cimag(pole) + fabs(creal(pole)) * tan(k * 1.5 / (STEPS - 1)), true);
         const station top = creal(around[0].slope) > 0 && creal(around[1].slope) <= 0
-                                ? bisect(r, around, 0)
+                                ? solve_after(r, around, 0)
                                 : around[1];
         best = cabs(top.value) > cabs(best.value) ? top : best;
     }
@@ -262,11 +286,11 @@ static void find_gains(msd_gains *g, const direct_response *r, double on_axis)
         const station *at = &r->stations[k];
         if (isnan(g->bandwidth) && isnormal(level) && cabs(at->value) > level &&
             cabs(at[1].value) <= level)
-            g->bandwidth = bisect(r, at, level).omega;
+            g->bandwidth = solve_after(r, at, level).omega;
         if (!isnan(on_axis) || creal(at->slope) <= 0 || creal(at[1].slope) > 0 ||
             cabs(at->value) < 0.7 * seen || peaks++ > MOST_PEAKS)
             continue;
-        const station top = bisect(r, at, 0);
+        const station top = solve_after(r, at, 0);
         if (cabs(top.value) > g->peak_gain)
             *g = (msd_gains){g->dc_gain, cabs(top.value), top.omega, g->bandwidth};
     }
@@ -283,17 +307,27 @@ static void find_gains(msd_gains *g, const direct_response *r, double on_axis)
     }
 }
 
-msd_status direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
-                       slong output, msd_error *error)
+static msd_status solve_directly(msd_frequency *f, msd_error *error)
 {
-    *r = (direct_response){.input = input, .output = output};
+    const msd_system *system = f->transfer->system;
+    TRY(system_require_numbers(system, error));
+    TRY(system_refuse_hidden(system, false, "a transfer function", error));
+    direct_response *r = f->direct = NEW(direct_response, 1);
+    r->input = signal_input(f->transfer->signal);
+    r->output = (slong)f->transfer->output;
     pencil_init(&r->pencil, system);
     r->highest = pow(10, ceil(log10(r->pencil.fastest)));
     TRY(find_resonances(r, system, error));
     memory_check_room_for_blas();
-    start_search(r, gains);
-    find_gains(gains, r, search(r));
-    visit_resonances(gains, r);
+    start_search(r, &f->gains);
+    double first_undamped;
+    TRY(search(&first_undamped, r, system->model, error));
+    find_gains(&f->gains, r, first_undamped);
+    visit_resonances(&f->gains, r);
+    f->verdict = r->verdict;
+    f->searched_to = r->count ? r->stations[r->count - 1].omega : 0;
+    FOR_EACH (const station, at, r->stations, r->count)
+        frequency_add_to_grid(f, at->omega);
     return MSD_OK;
 }
 
@@ -304,8 +338,10 @@ void direct_clear(direct_response *r)
     memory_free(r->resonances.points);
 }
 
-double complex direct_at(double *phase, const direct_response *r, double omega)
+/* Beyond the search the phase is taken within half a turn of zero. */
+static frequency_point value_at(const msd_frequency *f, double omega)
 {
+    const direct_response *r = f->direct;
     const double complex value = solve_at(r, omega, false).value;
     const station *below = r->stations;
     FOR_EACH (const station, at, r->stations, r->count)
@@ -316,6 +352,8 @@ double complex direct_at(double *phase, const direct_response *r, double omega)
                     (below[1].omega - below->omega);
     else if (below && omega > below->omega && (!r->complete || below->omega < r->highest))
         expected = 0;
-    *phase = value == 0 ? NAN : nearest_branch(value, expected);
-    return value;
+    return (frequency_point){value, isnan(creal(value)) ? INFINITY : cabs(value),
+                             value == 0 ? NAN : nearest_branch(value, expected) * (180 / PI)};
 }
+
+const frequency_method FREQUENCY_DIRECT = {MSD_SEARCHED, solve_directly, value_at, 0};

@@ -26,12 +26,6 @@ typedef struct {
     msd_verdict verdict;
 } direct_response;
 
-/* Clear it even after a failure. */
-msd_status direct_init(direct_response *r, msd_gains *gains, const msd_system *system, slong input,
-                       slong output, msd_error *error);
 void direct_clear(direct_response *r);
-
-/* Not finite at a pole. Beyond the search the phase is taken within half a turn of zero. */
-double complex direct_at(double *phase, const direct_response *r, double omega);
 
 #endif

@@ -24,8 +24,27 @@ typedef struct {
     slong count;
 } turning_list;
 
+typedef struct {
+    double complex value; /* NaN at a pole */
+    double gain, phase;   /* in degrees, and continuous */
+} frequency_point;
+
+typedef struct {
+    msd_guarantee guarantee;
+    /* Fills in the gains, the verdict and any margins, and puts its own landmarks in the grid. */
+    msd_status (*solve)(msd_frequency *f, msd_error *error);
+    frequency_point (*at)(const msd_frequency *f, double omega);
+    double grid_margin; /* decades that the grid goes beyond those */
+} frequency_method;
+
+/* certified.c, direct.c and delayed.c */
+extern const frequency_method FREQUENCY_CERTIFIED, FREQUENCY_DIRECT, FREQUENCY_DELAYED;
+
 struct msd_frequency {
-    msd_transfer *transfer;
+    const frequency_method *method;
+    msd_transfer *transfer; /* its value is known only to the certified method */
+    msd_verdict verdict;    /* of its poles; for the direct method, of the system's */
+    double searched_to;     /* NaN unless the method stopped short, or is a search */
     fmpz_poly_t num, den;
     root_set poles, zeros;
     turning_list pole_turns, zero_turns;
@@ -35,8 +54,10 @@ struct msd_frequency {
     bool has_margins;
     margin_list margins[2];
     msd_verdict closed_loop;
-    delayed_response *delayed; /* if not NULL, the polynomials and roots are at most the gain's */
-    direct_response *direct;   /* if not NULL, there are no polynomials or roots */
+    /* What those two methods keep. With delays, the polynomials and roots are at most the gain's.
+     */
+    delayed_response *delayed;
+    direct_response *direct;
 };
 
 double dc_gain(const fmpz_poly_t num, const fmpz_poly_t den);
@@ -49,10 +70,8 @@ msd_status frequency_solve_margins(msd_frequency *f, msd_error *error);
  * makes a closed loop's verdict no better than that of such poles. */
 msd_status count_hidden_poles(msd_verdict *verdict, const msd_transfer *loop, msd_error *error);
 
-/* delayed.c: all of that, for the transfer function that `f` names, of a system with delays. */
-msd_status frequency_solve_delayed(msd_frequency *f, msd_error *error);
-
-/* Of its poles; for a large model, of the system's. */
-msd_verdict frequency_verdict(const msd_frequency *f);
+/* grid.c */
+void frequency_add_to_grid(msd_frequency *f, double omega);
+void frequency_finish_grid(msd_frequency *f);
 
 #endif

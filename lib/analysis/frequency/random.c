@@ -1,5 +1,6 @@
 /* The RMS response to a spectrum, by Gauss's rule on panels that shrink towards each resonance, so
  * that none is too sharp. A frequency is an anchor and an offset, which keeps its digits there. */
+#include "analysis/frequency/random.h"
 #include "analysis/frequency/frequency.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -14,7 +15,10 @@ typedef struct {
 } anchor;
 
 typedef struct {
-    const msd_frequency *f;
+    const msd_frequency *f; /* or NULL, with a numerator in its place */
+    const quick_poly *numerator;
+    double rounding, weighted_rounding,
+        weighted_total; /* of that: at the last point, and over all */
     density density;
     seeds poles, zeros;
     long double lead;
@@ -50,10 +54,23 @@ static double faded_square(integral *in, double omega)
     return mean + kept * (gain * gain - mean);
 }
 
+static double from_numerator(integral *in, double from, double offset)
+{
+    long double error;
+    const point above =
+        quick_value(&error, in->numerator, (point){0, (long double)from + offset}, 0);
+    const long double scale = in->lead / squared_distances(&in->poles, from, offset) *
+                              density_at(&in->density, from + offset) / (2 * PI);
+    in->rounding += (double)(scale * error * (3 * larger_part(above) + error));
+    return (double)(scale * (above.re * above.re + above.im * above.im));
+}
+
 static double integrand(integral *in, double from, double offset)
 {
     double gain = 0;
     in->evaluations++;
+    if (in->numerator)
+        return from_numerator(in, from, offset);
     if (in->fade > 0 && from + offset > in->cutoff - FADE_WIDTHS * in->fade)
         return faded_square(in, from + offset) * density_at(&in->density, from + offset) / (2 * PI);
     if (in->lead != 0)
@@ -73,10 +90,12 @@ static double gauss(integral *in, double from, double low, double high)
     static const double weights[] = {0.362683783378362, 0.3137066458778873, 0.2223810344533745,
                                      0.1012285362903763};
     const double middle = (low + high) / 2, half = (high - low) / 2;
-    double sum = 0;
+    double sum = in->rounding = 0;
     for (int k = 0; k < COUNT_OF(nodes); k++)
         sum += weights[k] * (integrand(in, from, middle - half * nodes[k]) +
                              integrand(in, from, middle + half * nodes[k]));
+    in->weighted_rounding += in->rounding * weights[0] * fabs(half);
+    in->weighted_total += sum * fabs(half);
     return sum * fabs(half);
 }
 
@@ -180,9 +199,9 @@ static void place_anchors(integral *in)
             i < in->poles.count ? in->poles.points[i] : in->zeros.points[i - in->poles.count];
         add_anchor(in, cimag(z) > fabs(creal(z)) ? cimag(z) : cimag(z) < 0 ? 0 : cabs(z));
     }
-    FOR_EACH (const double, omega, in->f->grid, in->f->direct ? in->f->grid_count : 0)
-        add_anchor(in, *omega);
-    if (in->lead == 0 && in->f->delayed)
+    for (slong i = 0; in->f && in->f->direct && i < in->f->grid_count; i++)
+        add_anchor(in, in->f->grid[i]);
+    if (in->lead == 0 && in->f && in->f->delayed)
         anchor_delayed(in, in->f->delayed);
     if (in->anchor_count == 0)
         add_anchor(in, 1);
@@ -192,22 +211,23 @@ static void place_anchors(integral *in)
             a->width = fmin(a->width, cabs(*p - I * a->omega));
 }
 
-/* Returns why the result is not finite, or NULL. */
-static const char *integrate(integral *in)
+/* These two return why the result is not finite, or NULL. */
+static const char *check_poles(const integral *in)
 {
     const msd_frequency *f = in->f;
     const density *d = &in->density;
-    if (d->low >= d->high || (!f->delayed && !f->direct && fmpz_poly_is_zero(f->num)))
-        return NULL;
-    if (frequency_verdict(f) == MSD_UNSTABLE &&
-        (f->poles.count == 0 || roots_on_side(&f->poles, 1)))
+    if (f->verdict == MSD_UNSTABLE && (f->poles.count == 0 || roots_on_side(&f->poles, 1)))
         return "it is unstable, so its motion grows without bound";
     bool undamped = f->den->length == 0 && isinf(f->gains.peak_gain) && f->gains.peak_omega > 0 &&
                     f->gains.peak_omega >= d->low && f->gains.peak_omega < d->high;
     FOR_EACH (const double complex, p, in->poles.points, in->poles.count)
         undamped |= creal(*p) == 0 && cimag(*p) > 0 && cimag(*p) >= d->low && cimag(*p) <= d->high;
-    if (undamped)
-        return "a mode with no damping lies in the band";
+    return undamped ? "a mode with no damping lies in the band" : NULL;
+}
+
+static const char *integrate(integral *in)
+{
+    const density *d = &in->density;
     place_anchors(in);
     for (const anchor *a = in->anchors + 1; a < in->anchors + in->anchor_count; a++) {
         add_slope(in, a - 1, (a->omega - a[-1].omega) / 2);
@@ -246,7 +266,11 @@ msd_status msd_frequency_rms(double *rms, const char **reason, const msd_frequen
         if (creal(*p) < 0 &&
             (cimag(*p) > msd_frequency_searched_to(frequency) || -creal(*p) < 1e-5 * cimag(*p)))
             *APPEND(in.poles.points, in.poles.count) = *p;
-    const char *why = integrate(&in);
+    const bool is_zero =
+        frequency->method == &FREQUENCY_CERTIFIED && fmpz_poly_is_zero(frequency->num);
+    const char *why = is_zero ? NULL : check_poles(&in);
+    if (!why && !is_zero)
+        why = integrate(&in);
     memory_free(in.poles.points);
     memory_free(in.zeros.points);
     memory_free(in.anchors);
@@ -258,4 +282,26 @@ msd_status msd_frequency_rms(double *rms, const char **reason, const msd_frequen
     if (reason)
         *reason = why;
     return MSD_OK;
+}
+
+bool quick_rms(double *rms, const density *d, const quick_poly *numerator, long double lead,
+               const quick_roots *poles)
+{
+    /* Ten times below what a panel is refined to. */
+    const double most_rounding = 1e-11;
+    double complex points[QUICK_DEGREE];
+    integral in = {.numerator = numerator,
+                   .density = *d,
+                   .poles = {points, poles->count},
+                   .lead = 1 / (lead * lead)};
+    for (slong i = 0; i < poles->count; i++) {
+        points[i] = CMPLX((double)poles->z[i].re, (double)poles->z[i].im);
+        if (creal(points[i]) >= 0)
+            return false;
+    }
+    const bool finite = !integrate(&in);
+    memory_free(in.anchors);
+    *rms = sqrt(in.total);
+    return finite && isnormal(in.total) && in.evaluations <= LIMIT_SPECTRUM_POINTS &&
+           in.weighted_rounding <= most_rounding * in.weighted_total;
 }

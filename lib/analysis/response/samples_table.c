@@ -74,7 +74,12 @@ msd_status msd_response_table(msd_table **table, msd_response *const *responses,
                    NEW(double, response_count + 1)};
     msd_table *t = *table = NEW(msd_table, 1);
     *t = (msd_table){
-        .row_count = count, .exact = true, .produce = produce, .release = release, .state = s};
+        .row_count = count,
+        .exact = true,
+        .produce = produce,
+        .release = release,
+        .state = s,
+        .progress = response_count ? progress_share(responses[0]->system->model->progress) : NULL};
     table_add_column(t, "t", COLUMN_TIME);
     bool several_inputs = false;
     for (size_t k = 0; k < response_count; k++)

@@ -1,4 +1,5 @@
 #include "analysis/response/search.h"
+#include "numeric/bracket.h"
 
 #include <float.h>
 #include <math.h>
@@ -60,22 +61,29 @@ static double evaluate(const piece *p, double x, int order, double *next_derivat
     return value;
 }
 
-/* Solves evaluate(x, order) = target where it is monotone: Newton's method inside a bracket. */
+typedef struct {
+    const piece *p;
+    int order;
+    double target;
+} level_search;
+
+static double miss_at(double x, double *slope, void *data)
+{
+    const level_search *s = data;
+    return evaluate(s->p, x, s->order, slope) - s->target;
+}
+
+/* Solves evaluate(x, order) = target where it is monotone. */
 static double solve(const piece *p, int order, double target, double low, double high)
 {
-    double at_low = evaluate(p, low, order, NULL) - target;
-    double at_high = evaluate(p, high, order, NULL) - target;
-    if ((at_low > 0) == (at_high > 0))
-        return fabs(at_low) < fabs(at_high) ? low : high;
-    double x = low + (high - low) * at_low / (at_low - at_high);
-    for (int i = 0; i < 100; i++) {
-        double slope, miss = evaluate(p, x, order, &slope) - target, next = x - miss / slope;
-        if (miss == 0 || fabs(next - x) < 1e-9)
-            return miss == 0 ? x : next;
-        *((miss > 0) == (at_low > 0) ? &low : &high) = x;
-        x = (next - low) * (next - high) < 0 ? next : (low + high) / 2;
-    }
-    return x;
+    /* The step after one this short is below rounding, since Newton's method squares it. */
+    const double last_step = 1e-9;
+    level_search s = {p, order, target};
+    const bracket b = {
+        {low, high}, {miss_at(low, NULL, &s), miss_at(high, NULL, &s)}, .absolute = last_step};
+    if ((b.f[0] > 0) == (b.f[1] > 0))
+        return fabs(b.f[0]) < fabs(b.f[1]) ? low : high;
+    return bracket_solve(b, miss_at, &s);
 }
 
 typedef enum { UNKNOWN, MONOTONE, ONE_TURN, FLAT, UNRESOLVABLE } shape;

@@ -5,6 +5,7 @@
 #include "algebra/determinant.h"
 #include "algebra/monomial.h"
 #include "algebra/print.h"
+#include "algebra/size.h"
 #include "analysis/stability/routh.h"
 
 /* sign times the product of the factors must be positive. */

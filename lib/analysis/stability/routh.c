@@ -5,16 +5,6 @@
 #include "base/limits.h"
 #include "system/characteristic.h"
 
-msd_status check_algebra_size(double terms, msd_error *error)
-{
-    if (terms > LIMIT_ALGEBRA_TERMS)
-        return FAIL(error, MSD_LIMIT,
-                    "one step of this working is past the limit of %d terms; " HINT_KEEP(
-                        "leave fewer symbols"),
-                    LIMIT_ALGEBRA_TERMS);
-    return MSD_OK;
-}
-
 msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *error)
 {
     const ratfn *det;

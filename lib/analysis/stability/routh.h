@@ -28,7 +28,4 @@ void routh_clear(routh_table *t);
  * it is too large for a Routh table or Hurwitz conditions. */
 msd_status small_characteristic(ratfn *p, const msd_system *system, msd_error *error);
 
-/* Fails if one step of hand algebra on polynomials with these terms would be too large. */
-msd_status check_algebra_size(double terms, msd_error *error);
-
 #endif

@@ -1,5 +1,5 @@
 /* Elimination by cross-multiplying, which keeps every coefficient a polynomial. */
-#include "analysis/stability/routh.h"
+#include "algebra/size.h"
 #include "analysis/transfer/derivation.h"
 #include "analysis/transfer/transfer.h"
 

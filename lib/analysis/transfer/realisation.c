@@ -1,6 +1,6 @@
 #include "analysis/transfer/realisation.h"
 
-#include "analysis/stability/routh.h"
+#include "algebra/size.h"
 #include "analysis/transfer/hold.h"
 #include "analysis/working.h"
 #include "base/limits.h"
@@ -327,4 +327,11 @@ double msd_state_space_entry_value(const msd_state_space *ss, msd_matrix matrix,
 {
     const ratfn *entry = find_entry(ss, matrix, row, column);
     return entry && ratfn_is_constant(entry) ? ratfn_get_double(entry) : NAN;
+}
+
+void msd_state_space_values(double *values, const msd_state_space *ss, msd_matrix matrix)
+{
+    for (slong i = 0; i < state_space_rows(ss, matrix); i++)
+        for (slong j = 0; j < state_space_columns(ss, matrix); j++)
+            *values++ = msd_state_space_entry_value(ss, matrix, (size_t)i, (size_t)j);
 }

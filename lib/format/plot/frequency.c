@@ -38,7 +38,7 @@ static void reach(curve *c, const msd_frequency *f, sample to, int halvings)
 static msd_status trace(curve *c, const msd_frequency *f, double from, double to, msd_error *error)
 {
     enum { STEPS = 600 };
-    const int halvings = f->direct ? 0 : 5;
+    const int halvings = f->method->guarantee == MSD_SEARCHED ? 0 : 5;
     if (!(from > 0 && from < to && isfinite(to)))
         return FAIL(error, MSD_INVALID, "a plot needs a range of positive frequencies");
     for (slong k = 0, own = 0; k <= STEPS; k++) {
@@ -57,9 +57,9 @@ static void add_title(panel *p, const char *kind, const msd_frequency *f)
     const char *input = msd_system_input_name(t->system, (size_t)signal_input(t->signal));
     panel_title(p, "%s diagram of %s/%s%s%s", kind, msd_system_output_name(t->system, t->output),
                 input ? input : "1", f->has_margins ? "; the closed loop is " : "",
-                f->has_margins ? msd_verdict_name(f->closed_loop)
-                : f->direct    ? " (not certified)"
-                               : "");
+                f->has_margins                         ? msd_verdict_name(f->closed_loop)
+                : f->method->guarantee == MSD_SEARCHED ? " (not certified)"
+                                                       : "");
 }
 
 /* A margin is a bar from the curve to 0 dB, or to the nearest -180 degrees. */

@@ -18,9 +18,9 @@ static void draw_gain(panel *p, const msd_plot *plot, const msd_tune *t, const m
 {
     enum { STEPS = 400 };
     msd_frequency *f;
-    if (system_frequency(
+    if (msd_frequency_new(
             &f, system, t->scenario.spectrum_count ? t->scenario.spectra->input : t->scenario.input,
-            output, NULL))
+            output, 0, NULL))
         return;
     begin_curve(p, isnan(range[0]));
     msd_frequency_choose_range(&range[0], &range[1], f);

@@ -40,7 +40,7 @@ static void add_json(json_t *item, const msd_frequency *f, const double *rows, s
                                   json_number(g->peak_omega)));
     json_object_set_new(item, "bandwidth", json_number(g->bandwidth));
     json_object_set_new(item, "samples", samples);
-    json_object_set_new(item, "certified", json_boolean(!f->direct && !f->delayed));
+    json_object_set_new(item, "certified", json_boolean(f->method->guarantee == MSD_PROVED));
     json_object_set_new(item, "searched_to", json_number(msd_frequency_searched_to(f)));
     if (f->has_margins)
         add_json_margins(item, f);
@@ -125,19 +125,19 @@ static void describe(document *d, frequency_unit shown, const msd_frequency *f)
     document_fact(d, "bandwidth", "%s",
                   isnan(g->bandwidth) ? "none" : frequency_words(d, shown, g->bandwidth));
     document_paragraph(d, 0);
-    if (f->direct)
+    if (f->method->guarantee == MSD_SEARCHED)
         document_say(d,
                      "These are not certified. The model is large, so it was solved at each "
                      "frequency, and at every sharp pole. "
                      "The bandwidth and the turns of the phase come from a search up to %s%s.",
                      frequency_words(d, shown, msd_frequency_searched_to(f)),
                      f->direct->complete ? "" : ", which is below its fastest modes");
-    else if (f->delayed && !f->delayed->complete)
+    else if (!isnan(f->searched_to))
         document_say(d, "The response was followed up to %s, and above that only round its poles.",
                      frequency_words(d, shown, msd_frequency_searched_to(f)));
     if (f->has_margins)
         add_margins(d, shown, f);
-    else if (frequency_verdict(f) != MSD_STABLE)
+    else if (f->verdict != MSD_STABLE)
         document_say(d, "It is not stable, so a sinusoid does not settle to this response.");
 }
 
@@ -154,7 +154,7 @@ msd_status msd_report_frequency(msd_report *report, const msd_frequency *frequen
         if (!(omega[i] >= 0) || !isfinite(omega[i]))
             return FAIL(error, MSD_INVALID,
                         "a frequency must be finite and not negative, and %g is not", omega[i]);
-    if (frequency->direct && report->format == MSD_CSV)
+    if (frequency->method->guarantee == MSD_SEARCHED && report->format == MSD_CSV)
         model_warn(
             t->system->model, NOWHERE,
             "the model is large, so this response is not certified, and its phase is followed "

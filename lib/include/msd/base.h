@@ -13,9 +13,10 @@
  *             gain values.
  * Threads.    There is no global state. Threads may work on separate objects at once. FLINT's
  *             caches for a thread are freed when it ends. A large job may start threads of its
- *             own, which end before the call returns.
- * Memory.     It comes from FLINT's allocator, which aborts when none is left unless the program
- *             has installed its own.
+ *             own, which end before the call returns: see msd_limit_threads.
+ * Memory.     It comes from FLINT's allocator, as does that of FLINT's own numbers. When none is
+ *             left, FLINT aborts and cannot be told to return. A program can end in its own way
+ *             by installing an allocator with __flint_set_memory_functions, as the tools do.
  */
 #ifndef MSD_BASE_H
 #define MSD_BASE_H
@@ -45,21 +46,11 @@
 
 typedef enum {
     MSD_OK = 0,
-    MSD_INVALID, /* a bad model, signal, log or argument */
-    MSD_LIMIT,   /* the job is past a stated limit */
-    MSD_IO       /* a file or stream could not be read or written */
+    MSD_INVALID,  /* a bad model, signal, log or argument */
+    MSD_LIMIT,    /* the job is past a stated limit */
+    MSD_IO,       /* a file or stream could not be read or written */
+    MSD_CANCELLED /* a progress handler asked for the job to stop */
 } msd_status;
-
-/* Describes a failure or a warning. It needs no set-up and no freeing. */
-typedef struct {
-    msd_status status; /* MSD_OK in a warning */
-    int line, column;  /* from 1, in characters; 0 when there is no such place */
-    int caret;         /* the terminal column under `excerpt` to point at, from 0 */
-    char file[512];    /* empty when no file is involved */
-    char message[1024];
-    char excerpt[320]; /* the text around the place; may be empty */
-    char reserved[64];
-} msd_error;
 
 /* What a message advises, where a program may have an option for it. */
 typedef enum {
@@ -88,9 +79,42 @@ typedef enum {
     MSD_HINT_PASSIVE      /* leave out the forces that modes cannot hold */
 } msd_hint;
 
-/* The advice in a message, and the bytes of the message that give it, for a program to replace
- * with its own words. */
-MSD_API msd_hint msd_error_hint(const msd_error *error, size_t *start, size_t *length);
+/* Describes a failure or a warning. It needs no set-up and no freeing. */
+typedef struct {
+    msd_status status; /* MSD_OK in a warning */
+    int line, column;  /* from 1, in characters; 0 when there is no such place */
+    int caret;         /* the terminal column under `excerpt` to point at, from 0 */
+    char file[512];    /* empty when no file is involved */
+    char message[1024];
+    char excerpt[320]; /* the text around the place; may be empty */
+    /* The advice in the message, and the bytes that give it, for a program to put in its own
+     * words. */
+    msd_hint hint;
+    size_t hint_start, hint_length;
+} msd_error;
+
+/* How far a result can be relied on. */
+typedef enum {
+    MSD_PROVED,    /* exact, or enclosed in balls and then rounded */
+    MSD_ESTIMATED, /* its error is controlled, but not bounded */
+    MSD_SEARCHED,  /* its values are controlled, but a peak or a crossing may be missed */
+    MSD_UNCHECKED  /* its error is whatever the caller's step gives */
+} msd_guarantee;
+
+/* What a time stepper has done so far. */
+typedef struct {
+    const char *method; /* such as "exponential", "banded", "adaptive" or "rk4" */
+    msd_guarantee guarantee;
+    size_t steps, events;
+} msd_counts;
+
+/* Says what a long job is doing, such as "tuning", and what fraction is `done`, or NaN. Return false
+ * to cancel it. See msd_model_on_progress. */
+typedef bool msd_progress_handler(const char *job, double done, void *data);
+
+/* Calls that are made from this thread use at most that many threads, this one included. 0, the
+ * default, is one for each core. BLAS has a setting of its own, such as OPENBLAS_NUM_THREADS. */
+MSD_API void msd_limit_threads(size_t count);
 
 /* The release of the library in use, such as "1.1.0". */
 MSD_API const char *msd_version(void);

@@ -9,19 +9,30 @@
 /* A table of readings. It never changes once read. */
 typedef struct msd_log msd_log;
 
+/* Where a log's times come from. NULL or zeroes leave that to the file. */
+typedef struct {
+    const char *time_column; /* by header, or by number from 1 */
+    double step;             /* between rows, whatever times the file has */
+} msd_log_times;
+
 /* Reads a table split by commas, semicolons, tabs or spaces, with or without a header; or a PEER
  * record, a LabVIEW file, a universal file or a MAT file, by its signature. Cells are checked when
  * their column is used. */
-MSD_API msd_status msd_log_read(msd_log **log, const char *path, msd_error *error);
+MSD_API msd_status msd_log_read(msd_log **log, const char *path, const msd_log_times *times,
+                                msd_error *error);
 
-/* The same from memory. `name` stands for the file in messages. */
+/* The same from memory, or from the rest of a stream, which stays open. `name` stands for the file
+ * in messages. */
 MSD_API msd_status msd_log_parse(msd_log **log, const char *contents, const char *name,
-                                 msd_error *error);
-
-/* The same for the rest of a stream, which stays open. `time_column`, by header or number from 1,
- * may be NULL. A `step` other than 0 is the time between rows, whatever times the file has. */
+                                 const msd_log_times *times, msd_error *error);
 MSD_API msd_status msd_log_read_stream(msd_log **log, FILE *stream, const char *name,
-                                       const char *time_column, double step, msd_error *error);
+                                       const msd_log_times *times, msd_error *error);
+
+/* The same from arrays, which are copied: one of `row_count` numbers for each header. A header may
+ * name a unit, as in "x (mm)". */
+MSD_API msd_status msd_log_new(msd_log **log, const char *const *headers,
+                               const double *const *columns, size_t column_count, size_t row_count,
+                               msd_error *error);
 MSD_API void msd_log_free(msd_log *log);
 
 /* A signal for each of some inputs; the others stay at zero. `input` is a name, or NULL for the
@@ -44,6 +55,10 @@ MSD_API msd_status msd_drive_add_signal(msd_drive *drive, const char *input, con
  * that row. Only simulations and fits can use it. */
 MSD_API void msd_drive_add_log(msd_drive *drive, const char *input, const msd_log *log,
                                const char *column);
+
+/* The same for a log of these times and values, in SI. They are copied. */
+MSD_API msd_status msd_drive_add_samples(msd_drive *drive, const char *input, const double *times,
+                                         const double *values, size_t count, msd_error *error);
 
 /* Clamps an input to within `limit` of zero. Only simulations and fits can use it. */
 MSD_API msd_status msd_drive_add_limit(msd_drive *drive, const char *input, double limit,

@@ -20,26 +20,25 @@ typedef enum { MSD_GAIN_MARGIN, MSD_PHASE_MARGIN } msd_margin_kind;
 
 typedef struct msd_frequency msd_frequency;
 
-/* With `margins`, it also takes the numeric transfer function as a loop gain under unit negative
- * feedback. */
-MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_transfer *transfer,
-                                     bool margins, msd_error *error);
+typedef enum {
+    MSD_WITH_MARGINS = 1,  /* also take it as a loop gain under unit negative feedback */
+    MSD_CERTIFY = 2,       /* prove it however large the system is, as margins do too */
+    MSD_SOLVE_DIRECTLY = 4 /* search it however small the system is */
+} msd_frequency_option;
 
-/* Solves the equations at each frequency, in floating point, and expands no polynomial. Nothing is
- * certified: the poles are estimates, and the peak, the bandwidth and the turns of the phase come
- * from a search that visits the sharp ones. It has no margins. */
-MSD_API msd_status msd_frequency_new_direct(msd_frequency **frequency, const msd_system *system,
-                                            size_t input, size_t output, msd_error *error);
-
-/* For a numeric system with delays, which are not approximated. The closed loop's verdict comes
- * from counting its roots, of which one within 1e-13 of the axis is taken to be on it. Of the
- * endless gain margins it has the first ten, and the least. */
-MSD_API msd_status msd_frequency_new_delayed(msd_frequency **frequency, const msd_system *system,
-                                             size_t input, size_t output, bool margins,
-                                             msd_error *error);
-
-/* Whether msd_frequency_new_direct is advised, because the certified way would be slow. */
-MSD_API bool msd_system_is_large(const msd_system *system);
+/* Of a numeric system, with a sum of those options. The method follows from the system:
+ *
+ * MSD_PROVED     from the exact transfer function.
+ * MSD_SEARCHED   for a large system, by solving its equations at each frequency. The poles are
+ *                estimates, and the peak, the bandwidth and the turns of the phase come from a
+ *                search that visits the sharp ones.
+ * MSD_ESTIMATED  with delays, which are not approximated. The closed loop's verdict comes from
+ *                counting its roots, of which one within 1e-13 of the axis is taken to be on it. Of
+ *                the endless gain margins it has the first ten, and the least. */
+MSD_API msd_status msd_frequency_new(msd_frequency **frequency, const msd_system *system,
+                                     size_t input, size_t output, unsigned options,
+                                     msd_error *error);
+MSD_API msd_guarantee msd_frequency_guarantee(const msd_frequency *frequency);
 
 /* Where the search ended; beyond it the phase is within 180 degrees of zero unless the search
  * passed every mode. NaN if the response is certified, or has delays and was followed to the end.
@@ -54,6 +53,10 @@ MSD_API const msd_gains *msd_frequency_gains(const msd_frequency *frequency);
  * At a pole, `re` and `im` are NaN and `gain` is infinite. Any of the results may be NULL. */
 MSD_API void msd_frequency_at(const msd_frequency *frequency, double omega, double *re, double *im,
                               double *gain, double *phase);
+
+/* The same at `count` frequencies, as pairs of `re` and `im`: the layout of a complex array. */
+MSD_API void msd_frequency_sample(double *values, const msd_frequency *frequency,
+                                  const double *omega, size_t count);
 
 /* Rising frequencies that take in every resonance and antiresonance, however sharp. */
 MSD_API size_t msd_frequency_grid_count(const msd_frequency *frequency);

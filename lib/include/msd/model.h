@@ -23,6 +23,12 @@ MSD_API msd_status msd_model_read_stream(msd_model **model, FILE *stream, const 
 MSD_API msd_model *msd_model_copy(const msd_model *model);
 MSD_API void msd_model_free(msd_model *model);
 
+/* Has what is made from the model from now on call `handler` as its long jobs go: simulations,
+ * sampling, sweeps, tuning, fits, orbits and the search of a large frequency response. That is at
+ * most ten times a second, from any of the job's threads but only one at a time. If it returns
+ * false, the job fails with MSD_CANCELLED. Exact algebra and LAPACK's calls run to their end. */
+MSD_API void msd_model_on_progress(msd_model *model, msd_progress_handler *handler, void *data);
+
 /* Reads models as those three do, but with a say in how. */
 typedef struct msd_reader msd_reader;
 
@@ -39,6 +45,14 @@ MSD_API void msd_reader_set_opener(msd_reader *reader, msd_file_opener *opener, 
 /* Values as for msd_model_set, which are put in before any loop runs. Names that are not parameters
  * of the model are passed over. A plain value is SI. */
 MSD_API void msd_reader_preset(msd_reader *reader, const char *assignments);
+
+/* Has @NAME in a model stand for a square matrix, in place of a file. It is given by rows, or as
+ * `count` entries whose rows and columns count from 0, and is checked as a file's is. */
+MSD_API void msd_reader_add_matrix(msd_reader *reader, const char *name, const double *values,
+                                   size_t size);
+MSD_API void msd_reader_add_sparse_matrix(msd_reader *reader, const char *name, const size_t *rows,
+                                          const size_t *columns, const double *values, size_t count,
+                                          size_t size);
 
 MSD_API msd_status msd_reader_parse(msd_model **model, const msd_reader *reader,
                                     const char *contents, const char *name, msd_error *error);

@@ -38,11 +38,6 @@ MSD_API msd_status msd_simulation_set_end(msd_simulation *simulation, double unt
 MSD_API msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double tolerance,
                                                 msd_error *error);
 
-/* Called now and then during a run of a system that is not linear, with the share that is done. */
-typedef void msd_progress_handler(double share, void *data);
-MSD_API void msd_simulation_on_progress(msd_simulation *simulation, msd_progress_handler *handler,
-                                        void *data);
-
 /* Adds the columns kinetic, potential, dissipated and work. The model must have elements. */
 MSD_API msd_status msd_simulation_add_energy(msd_simulation *simulation, msd_error *error);
 

@@ -47,4 +47,7 @@ MSD_API char *msd_state_space_entry(const msd_state_space *ss, msd_matrix matrix
 MSD_API double msd_state_space_entry_value(const msd_state_space *ss, msd_matrix matrix, size_t row,
                                            size_t column);
 
+/* All of those, by rows. */
+MSD_API void msd_state_space_values(double *values, const msd_state_space *ss, msd_matrix matrix);
+
 #endif

@@ -26,13 +26,6 @@ MSD_API msd_status msd_sweep_measure(msd_sweep *sweep, const char *typed, msd_er
 /* It lasts as long as the sweep. */
 MSD_API msd_scenario *msd_sweep_scenario(msd_sweep *sweep);
 
-/* These four are short for the same calls on that. */
-MSD_API msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error);
-MSD_API msd_status msd_sweep_set_output(msd_sweep *sweep, const char *output, msd_error *error);
-
-MSD_API void msd_sweep_set_start(msd_sweep *sweep, msd_start start);
-MSD_API msd_status msd_sweep_set_band(msd_sweep *sweep, double band, msd_error *error);
-
 /* Threads to use; 0, the default, means one for each core. The rows do not depend on it. */
 MSD_API void msd_sweep_set_jobs(msd_sweep *sweep, size_t jobs);
 

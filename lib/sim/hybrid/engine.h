@@ -45,19 +45,18 @@ struct hybrid {
 
     bool planned;
     double length, end;
+    guard *event; /* that ends the step; NULL if none does */
     int degree;
-    guard *event;    /* that ends the step; NULL if none does */
+    bool stiff, wants_radau, warned_of_chatter;
     bool overloaded; /* the last step ended where a friction's load goes on past its limit */
 
     radau *radau;
-    bool stiff, wants_radau;
     double last_length;    /* that the error allowed */
     slong run, patience;   /* steps since the other method was tried, and how many more to wait */
     slong slivers, stalls; /* steps in a row that were too short to check, or to move the time */
     double step_count, event_count, last_event;
     int *contact_states;
     hybrid_news news;
-    bool warned_of_chatter;
 };
 
 /* "at t = ..." and the rest. */

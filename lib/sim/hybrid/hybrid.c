@@ -188,8 +188,8 @@ static msd_status check_pace(hybrid *h)
     if (h->settings.most_steps > 0 && h->step_count > h->settings.most_steps)
         return engine_fail(h, MSD_LIMIT, NOWHERE, "the steps are past their limit");
     const double share_done = h->settings.endless ? 1 : h->t / h->settings.until;
-    if (h->settings.progress && (slong)h->step_count % 1024 == 0)
-        h->settings.progress(share_done, h->settings.progress_data);
+    TRY(h->status = model_progress(h->m.system->model, "simulating",
+                                   h->settings.endless ? NAN : share_done, &h->failure));
     const bool events = h->event_count > FAIR_SAMPLE && h->event_count > LIMIT_EVENTS * share_done;
     if (events || (h->step_count > FAIR_SAMPLE && h->step_count > LIMIT_STEPS * share_done))
         h->status = FAIL(&h->failure, MSD_LIMIT,
@@ -233,6 +233,8 @@ static msd_status finish_step(hybrid *h)
     h->t = h->end;
     h->step_count++;
     h->event_count += event != NULL;
+    h->news.steps++;
+    h->news.events += event != NULL;
     h->run++;
     TRY(check_pace(h));
     engine_apply_ties(h);

@@ -28,8 +28,6 @@ typedef struct {
     bool endless;      /* there is no telling how long the run is */
     event_listener *listener;
     void *listener_data;
-    msd_progress_handler *progress;
-    void *progress_data;
 } hybrid_settings;
 
 hybrid_settings *hybrid_get_settings(hybrid *h);
@@ -59,6 +57,7 @@ double hybrid_read_driver(hybrid *h, slong driver, double offset);
 typedef struct {
     bool jolted; /* anything jumped or switched */
     double loss; /* the energy that impacts took */
+    size_t steps, events;
 } hybrid_news;
 
 hybrid_news hybrid_take_news(hybrid *h);

@@ -1,6 +1,7 @@
 #include "sim/hybrid/machine.h"
 
-#include "sim/dynamics.h"
+#include "base/limits.h"
+#include "system/statespace.h"
 
 #include <math.h>
 
@@ -129,10 +130,10 @@ msd_status machine_init(machine *m, const msd_system *system, msd_error *error)
         fill(m, &ss);
     state_space_clear(&ss);
     for (slong slot = 0; slot < m->slot_count && !status; slot++)
-        if (m->shown_orders[slot] > MOST_DERIVATIVES)
+        if (m->shown_orders[slot] > LIMIT_INPUT_DERIVATIVES)
             status = FAIL(error, MSD_LIMIT,
                           "the model needs derivative %d of an input, past the limit of %d",
-                          m->shown_orders[slot], MOST_DERIVATIVES);
+                          m->shown_orders[slot], LIMIT_INPUT_DERIVATIVES);
     return status;
 }
 

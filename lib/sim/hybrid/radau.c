@@ -4,6 +4,7 @@
  * method splits along the eigenvectors of D. The step is judged by the polynomial's last Chebyshev
  * coefficient, since rows and events are read from it; its end is far more accurate than that. */
 #include "base/number.h"
+#include "numeric/bracket.h"
 #include "sim/hybrid/engine.h"
 
 #include <complex.h>
@@ -41,18 +42,22 @@ static double radau_polynomial(int stages, double x)
     return now - before;
 }
 
+static double radau_value(double x, double *slope, void *r)
+{
+    *slope = NAN;
+    return radau_polynomial(((const radau *)r)->stages, x);
+}
+
 static void find_nodes(radau *r)
 {
     enum { GRID = 500 };
     for (int k = 0, found = 0; k + 1 < GRID; k++) {
-        double low = (double)k / GRID, high = (k + 1.0) / GRID;
-        const bool negative = radau_polynomial(r->stages, low) < 0;
-        if (negative == (radau_polynomial(r->stages, high) < 0))
-            continue;
-        for (int count = 0; count < 60; count++)
-            *((radau_polynomial(r->stages, (low + high) / 2) < 0) == negative ? &low : &high) =
-                (low + high) / 2;
-        r->nodes[++found] = low;
+        const double low = (double)k / GRID, high = (k + 1.0) / GRID;
+        const bracket b = {
+            {low, high},
+            .f = {radau_polynomial(r->stages, low), radau_polynomial(r->stages, high)}};
+        if ((b.f[0] < 0) != (b.f[1] < 0))
+            r->nodes[++found] = bracket_solve(b, radau_value, r);
     }
     r->nodes[r->stages] = 1;
 }
@@ -83,7 +88,8 @@ static void find_blocks(radau *r, slong n)
     for (int k = 0; k < s * s; k++)
         a[k] = r->d[k % s][k / s];
     memory_check_room_for_blas();
-    LAPACKE_zgeev(LAPACK_COL_MAJOR, 'V', 'V', s, a, s, values, left, s, right, s);
+    if (LAPACKE_zgeev(LAPACK_COL_MAJOR, 'V', 'V', s, a, s, values, left, s, right, s) != 0)
+        return;
     for (int k = 0; k < s; k++) {
         if (cimag(values[k]) < -1e-3)
             continue;
@@ -395,7 +401,9 @@ bool radau_try(hybrid *h, double *length, bool forced)
         h->radau = radau_new(h->settings.checking ? MOST_STAGES : USUAL_STAGES, h->m.states);
     radau *r = h->radau;
     r->forced = forced;
-    const double error = find_stages(h, r, *length) ? fit_all(h, r, *length) : INFINITY;
+    /* With no blocks LAPACK failed, and so does every step. */
+    const double error =
+        r->block_count && find_stages(h, r, *length) ? fit_all(h, r, *length) : INFINITY;
     *length *= fmin(fmax(0.8 * pow(error, -1.0 / r->stages), 0.25), 8);
     h->sized_order = 0;
     if (forced ? isinf(error) : error > 1)

@@ -1,6 +1,7 @@
 /* Standard errors. */
 #include "study/fit/fit.h"
 
+#include <float.h>
 #include <lapacke.h>
 
 /* Central differences are good to about 1e-9 here, so a smaller singular value than this is zero.
@@ -117,8 +118,12 @@ static void fit_half(double *change, const sensitivity_basis *b, const double *r
     /* What a half barely sees is left as the whole log has it. */
     for (slong j = 0; j < b->n; j++)
         normal[j * b->n + j] += 1e-4;
-    LAPACKE_dgelss(LAPACK_COL_MAJOR, (lapack_int)b->n, (lapack_int)b->n, 1, normal,
-                   (lapack_int)b->n, change, (lapack_int)b->n, singular, 1e-12, &rank);
+    const bool failed =
+        LAPACKE_dgelss(LAPACK_COL_MAJOR, (lapack_int)b->n, (lapack_int)b->n, 1, normal,
+                       (lapack_int)b->n, change, (lapack_int)b->n, singular, 1e-12, &rank) != 0;
+    /* Then nothing bounds the disagreement, or the standard errors. */
+    for (slong j = 0; j < b->n && failed; j++)
+        change[j] = DBL_MAX * (2 * half - 1);
     memory_free(normal);
 }
 

@@ -190,13 +190,14 @@ static void reweigh(candidate *best, msd_fit *fit)
 msd_status msd_fit_solve(msd_fit *fit, msd_error *error)
 {
     fit_unload(fit);
+    fit->cancelled = false;
     candidate best = {0};
     msd_status status = prepare(&best, fit, error);
     if (!status) {
         memory_check_room_for_blas();
         fit_assign_roles(fit, best.values);
         fit_search(&best, fit);
-        if (!isfinite(best.cost))
+        if (!isfinite(best.cost) && !fit->cancelled)
             status = FAIL(error, MSD_INVALID,
                           "the model could not be simulated over the log at any values tried; "
                           "check it with msd-sim");
@@ -205,11 +206,21 @@ msd_status msd_fit_solve(msd_fit *fit, msd_error *error)
         fit_unload(fit);
         return status;
     }
-    if (fit->channel_count > 1 && !fit->of_frequency)
+    if (fit->channel_count > 1 && !fit->of_frequency && !fit->cancelled)
         reweigh(&best, fit);
-    for (int round = 0; round < 3 && fit->of_frequency && fit_reweigh_response(fit, &best); round++)
+    for (int round = 0;
+         round < 3 && fit->of_frequency && !fit->cancelled && fit_reweigh_response(fit, &best);
+         round++)
         fit_descend(&best, fit, fit->row_count, true);
+    if (fit->cancelled) {
+        fit_unload(fit);
+        return FAIL(error, MSD_CANCELLED, "the job was cancelled");
+    }
+    /* What is left is short, and a trial that failed in it would be taken for a finding. */
+    progress_monitor *progress = fit->model->progress;
+    fit->model->progress = NULL;
     fit_judge(fit, &best);
+    fit->model->progress = progress;
     return MSD_OK;
 }
 

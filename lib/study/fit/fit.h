@@ -56,6 +56,7 @@ struct msd_fit {
     msd_estimate *estimates;
     double rms_residual, noise_ratio;
     bool converged, exact, patterned;
+    bool cancelled; /* every trial then fails at once */
 };
 
 typedef struct {

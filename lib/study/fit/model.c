@@ -14,6 +14,7 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
         if (!(fabs(values[k]) < 1e100))
             return FAIL(error, MSD_INVALID, "a trial value is out of range");
     msd_model *model = model_copy(fit->model, true);
+    model->is_trial = true;
     fmpq_t exact;
     fmpq_init(exact);
     for (slong k = 0; k < fit->parameters.count; k++) {
@@ -35,8 +36,9 @@ static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
     if (runner_start(r, NULL))
         return false;
     for (slong i = 0; i < rows; i++) {
-        if (r->method->advance(r, fit->times[i], fit->times[i] - r->t, NULL) ||
-            runner_read_inputs(r, NULL))
+        const msd_status status = r->method->advance(r, fit->times[i], fit->times[i] - r->t, NULL);
+        fit->cancelled |= status == MSD_CANCELLED;
+        if (status || runner_read_inputs(r, NULL))
             return false;
         for (slong c = 0; c < fit->channel_count; c++) {
             channel *ch = &fit->channels[c];
@@ -105,6 +107,9 @@ static bool response_residuals(double *residuals, msd_fit *fit, const double *va
 
 bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong rows)
 {
+    fit->cancelled = fit->cancelled || model_progress(fit->model, "fitting", NAN, NULL);
+    if (fit->cancelled)
+        return false;
     if (fit->of_frequency)
         return response_residuals(residuals, fit, values, rows);
     msd_system *system;

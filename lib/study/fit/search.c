@@ -223,7 +223,7 @@ static bool search_transform(candidate *best, const candidate *given, msd_fit *f
     enum { POLISHED = 6, ROUNDS = 3 };
     candidate starts[POLISHED];
     bool quiet = false;
-    for (int round = 0; round < ROUNDS && !quiet && best->agreed < 16; round++) {
+    for (int round = 0; round < ROUNDS && !quiet && !fit->cancelled && best->agreed < 16; round++) {
         const slong count = fit_find_starts(starts, POLISHED, fit, given, random);
         for (slong k = 0; k < count && !(quiet && (k > 1 || starts[k].cost > 1.5 * starts->cost)) &&
                           starts[k].cost < 100 * starts->cost + 1e-12;
@@ -249,7 +249,7 @@ void fit_search(candidate *best, msd_fit *fit)
     const slong peak_count =
         done ? 0
              : spectrum_peaks(peaks, PEAKS, fit->times, fit->channels->measured, fit->row_count);
-    for (int number = 0; number < MOST_STARTS && !done; number++) {
+    for (int number = 0; number < MOST_STARTS && !done && !fit->cancelled; number++) {
         candidate c = given;
         const slong rows = make_start(&c, fit, number, peaks, peak_count, &random);
         memcpy(c.origin, c.values, sizeof c.origin);

@@ -54,21 +54,6 @@ static msd_status measure_poles(const measuring *m)
     return MSD_OK;
 }
 
-msd_status system_frequency(msd_frequency **frequency, const msd_system *system, size_t input,
-                            size_t output, msd_error *error)
-{
-    if (msd_system_has_delay(system))
-        return msd_frequency_new_delayed(frequency, system, input, output, false, error);
-    if (msd_system_is_large(system))
-        return msd_frequency_new_direct(frequency, system, input, output, error);
-    msd_transfer *transfer;
-    *frequency = NULL;
-    TRY(msd_transfer_new(&transfer, system, input, output, error));
-    const msd_status status = msd_frequency_new(frequency, transfer, false, error);
-    msd_transfer_free(transfer);
-    return status;
-}
-
 static msd_status measure_dc_gain(const measuring *m, const probe_group *group)
 {
     msd_transfer *transfer;
@@ -92,7 +77,7 @@ static msd_status measure_gains(const measuring *m, const probe_group *group)
         !(dc && msd_system_has_delay(m->system)))
         return dc ? measure_dc_gain(m, group) : MSD_OK;
     msd_frequency *f;
-    TRY(system_frequency(&f, m->system, g->scenario->input, group->output, m->error));
+    TRY(msd_frequency_new(&f, m->system, g->scenario->input, group->output, 0, m->error));
     const measured values = {.dc_gain = f->gains.dc_gain, .peak_gain = f->gains.peak_gain};
     design_take(m->d, g, group, FROM_DC_GAIN, &values);
     design_take(m->d, g, group, FROM_FREQUENCY, &values);
@@ -114,7 +99,7 @@ static msd_status measure_random(const measuring *m, const probe_group *group)
         msd_frequency *f;
         double rms;
         const char *reason;
-        TRY(system_frequency(&f, m->system, given->input, group->output, m->error));
+        TRY(msd_frequency_new(&f, m->system, given->input, group->output, 0, m->error));
         const msd_status status = msd_frequency_rms(&rms, &reason, f, given->spectrum, m->error);
         msd_frequency_free(f);
         TRY(status);

@@ -193,5 +193,6 @@ msd_status gauge_finish(double *results, design *d, const gauge *g, msd_error *e
         results[k] =
             formula_value(g, &g->formulas[k]->src, g->formulas[k]->root, d->parameters, d->probes);
     memory_free(d->parameters);
+    d->ends_study |= status == MSD_CANCELLED;
     return status;
 }

@@ -106,11 +106,9 @@ bool design_lacks(const design *d, const gauge *g, const probe_group *group, mea
 /* exact.c: the slow way, which builds the system, for whatever is not done yet. */
 msd_status measure_exactly(design *d, const gauge *g, msd_error *error);
 
-/* exact.c: a simulation of the scenario, or the response to its input. */
+/* exact.c: a simulation of the scenario. */
 msd_status scenario_simulation(msd_simulation **simulation, const msd_scenario *s,
                                const msd_system *system, msd_error *error);
-msd_status system_frequency(msd_frequency **frequency, const msd_system *system, size_t input,
-                            size_t output, msd_error *error);
 
 /* quick.c: NULL if the model does not lend itself to it. */
 quick_plan *quick_plan_new(const gauge *g, const probe_group *group);

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "study/measure/gauge.h"
 #include "study/measure/quick_gain.h"
+#include "study/measure/quick_rms.h"
 #include "study/measure/record.h"
 
 #include <float.h>
@@ -37,6 +38,7 @@ struct quick_plan {
     quick_ratio dc_gain;
     slong first_off_poles; /* divisors from this one on must not vanish at a pole either */
     quick_gain *gain;      /* may be NULL */
+    rms_plan *rms;         /* may be NULL */
     quick_record *record;  /* may be NULL */
 };
 
@@ -177,6 +179,8 @@ quick_plan *quick_plan_new(const gauge *g, const probe_group *group)
     plan->wants_gain = group->wanted >> FROM_DC_GAIN & 1 && plan_gain(plan, symbolic);
     if (group->wanted & (1U << FROM_FREQUENCY | 1U << FROM_GAIN))
         plan->gain = quick_gain_new(symbolic, det, s->input, group->output);
+    if (group->wanted >> FROM_SPECTRUM & 1)
+        plan->rms = rms_plan_new(s, symbolic, det, group->output);
     if (group->wanted >> FROM_MOTION & 1 && !group->integrals)
         plan->record = quick_record_new(s, symbolic, det, group->output);
     return plan;
@@ -198,6 +202,7 @@ void quick_plan_free(quick_plan *plan)
     quick_formula_clear(&plan->num);
     quick_formula_clear(&plan->den);
     quick_gain_free(plan->gain);
+    rms_plan_free(plan->rms);
     quick_record_free(plan->record);
     memory_free(plan->elements);
     memory_free(plan->divisors);
@@ -270,7 +275,7 @@ static bool measure_response(measured *result, const quick_plan *plan, quick_mem
     decay terms[QUICK_DEGREE];
     transient tr = {.terms = terms};
     msd_metrics m;
-    if ((!plan->same_poles && !quick_find_roots(&memory->response, &den)) ||
+    if ((!plan->same_poles && quick_find_roots(&memory->response, &den) > QUICK_ACCURACY) ||
         !add_decays(&tr, plan, poles, &den, symbols) ||
         !ratio_value(&m.initial, &plan->levels.initial, symbols))
         return false;
@@ -348,6 +353,14 @@ static void measure_gains(design *d, const quick_plan *plan, quick_memory *memor
     }
 }
 
+static bool shows_poles(const gauge *g)
+{
+    bool shows = g->needs_poles;
+    FOR_EACH (const probe, p, g->probes, g->probe_count)
+        shows |= p->m->source == FROM_POLES && p->m->offset != offsetof(measured, verdict);
+    return shows;
+}
+
 void measure_quickly(design *d, const quick_plan *plan, quick_memory *memory)
 {
     const gauge *g = plan->g;
@@ -359,15 +372,24 @@ void measure_quickly(design *d, const quick_plan *plan, quick_memory *memory)
     quick_poly characteristic;
     quick_substitute(&characteristic, &plan->characteristic, symbols);
     quick_roots *poles = &memory->system;
-    if (!quick_find_roots(poles, &characteristic) || !guards_hold(plan, poles, symbols))
+    /* An RMS is integrated to 1e-10, and a verdict needs only signs, so those can do with less. */
+    const long double accuracy = quick_find_roots(poles, &characteristic), enough_for_rms = 2e-11L;
+    if (accuracy > enough_for_rms || !guards_hold(plan, poles, symbols))
+        return;
+    measured values;
+    measured_reset(&values);
+    if (plan->rms && rms_plan_measure(&values.random_rms, plan->rms, d->exact, symbols,
+                                      characteristic.a[characteristic.degree], poles))
+        design_take(d, g, plan->group, FROM_SPECTRUM, &values);
+    if (accuracy > QUICK_ACCURACY && shows_poles(g))
         return;
     for (slong i = 0; i < poles->count && !d->has_poles; i++)
         design_add_pole(d, (double)poles->z[i].re, (double)poles->z[i].im);
     d->has_poles = true;
     d->of_poles.verdict = d->of_poles.max_real > 0 ? MSD_UNSTABLE : MSD_STABLE;
     design_take(d, g, NULL, FROM_POLES, &d->of_poles);
-    measured values;
-    measured_reset(&values);
+    if (accuracy > QUICK_ACCURACY)
+        return;
     if (plan->wants_gain && ratio_value(&values.dc_gain, &plan->dc_gain, symbols))
         design_take(d, g, plan->group, FROM_DC_GAIN, &values);
     if (plan->wants_response && measure_response(&values, plan, memory, symbols))

@@ -107,7 +107,7 @@ bool quick_peak_gain(double *peak, const quick_gain *q, quick_roots *turns,
     quick_substitute(&num, &q->num, symbols);
     quick_substitute(&den, &q->den, symbols);
     quick_substitute(&turning, &q->turning, symbols);
-    if (!quick_find_roots(turns, &turning))
+    if (quick_find_roots(turns, &turning) > QUICK_ACCURACY)
         return false;
     long double error, best = gain_of(&error, &num, &den, 0), worst_error = error;
     if (num.degree == den.degree)

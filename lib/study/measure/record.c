@@ -257,7 +257,8 @@ static bool ring_down_ends(record_run *run, const quick_record *r, double sum)
     enum { MOST_STRETCHES = 400 };
     const log_stretch *last = &r->stretches[r->count - 1];
     log_stretch held = {last->from + last->length, .value = r->last_value};
-    for (int count = 0; count < MOST_STRETCHES; count++, held.from += held.length) {
+    for (int count = 0; count < MOST_STRETCHES; count++) {
+        held.from += held.length;
         double rest = run->direct * held.value, envelope = 0, strongest = 0;
         FOR_EACH (const record_mode, m, run->modes, run->count) {
             const double size = cabs(m->state + m->per_value * held.value);

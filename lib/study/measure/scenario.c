@@ -98,6 +98,7 @@ msd_status scenario_model_at(msd_model **model, const msd_scenario *s, const fmp
                              bool loud, msd_error *error)
 {
     msd_model *m = *model = model_copy(s->model, !loud);
+    m->is_trial = true;
     bool reshapes = false;
     for (slong k = 0; k < s->range_count; k++) {
         model_override(m, s->ranges[k].name, OVERRIDE_PARAMETER, values + k, s->ranges[k].rounded);

@@ -1,5 +1,21 @@
 /* Step metrics of a motion that has no closed form, from the polynomials of its spans. */
+#include "numeric/bracket.h"
 #include "study/measure/measure.h"
+
+#include <float.h>
+
+typedef struct {
+    const curve *y;
+    int sign;
+    double level;
+} level_search;
+
+static double excess_at(double x, double *slope, void *data)
+{
+    const level_search *s = data;
+    *slope = NAN;
+    return s->sign * curve_at(s->y, x) - s->level;
+}
 
 /* The first time in the present span at which sign y is above a level, or the `last`; else NaN. */
 static double time_above(const motion *mo, int sign, double level, bool last)
@@ -18,9 +34,13 @@ static double time_above(const motion *mo, int sign, double level, bool last)
         }
         outside = x;
     }
-    for (int k = 0; k < 55; k++)
-        *(sign * curve_at(y, (inside + outside) / 2) > level ? &inside : &outside) =
-            (inside + outside) / 2;
+    level_search s = {y, sign, level};
+    double slope;
+    const bracket b = {{outside, inside},
+                       {excess_at(outside, &slope, &s), excess_at(inside, &slope, &s)},
+                       .absolute = DBL_EPSILON};
+    if (b.f[0] <= 0 && b.f[1] > 0)
+        inside = bracket_solve(b, excess_at, &s);
     return mo->from + (mo->to - mo->from) * (inside + 1) / 2;
 }
 

@@ -2,6 +2,7 @@
 #include "study/orbit/orbit.h"
 
 #include "base/limits.h"
+#include "numeric/bracket.h"
 #include "study/orbit/shooting.h"
 
 #include <stdlib.h>
@@ -50,28 +51,41 @@ static double miss_of(const tracer *t, const orbit_point *p, double omega)
     return isnan(omega) ? p->tangent[t->s.n] : p->y[t->s.n] - log(omega);
 }
 
-/* The Illinois rule, along the curve between two neighbours. */
+/* A search along the curve from one point, for a frequency or a fold. */
+typedef struct {
+    tracer *t;
+    const orbit_point *from;
+    double omega;
+    orbit_point last;
+} curve_search;
+
+static double miss_at(double length, double *slope, void *data)
+{
+    /* A tangent comes from differences, so it has fewer digits than the point. */
+    const double tangent_noise = 1e-6, point_noise = 1e-13;
+    curve_search *s = data;
+    *slope = NAN;
+    memory_free(s->last.y);
+    s->last = step_from(s->t, s->from, length);
+    if (!orbit_correct(&s->last, &s->t->s))
+        return NAN;
+    const double miss = miss_of(s->t, &s->last, s->omega);
+    return fabs(miss) < (isnan(s->omega) ? tangent_noise : point_noise) ? 0 : miss;
+}
+
 static bool find_between(orbit_point *found, tracer *t, const orbit_point *p, const orbit_point *q,
                          double omega)
 {
-    double at[] = {0, advance_of(t, p, q)}, miss[] = {miss_of(t, p, omega), miss_of(t, q, omega)};
-    for (int count = 0, last = -1; count < 60; count++) {
-        const double length = (at[0] * miss[1] - at[1] * miss[0]) / (miss[1] - miss[0]);
-        *found = step_from(t, p, length);
-        const bool solved = orbit_correct(found, &t->s);
-        const double here = miss_of(t, found, omega);
-        if (solved && (fabs(here) < (isnan(omega) ? 1e-6 : 1e-13) || fabs(at[1] - at[0]) < 1e-9))
-            return true;
-        memory_free(found->y);
-        if (!solved)
-            break;
-        const int side = (here < 0) == (miss[1] < 0);
-        miss[!side] /= side == last ? 2 : 1;
-        at[side] = length;
-        miss[side] = here;
-        last = side;
-    }
-    return false;
+    const double shortest_arc = 1e-13;
+    curve_search s = {t, p, .omega = omega};
+    const bracket b = {{0, advance_of(t, p, q)},
+                       {miss_of(t, p, omega), miss_of(t, q, omega)},
+                       .absolute = shortest_arc};
+    const bool solved = !isnan(bracket_solve(b, miss_at, &s));
+    *found = s.last;
+    if (!solved)
+        memory_free(s.last.y);
+    return solved;
 }
 
 /* Lets the transient die away if it will, and then solves at that frequency. */
@@ -113,6 +127,7 @@ static bool is_smooth_step(const tracer *t, const orbit_point *p, const orbit_po
 static msd_status extend(tracer *t, double *length)
 {
     const orbit_point last = t->curve.items[t->curve.count - 1];
+    TRY(model_progress(t->model, "following the orbits", NAN, t->error));
     if (t->curve.count >= LIMIT_ORBITS)
         return FAIL(t->error, MSD_LIMIT,
                     "by %.6g rad/s the curve is past the limit of %d points; damp the model, or "
@@ -206,11 +221,15 @@ static msd_status follow(tracer *t)
     const bool joined = whole && !upwards;
     msd_error second = {MSD_OK};
     t->error = &second;
-    const msd_status downwards =
-        joined ? MSD_OK : trace(&whole, t, 2 * fmax(t->to, 2 * t->lowest), -1);
+    const msd_status downwards = joined || upwards == MSD_CANCELLED
+                                     ? MSD_OK
+                                     : trace(&whole, t, 2 * fmax(t->to, 2 * t->lowest), -1);
     t->error = error;
-    const msd_error *trouble = upwards ? &first : downwards ? &second : NULL;
-    if (trouble && (t->curve.count < 2 || trouble->status == MSD_LIMIT) && !t->only_chosen) {
+    const msd_error *trouble = upwards && downwards != MSD_CANCELLED ? &first
+                               : downwards                           ? &second
+                                                                     : NULL;
+    if (trouble && (trouble->status == MSD_CANCELLED ||
+                    ((t->curve.count < 2 || trouble->status == MSD_LIMIT) && !t->only_chosen))) {
         if (error)
             *error = *trouble;
         return trouble->status;

@@ -76,7 +76,9 @@ msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulatio
                           .exact = !simulation->system->rounded,
                           .produce = produce,
                           .release = release,
-                          .state = s};
+                          .state = s,
+                          .progress = progress_share(simulation->system->model->progress),
+                          .counts = &s->run.runner.counts};
     table_add_column(*table, "t", COLUMN_TIME);
     run_name_columns(*table, &s->run, s->energy);
     s->row = NEW(double, (*table)->column_count);

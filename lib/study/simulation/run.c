@@ -64,8 +64,6 @@ msd_status run_open(simulation_run *r, const msd_simulation *s, run_purpose purp
 msd_status run_start(simulation_run *r, const msd_simulation *s, msd_error *error)
 {
     r->runner.tolerance = s->tolerance;
-    r->runner.progress = s->progress;
-    r->runner.progress_data = s->progress_data;
     TRY(run_plan(r, s, error));
     return runner_start(&r->runner, error);
 }

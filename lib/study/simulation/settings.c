@@ -77,10 +77,3 @@ msd_status msd_simulation_show_input(msd_simulation *simulation, size_t input, m
     *APPEND(simulation->inputs.items, simulation->inputs.count) = input;
     return MSD_OK;
 }
-
-void msd_simulation_on_progress(msd_simulation *simulation, msd_progress_handler *handler,
-                                void *data)
-{
-    simulation->progress = handler;
-    simulation->progress_data = data;
-}

@@ -13,8 +13,6 @@ struct msd_simulation {
     double tolerance;
     bool energy;
     index_list outputs, inputs;
-    msd_progress_handler *progress;
-    void *progress_data;
 };
 
 typedef struct {

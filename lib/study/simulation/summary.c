@@ -11,8 +11,11 @@ static msd_status add_ring_down(msd_summary *summary, motion *m, const simulatio
     msd_statistics *whole = memory_copy(summary->columns, (size_t)count, sizeof *whole);
     ring_down *outcomes = NEW(ring_down, count);
     msd_model *model = r->system->model;
-    measure_ring_down(whole, outcomes, m, r->transient, true, NULL);
+    /* Any other failure is beyond the run, and leaves the outcomes open. */
+    msd_error trouble;
     msd_status status = MSD_OK;
+    if (measure_ring_down(whole, outcomes, m, r->transient, true, &trouble) == MSD_CANCELLED)
+        status = FAIL(error, MSD_CANCELLED, "%s", trouble.message);
     for (slong k = 0; k < count && !status; k++) {
         const char *name = msd_system_output_name(r->system, r->outputs.items[k]);
         if (isnan(whole[k].max) || isnan(whole[k].min))

@@ -77,6 +77,12 @@ static void work(void *state)
     location at = {.exact = _fmpq_vec_init(MOST_AXES)};
     design d = {at.exact, .values = at.rounded};
     for (size_t start; (start = atomic_fetch_add(&r->next_block, 1) * r->block) < r->batch_end;) {
+        msd_error error;
+        const double done = ((double)start - (double)r->first) / (double)(r->end - r->first);
+        if (model_progress(r->sweep->scenario.model, "sweeping", fmax(done, 0), &error)) {
+            note_failure(r, start, &error, true);
+            break;
+        }
         quick_memory memory[MOST_QUICK_OUTPUTS] = {0};
         for (size_t number = start; number < FLINT_MIN(start + r->block, r->batch_end); number++) {
             locate(&at, r->sweep, number);

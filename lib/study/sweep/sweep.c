@@ -106,26 +106,6 @@ msd_scenario *msd_sweep_scenario(msd_sweep *sweep)
     return &sweep->scenario;
 }
 
-msd_status msd_sweep_set_input(msd_sweep *sweep, const char *input, msd_error *error)
-{
-    return msd_scenario_set_input(&sweep->scenario, input, error);
-}
-
-msd_status msd_sweep_set_output(msd_sweep *sweep, const char *output, msd_error *error)
-{
-    return msd_scenario_set_output(&sweep->scenario, output, error);
-}
-
-void msd_sweep_set_start(msd_sweep *sweep, msd_start start)
-{
-    msd_scenario_set_start(&sweep->scenario, start);
-}
-
-msd_status msd_sweep_set_band(msd_sweep *sweep, double band, msd_error *error)
-{
-    return msd_scenario_set_band(&sweep->scenario, band, error);
-}
-
 void msd_sweep_set_jobs(msd_sweep *sweep, size_t jobs)
 {
     sweep->jobs = jobs;

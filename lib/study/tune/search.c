@@ -13,15 +13,25 @@ enum { POINTS_PER_AXIS = 96, STARTS = 6, FINALISTS = 2 };
 
 typedef struct {
     const msd_tune *t;
+    atomic_bool *cancelled; /* shared by all */
+    double done;            /* the fraction of the whole search, when this descent began */
     candidate best, last;
     slong evaluations;
     double scale; /* of the objective */
 } descent;
 
+/* Once the search is cancelled, every design is as the last one was, and so it soon ends. */
+static void measure_place(candidate *c, descent *d, const double *place)
+{
+    if (*d->cancelled || model_progress(d->t->scenario.model, "tuning", d->done, NULL) ||
+        candidate_from_place(c, d->t, place, NULL) == MSD_CANCELLED)
+        *d->cancelled = true;
+}
+
 static const candidate *visit(descent *d, const double *place)
 {
     if (memcmp(place, d->last.place, (size_t)d->t->scenario.range_count * sizeof *place) != 0) {
-        candidate_from_place(&d->last, d->t, place, NULL);
+        measure_place(&d->last, d, place);
         d->evaluations++;
         if (candidate_is_better(&d->last, &d->best))
             d->best = d->last;
@@ -140,8 +150,9 @@ static void work(void *state)
     batch *b = state;
     for (size_t k; (k = atomic_fetch_add(&b->next, 1)) < b->count;) {
         descent *d = &b->descents[k];
+        d->done = ((double)b->stage + (double)k / (double)b->count) / (FINE + 1);
         if (b->stage == SPREAD)
-            candidate_from_place(&d->best, d->t, d->best.place, NULL);
+            measure_place(&d->best, d, d->best.place);
         else
             improve(d, b->stage == FINE);
         d->last = d->best;
@@ -205,6 +216,9 @@ msd_status tune_search(msd_tune *t, msd_error *error)
     size_t count = POINTS_PER_AXIS * (size_t)t->scenario.range_count;
     descent *all = NEW(descent, count);
     spread(all, count, t);
+    atomic_bool cancelled = false;
+    FOR_EACH (descent, d, all, count)
+        d->cancelled = &cancelled;
     t->evaluations = 0;
     count = run_stage(t, all, count, SPREAD, STARTS, 0.15);
     if (all->best.measured || all->best.unstable) {
@@ -213,6 +227,8 @@ msd_status tune_search(msd_tune *t, msd_error *error)
     }
     t->best = all->best;
     memory_free(all);
+    if (cancelled)
+        return FAIL(error, MSD_CANCELLED, "the job was cancelled");
     if (t->best.measured || t->best.unstable)
         return MSD_OK;
     TRY(candidate_from_values(&t->best, t, error));

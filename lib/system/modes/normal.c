@@ -5,14 +5,15 @@
 /* Exact elimination stays cheap while it makes few new entries. */
 static bool suits_congruence(const structure *s)
 {
-    enum { ALWAYS = 24, IF_LUMPED = 300, SPARSE_ROW = 4 };
+    enum { ALWAYS = 10, IF_BANDED = 24, BANDED_ROW = 6, IF_LUMPED = 300, SPARSE_ROW = 4 };
     slong entries = 0;
     bool lumped = true;
     for (slong i = 0; i < s->size; i++) {
         lumped &= s->mass[i].count <= 1;
         entries += s->stiffness[i].count;
     }
-    return s->size <= ALWAYS || (lumped && s->size <= IF_LUMPED && entries <= SPARSE_ROW * s->size);
+    return s->size <= ALWAYS || (s->size <= IF_BANDED && entries <= BANDED_ROW * s->size) ||
+           (lumped && s->size <= IF_LUMPED && entries <= SPARSE_ROW * s->size);
 }
 
 msd_status normal_modes_find(normal_modes *modes, const structure *s, msd_error *error)
