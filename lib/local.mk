@@ -64,6 +64,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/progress.h \
 	lib/base/sheet.c \
 	lib/base/sheet.h \
+	lib/base/suggestion.c \
+	lib/base/suggestion.h \
 	lib/base/table.c \
 	lib/base/table.h \
 	lib/base/text.c \
@@ -73,12 +75,15 @@ lib_libinternal_la_SOURCES = \
 	lib/base/version.c \
 	lib/numeric/bracket.c \
 	lib/numeric/bracket.h \
-	lib/algebra/apart.c \
-	lib/algebra/apart.h \
+	lib/numeric/ldcomplex.h \
+	lib/numeric/matrix_dense.c \
+	lib/numeric/matrix_dense.h \
+	lib/numeric/matrix_double_double.c \
+	lib/numeric/matrix_double_double.h \
 	lib/algebra/axis.c \
 	lib/algebra/axis.h \
-	lib/algebra/band_seeds.c \
-	lib/algebra/band_seeds.h \
+	lib/algebra/band_roots.c \
+	lib/algebra/band_roots.h \
 	lib/algebra/bandwidth.c \
 	lib/algebra/bandwidth.h \
 	lib/algebra/coprime.c \
@@ -94,6 +99,8 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/horner.h \
 	lib/algebra/isolate.c \
 	lib/algebra/isolate.h \
+	lib/algebra/longdouble_poly.c \
+	lib/algebra/longdouble_poly.h \
 	lib/algebra/minors.c \
 	lib/algebra/minors.h \
 	lib/algebra/minors_dense.c \
@@ -102,22 +109,21 @@ lib_libinternal_la_SOURCES = \
 	lib/algebra/monomial.h \
 	lib/algebra/nullity.c \
 	lib/algebra/nullity.h \
-	lib/algebra/partial.c \
-	lib/algebra/partial.h \
-	lib/algebra/point.h \
+	lib/algebra/partial_fractions_ball.c \
+	lib/algebra/partial_fractions_ball.h \
+	lib/algebra/partial_fractions_delayed.c \
+	lib/algebra/partial_fractions_exact.c \
+	lib/algebra/partial_fractions_exact.h \
 	lib/algebra/print.c \
 	lib/algebra/print.h \
-	lib/algebra/quick.c \
-	lib/algebra/quick.h \
 	lib/algebra/ratfn.c \
 	lib/algebra/ratfn.h \
+	lib/algebra/restore_multiplicity.c \
+	lib/algebra/restore_multiplicity.h \
 	lib/algebra/ring.c \
 	lib/algebra/ring.h \
 	lib/algebra/roots.c \
 	lib/algebra/roots.h \
-	lib/algebra/shape.c \
-	lib/algebra/shape.h \
-	lib/algebra/shift.c \
 	lib/algebra/size.c \
 	lib/algebra/size.h \
 	lib/algebra/sparse.c \
@@ -153,8 +159,6 @@ lib_libinternal_la_SOURCES = \
 	lib/model/conjugates.c \
 	lib/model/constant.c \
 	lib/model/constant.h \
-	lib/model/counting.c \
-	lib/model/counting.h \
 	lib/model/cycles.c \
 	lib/model/cycles.h \
 	lib/model/define.c \
@@ -165,8 +169,8 @@ lib_libinternal_la_SOURCES = \
 	lib/model/elaborate.c \
 	lib/model/elements.c \
 	lib/model/elements.h \
-	lib/model/inference.c \
-	lib/model/inference.h \
+	lib/model/loop_indices.c \
+	lib/model/loop_indices.h \
 	lib/model/matrix.c \
 	lib/model/matrix.h \
 	lib/model/matrix_file.c \
@@ -181,6 +185,8 @@ lib_libinternal_la_SOURCES = \
 	lib/model/scalar.c \
 	lib/model/scalar.h \
 	lib/model/slips.c \
+	lib/model/unit_inference.c \
+	lib/model/unit_inference.h \
 	lib/model/unroll.c \
 	lib/model/weights.c \
 	lib/log/column.c \
@@ -202,23 +208,38 @@ lib_libinternal_la_SOURCES = \
 	lib/log/units.c \
 	lib/log/universal.c \
 	lib/system/all_poles.c \
-	lib/system/assemble.c \
-	lib/system/cancelled.c \
+	lib/system/arnoldi.c \
+	lib/system/assembly/assemble.c \
+	lib/system/assembly/cancelled_poles.c \
+	lib/system/assembly/contacts.c \
+	lib/system/assembly/damping.c \
+	lib/system/assembly/delays.c \
+	lib/system/assembly/elements.c \
+	lib/system/assembly/equilibrium.c \
+	lib/system/assembly/expose_accelerations.c \
+	lib/system/assembly/expr_to_form.c \
+	lib/system/assembly/expr_to_form.h \
+	lib/system/assembly/fold.c \
+	lib/system/assembly/implicit_inputs.c \
+	lib/system/assembly/linearise.c \
+	lib/system/assembly/links.c \
+	lib/system/assembly/nonlinear_laws.c \
+	lib/system/assembly/nonlinear_laws.h \
+	lib/system/assembly/operating_point.c \
+	lib/system/assembly/operating_point.h \
 	lib/system/characteristic.c \
 	lib/system/characteristic.h \
-	lib/system/damping.c \
-	lib/system/elements.c \
 	lib/system/energy.c \
-	lib/system/form.c \
-	lib/system/form.h \
-	lib/system/hidden.c \
 	lib/system/initial.c \
+	lib/system/irrational_rounding.c \
+	lib/system/irrational_rounding.h \
 	lib/system/laplace.c \
+	lib/system/law.c \
+	lib/system/law.h \
 	lib/system/leading.c \
 	lib/system/leading.h \
-	lib/system/linear.c \
-	lib/system/linear.h \
-	lib/system/links.c \
+	lib/system/linear_form.c \
+	lib/system/linear_form.h \
 	lib/system/modes/cholesky.c \
 	lib/system/modes/congruence.c \
 	lib/system/modes/equations.c \
@@ -226,25 +247,10 @@ lib_libinternal_la_SOURCES = \
 	lib/system/modes/normal.h \
 	lib/system/modes/structure.c \
 	lib/system/modes/structure.h \
-	lib/system/nonlinear/build.c \
-	lib/system/nonlinear/build.h \
-	lib/system/nonlinear/contacts.c \
-	lib/system/nonlinear/delays.c \
-	lib/system/nonlinear/equilibrium.c \
-	lib/system/nonlinear/fold.c \
-	lib/system/nonlinear/highest.c \
-	lib/system/nonlinear/law.c \
-	lib/system/nonlinear/law.h \
-	lib/system/nonlinear/linearise.c \
-	lib/system/nonlinear/point.c \
-	lib/system/nonlinear/point.h \
 	lib/system/pencil.c \
 	lib/system/pencil.h \
 	lib/system/reduction.c \
 	lib/system/reduction.h \
-	lib/system/settle.c \
-	lib/system/settle.h \
-	lib/system/slowest.c \
 	lib/system/statespace.c \
 	lib/system/statespace.h \
 	lib/system/system.c \
@@ -253,15 +259,15 @@ lib_libinternal_la_SOURCES = \
 	lib/signal/drive.h \
 	lib/signal/excitation.c \
 	lib/signal/excitation.h \
-	lib/signal/feed.c \
-	lib/signal/feed.h \
+	lib/signal/input_source.c \
+	lib/signal/input_source.h \
 	lib/signal/interval.h \
 	lib/signal/pieces.c \
 	lib/signal/series.c \
+	lib/signal/signal_program.c \
+	lib/signal/signal_program.h \
 	lib/signal/spectrum.c \
 	lib/signal/spectrum.h \
-	lib/signal/tape.c \
-	lib/signal/tape.h \
 	lib/signal/timescale.c \
 	lib/signal/timescale.h \
 	lib/signal/waveform.c \
@@ -283,8 +289,8 @@ lib_libinternal_la_SOURCES = \
 	lib/analysis/frequency/grid.c \
 	lib/analysis/frequency/quasi.c \
 	lib/analysis/frequency/quasi.h \
-	lib/analysis/frequency/random.c \
-	lib/analysis/frequency/random.h \
+	lib/analysis/frequency/random_rms.c \
+	lib/analysis/frequency/random_rms.h \
 	lib/analysis/frequency/ripple.c \
 	lib/analysis/frequency/screen.c \
 	lib/analysis/frequency/screen.h \
@@ -340,18 +346,26 @@ lib_libinternal_la_SOURCES = \
 	lib/sim/autonomous.h \
 	lib/sim/banded.c \
 	lib/sim/banded.h \
-	lib/sim/dense.c \
-	lib/sim/dense.h \
+	lib/sim/chebyshev.c \
+	lib/sim/chebyshev.h \
+	lib/sim/dense_output.c \
+	lib/sim/dense_output.h \
 	lib/sim/dynamics.c \
 	lib/sim/dynamics.h \
+	lib/sim/energy_balance.c \
 	lib/sim/exact.c \
+	lib/sim/expm_arb.c \
+	lib/sim/expm_arb.h \
+	lib/sim/expm_precision.c \
+	lib/sim/expm_propagator.c \
+	lib/sim/expm_propagator.h \
 	lib/sim/exponential.c \
 	lib/sim/exponential.h \
 	lib/sim/fixed.c \
-	lib/sim/flow.c \
-	lib/sim/flow.h \
+	lib/sim/fixed_step_stability.c \
 	lib/sim/hybrid/build.c \
 	lib/sim/hybrid/builder.h \
+	lib/sim/hybrid/contact_lcp.c \
 	lib/sim/hybrid/engine.h \
 	lib/sim/hybrid/evaluate.c \
 	lib/sim/hybrid/graph.c \
@@ -361,44 +375,33 @@ lib_libinternal_la_SOURCES = \
 	lib/sim/hybrid/hybrid.h \
 	lib/sim/hybrid/impulse.c \
 	lib/sim/hybrid/instant.c \
-	lib/sim/hybrid/machine.c \
-	lib/sim/hybrid/machine.h \
-	lib/sim/hybrid/mode.c \
-	lib/sim/hybrid/mode.h \
+	lib/sim/hybrid/nonlinear_state_space.c \
+	lib/sim/hybrid/nonlinear_state_space.h \
 	lib/sim/hybrid/program.c \
 	lib/sim/hybrid/program.h \
 	lib/sim/hybrid/radau.c \
 	lib/sim/hybrid/rewrite.c \
 	lib/sim/hybrid/series.c \
-	lib/sim/hybrid/settle.c \
 	lib/sim/hybrid/solve.c \
 	lib/sim/hybrid/sources.c \
 	lib/sim/hybrid/sources.h \
 	lib/sim/hybrid/step.c \
+	lib/sim/hybrid/switch_configuration.c \
+	lib/sim/hybrid/switch_configuration.h \
 	lib/sim/hybrid/taylor.c \
-	lib/sim/ledger.c \
-	lib/sim/motion.c \
-	lib/sim/motion.h \
 	lib/sim/plant.c \
-	lib/sim/precise.c \
-	lib/sim/precise.h \
-	lib/sim/prepare.c \
+	lib/sim/rounding_growth.c \
+	lib/sim/rounding_growth.h \
 	lib/sim/runner.c \
 	lib/sim/runner.h \
-	lib/sim/sensitivity.c \
-	lib/sim/sensitivity.h \
-	lib/sim/span.c \
-	lib/sim/span.h \
 	lib/sim/stepper.c \
 	lib/sim/stepper.h \
-	lib/sim/wide.c \
-	lib/sim/wide.h \
 	lib/study/check/check.c \
 	lib/study/check/check.h \
 	lib/study/check/convolution.c \
 	lib/study/check/convolution.h \
+	lib/study/check/nonlinear_crosscheck.c \
 	lib/study/check/simulation.c \
-	lib/study/check/twice.c \
 	lib/study/fit/data.c \
 	lib/study/fit/descent.c \
 	lib/study/fit/errors.c \
@@ -414,24 +417,26 @@ lib_libinternal_la_SOURCES = \
 	lib/study/fit/transform.c \
 	lib/study/fit/transform.h \
 	lib/study/measure/design.c \
-	lib/study/measure/exact.c \
 	lib/study/measure/formula.c \
-	lib/study/measure/gauge.c \
-	lib/study/measure/gauge.h \
+	lib/study/measure/gain_by_formula.c \
+	lib/study/measure/gain_by_formula.h \
 	lib/study/measure/measure.c \
 	lib/study/measure/measure.h \
-	lib/study/measure/quick.c \
-	lib/study/measure/quick_gain.c \
-	lib/study/measure/quick_gain.h \
-	lib/study/measure/quick_rms.c \
-	lib/study/measure/quick_rms.h \
-	lib/study/measure/record.c \
-	lib/study/measure/record.h \
+	lib/study/measure/measure_by_formula.c \
+	lib/study/measure/measure_by_rebuild.c \
+	lib/study/measure/measure_set.c \
+	lib/study/measure/measure_set.h \
+	lib/study/measure/response_spectrum.c \
+	lib/study/measure/response_spectrum.h \
 	lib/study/measure/ring_down.c \
+	lib/study/measure/rms_by_formula.c \
+	lib/study/measure/rms_by_formula.h \
 	lib/study/measure/scenario.c \
 	lib/study/measure/scenario.h \
+	lib/study/measure/simulated_metrics.c \
 	lib/study/measure/statistics.c \
-	lib/study/measure/stepped.c \
+	lib/study/measure/summary.c \
+	lib/study/measure/summary.h \
 	lib/study/orbit/orbit.c \
 	lib/study/orbit/orbit.h \
 	lib/study/orbit/shooting.c \
@@ -443,8 +448,6 @@ lib_libinternal_la_SOURCES = \
 	lib/study/simulation/run.c \
 	lib/study/simulation/settings.c \
 	lib/study/simulation/simulation.h \
-	lib/study/simulation/summary.c \
-	lib/study/simulation/summary.h \
 	lib/study/sweep/run.c \
 	lib/study/sweep/sweep.c \
 	lib/study/sweep/sweep.h \
@@ -465,10 +468,6 @@ lib_libinternal_la_SOURCES = \
 	lib/format/document/spelling.c \
 	lib/format/document/spelling.h \
 	lib/format/document/text.c \
-	lib/format/export/code.c \
-	lib/format/export/code.h \
-	lib/format/export/rounding.c \
-	lib/format/export/rounding.h \
 	lib/format/plot/compare.c \
 	lib/format/plot/frequency.c \
 	lib/format/plot/locus.c \
@@ -484,6 +483,10 @@ lib_libinternal_la_SOURCES = \
 	lib/format/quantity.h \
 	lib/format/report/exact.c \
 	lib/format/report/exact.h \
+	lib/format/report/export.c \
+	lib/format/report/export.h \
+	lib/format/report/export_rounding.c \
+	lib/format/report/export_rounding.h \
 	lib/format/report/fit.c \
 	lib/format/report/frequency.c \
 	lib/format/report/json.c \

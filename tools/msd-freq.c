@@ -69,8 +69,8 @@ static void report_one(const request *r, msd_report *report, const msd_frequency
     if (r->plot && spectrum && !nyquist)
         check(msd_plot_spectrum(r->plot, f, spectrum, from, to, &failure));
     else if (r->plot)
-        check((nyquist ? msd_plot_nyquist : msd_plot_bode)(r->plot, loop ? loop : f, from, to,
-                                                           &failure));
+        check(nyquist ? msd_plot_nyquist(r->plot, loop ? loop : f, from, to, &failure)
+                      : msd_plot_bode(r->plot, loop ? loop : f, from, to, &failure));
 }
 
 static const msd_frequency *respond(const msd_system *system, size_t input, size_t output,

@@ -104,8 +104,8 @@ int main(int argc, char **argv)
         for (size_t k = 0; k < outputs.count; k++)
             report_pair(report, system, inputs.items[i], outputs.items[k]);
     for (size_t k = 0; k < outputs.count && (full || deviation); k++)
-        check((full ? msd_report_unforced : msd_report_equilibrium)(report, system,
-                                                                    outputs.items[k], &failure));
+        check(full ? msd_report_unforced(report, system, outputs.items[k], &failure)
+                   : msd_report_equilibrium(report, system, outputs.items[k], &failure));
     if (full)
         check(msd_report_second_order(report, system, &failure));
     if (state_space)

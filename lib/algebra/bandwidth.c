@@ -1,3 +1,4 @@
+/* See Cuthill and McKee, Proc. 24th ACM National Conference (1969). */
 #include "algebra/bandwidth.h"
 
 #include "base/memory.h"

@@ -6,7 +6,7 @@
 #include <lapacke.h>
 #include <math.h>
 
-void seeds_add_eigenvalues(seeds *s, double *matrix, slong n)
+void estimates_add_eigenvalues(root_estimates *s, double *matrix, slong n)
 {
     for (slong i = 0; i < n * n; i++)
         if (!isfinite(matrix[i]))
@@ -23,7 +23,7 @@ void seeds_add_eigenvalues(seeds *s, double *matrix, slong n)
     memory_free(re);
 }
 
-double transient_span(const seeds *poles)
+double transient_span(const root_estimates *poles)
 {
     double span = 0, growth_span = INFINITY;
     for (slong i = 0; i < poles->count; i++) {

@@ -5,9 +5,9 @@
 #include "algebra/isolate.h"
 
 /* Appends the eigenvalues of an n by n matrix, which is overwritten; none if LAPACK fails. */
-void seeds_add_eigenvalues(seeds *s, double *matrix, slong n);
+void estimates_add_eigenvalues(root_estimates *s, double *matrix, slong n);
 
 /* A round length of time that shows the whole transient of a response with these poles. */
-double transient_span(const seeds *poles);
+double transient_span(const root_estimates *poles);
 
 #endif

@@ -147,7 +147,10 @@ void math_print(text *out, const math *m, const dialect *d)
     case MATH_POWER:
         math_print_alone(out, m->left, d);
         text_add(out, d->notation.power);
-        (*d->notation.power_end ? math_print : math_print_alone)(out, m->right, d);
+        if (*d->notation.power_end)
+            math_print(out, m->right, d);
+        else
+            math_print_alone(out, m->right, d);
         text_add(out, d->notation.power_end);
         break;
     case MATH_CALL:

@@ -2,14 +2,15 @@
  * those of the secular function 1 + sum W_i/(x - z_i). Only p(z_i) needs many digits: near the
  * roots the secular form is well conditioned, so Aberth's iteration runs on it in long doubles.
  * Each pass moves the nodes and recomputes the weights, until Rouché's theorem certifies them.
- * A pass costs O(n^2). */
+ * A pass costs O(n^2).
+ * See Bini and Robol, J. Comput. Appl. Math. 272 (2014). */
 #include "algebra/isolate.h"
 
 #include "algebra/horner.h"
-#include "algebra/point.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/threads.h"
+#include "numeric/ldcomplex.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,13 +18,13 @@
 
 enum { BATCH = 32 };
 
-static point point_from_ball(const acb_t z)
+static ldcomplex point_from_ball(const acb_t z)
 {
-    return (point){float_to_long_double(arb_midref(acb_realref(z))),
-                   float_to_long_double(arb_midref(acb_imagref(z)))};
+    return (ldcomplex){float_to_long_double(arb_midref(acb_realref(z))),
+                       float_to_long_double(arb_midref(acb_imagref(z)))};
 }
 
-static void ball_from_point(acb_t z, point a)
+static void ball_from_point(acb_t z, ldcomplex a)
 {
     acb_zero(z);
     float_from_long_double(arb_midref(acb_realref(z)), a.re);
@@ -31,9 +32,9 @@ static void ball_from_point(acb_t z, point a)
 }
 
 typedef struct {
-    acb_t z, value;  /* the node, and p there */
-    point high, low; /* z to twice the working precision */
-    point weight, offset;
+    acb_t z, value;      /* the node, and p there */
+    ldcomplex high, low; /* z to twice the working precision */
+    ldcomplex weight, offset;
     long double weight_bound, crowding;
     long double nearest; /* at most the distance to any other node, or to zero */
     bool stale, coincides, moving;
@@ -52,7 +53,7 @@ static long double weight_error(const solver *s)
     return 16 * (long double)(s->n + 4) * LDBL_EPSILON + 0x1p-60L;
 }
 
-static void node_move(node *a, point step)
+static void node_move(node *a, ldcomplex step)
 {
     acb_t work;
     acb_init(work);
@@ -66,20 +67,20 @@ static void node_move(node *a, point step)
     acb_clear(work);
 }
 
-static point close_difference(const node *a, const node *b)
+static ldcomplex close_difference(const node *a, const node *b)
 {
     acb_t exact;
     acb_init(exact);
     acb_sub(exact, a->z, b->z, 128);
-    point d = point_from_ball(exact);
+    ldcomplex d = point_from_ball(exact);
     acb_clear(exact);
     return d;
 }
 
 /* a - b, right to a few units in the last place however close they are. */
-static inline point difference(const node *a, const node *b)
+static inline ldcomplex difference(const node *a, const node *b)
 {
-    point d = plus(minus(a->high, b->high), minus(a->low, b->low));
+    ldcomplex d = plus(minus(a->high, b->high), minus(a->low, b->low));
     return larger_part(d) > 0x1p-40L * larger_part(a->high) ? d : close_difference(a, b);
 }
 
@@ -116,7 +117,7 @@ static void compute_weight(void *state, slong i)
     const solver *s = state;
     node *a = &s->nodes[i];
     a->coincides = false;
-    point product = {1, 0};
+    ldcomplex product = {1, 0};
     slong exponent = 0;
     for (slong j = 0; j < s->n; j++) {
         if (j == i)
@@ -127,7 +128,7 @@ static void compute_weight(void *state, slong i)
             if ((a->coincides = !(size > 0 && size < HUGE_VALL)))
                 return;
             int shift = ilogbl(size);
-            product = (point){scalbnl(product.re, -shift), scalbnl(product.im, -shift)};
+            product = (ldcomplex){scalbnl(product.re, -shift), scalbnl(product.im, -shift)};
             exponent += shift;
         }
     }
@@ -168,14 +169,14 @@ static void measure_crowding(void *state, slong i)
 static bool aberth_step(solver *s, slong i)
 {
     node *a = &s->nodes[i];
-    point rest = {1, 0}, slope = {0, 0}, repulsion = {0, 0};
+    ldcomplex rest = {1, 0}, slope = {0, 0}, repulsion = {0, 0};
     long double noise = 1;
     for (slong j = 0; j < s->n; j++) {
         const node *b = &s->nodes[j];
         if (j == i)
             continue;
-        point gap = plus(difference(a, b), a->offset), inverse = reciprocal(gap);
-        point term = times(b->weight, inverse);
+        ldcomplex gap = plus(difference(a, b), a->offset), inverse = reciprocal(gap);
+        ldcomplex term = times(b->weight, inverse);
         rest = plus(rest, term);
         slope = minus(slope, times(term, inverse));
         noise += larger_part(term);
@@ -183,9 +184,9 @@ static bool aberth_step(solver *s, slong i)
             repulsion = plus(repulsion, minus(inverse, reciprocal(minus(gap, b->offset))));
     }
     /* The secular function times x - z_i, which removes its pole at the node. */
-    point f = plus(times(a->offset, rest), a->weight);
-    point derivative = plus(rest, times(a->offset, slope));
-    point step = times(f, reciprocal(plus(derivative, times(f, repulsion))));
+    ldcomplex f = plus(times(a->offset, rest), a->weight);
+    ldcomplex derivative = plus(rest, times(a->offset, slope));
+    ldcomplex step = times(f, reciprocal(plus(derivative, times(f, repulsion))));
     noise = weight_error(s) * (noise * larger_part(a->offset) + a->weight_bound);
     if (larger_part(f) <= noise || !isfinite(step.re) || !isfinite(step.im))
         return false;
@@ -193,10 +194,10 @@ static bool aberth_step(solver *s, slong i)
     return larger_part(step) > 0x1p-50L * larger_part(a->offset);
 }
 
-static point random_direction(solver *s, long double length)
+static ldcomplex random_direction(solver *s, long double length)
 {
     double angle = 2 * PI * random_uniform(&s->random);
-    return (point){length * cos(angle), length * sin(angle)};
+    return (ldcomplex){length * cos(angle), length * sin(angle)};
 }
 
 static void iterate(solver *s)
@@ -206,7 +207,7 @@ static void iterate(solver *s)
     for (slong i = 0; i < s->n; i++) {
         node *a = &s->nodes[i];
         active[i] = a->moving;
-        a->offset = (point){0, 0};
+        a->offset = (ldcomplex){0, 0};
         /* Without a nudge, real nodes could never become a complex pair, nor the reverse. */
         if (a->moving)
             a->offset = random_direction(s, 0x1p-20L * fminl(a->weight_bound, modulus(a->high)));
@@ -231,7 +232,7 @@ static double log_coefficient(const fmpz_poly_t p, slong k)
 }
 
 /* Circles whose radii are the slopes of the Newton polygon, where the roots' moduli cluster. */
-static void place_on_circles(point *start, const fmpz_poly_t p)
+static void place_on_circles(ldcomplex *start, const fmpz_poly_t p)
 {
     const slong n = fmpz_poly_degree(p);
     for (slong low = 0, high; low < n; low = high) {
@@ -247,13 +248,13 @@ static void place_on_circles(point *start, const fmpz_poly_t p)
         for (slong k = low; k < high; k++) {
             double angle =
                 2 * PI * (double)(k - low) / (double)(high - low) + 2.4 * (double)low + 0.7;
-            start[k] = (point){exp2l(-best) * cos(angle), exp2l(-best) * sin(angle)};
+            start[k] = (ldcomplex){exp2l(-best) * cos(angle), exp2l(-best) * sin(angle)};
         }
     }
 }
 
 typedef struct {
-    point at;
+    ldcomplex at;
     double miss;
 } ranked_seed;
 
@@ -265,7 +266,7 @@ static int by_miss(const void *left, const void *right)
 
 /* Sorts by the relative length of a Newton step, so that seeds of other factors come last, and
  * puts repeats of a seed behind them. */
-static void rank_seeds(ranked_seed *ranked, slong count, solver *s)
+static void rank_estimates(ranked_seed *ranked, slong count, solver *s)
 {
     fmpz_poly_t derivative;
     acb_t z, value, slope;
@@ -296,18 +297,18 @@ static void rank_seeds(ranked_seed *ranked, slong count, solver *s)
     acb_clear(slope);
 }
 
-static void place_nodes(solver *s, const seeds *guesses)
+static void place_nodes(solver *s, const root_estimates *guesses)
 {
-    point *start = NEW(point, s->n);
+    ldcomplex *start = NEW(ldcomplex, s->n);
     ranked_seed *ranked = NEW(ranked_seed, guesses ? guesses->count : 0);
     slong count = 0;
     for (slong i = 0; guesses && i < guesses->count; i++) {
         double complex z = guesses->points[i];
         if (isnormal(cabs(z)))
-            ranked[count++].at = (point){creal(z), cimag(z)};
+            ranked[count++].at = (ldcomplex){creal(z), cimag(z)};
     }
     if (count > s->n)
-        rank_seeds(ranked, count, s);
+        rank_estimates(ranked, count, s);
     if (count < s->n)
         place_on_circles(start, s->p);
     for (slong i = 0; i < s->n; i++)
@@ -338,7 +339,7 @@ static void export_root(acb_t value, disc *home, const solver *s, const node *a)
     mag_clear(radius);
 }
 
-bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds *guesses,
+bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_estimates *guesses,
                    slong bits)
 {
     enum { MOST_PASSES = 600 };

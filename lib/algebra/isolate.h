@@ -24,13 +24,13 @@ typedef struct {
 typedef struct {
     double complex *points;
     slong count;
-} seeds;
+} root_estimates;
 
 /* `p` has no root at zero. Fills one entry of each array per root: `homes` are disjoint and hold
  * one root each, which also lies in the far smaller ball in `values`. Those balls are narrower
  * than their distance to any other by 2^-`bits`. False if the roots cannot be told apart in the
  * range of a long double. */
-bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const seeds *guesses,
+bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_estimates *guesses,
                    slong bits);
 
 #endif

@@ -91,24 +91,24 @@ slong roots_on_side(const root_set *set, int side)
     return count;
 }
 
-static void seeds_add_root(seeds *s, const root *r)
+static void estimates_add_root(root_estimates *s, const root *r)
 {
     *APPEND(s->points, s->count) = root_to_complex(r);
     if (!root_is_real(r))
         *APPEND(s->points, s->count) = conj(root_to_complex(r));
 }
 
-void seeds_add_roots(seeds *s, const root_set *set)
+void estimates_add_roots(root_estimates *s, const root_set *set)
 {
     for (slong i = 0; i < set->count; i++)
-        seeds_add_root(s, &set->roots[i]);
+        estimates_add_root(s, &set->roots[i]);
 }
 
-void seeds_add_repeated_roots(seeds *s, const root_set *set)
+void estimates_add_repeated_roots(root_estimates *s, const root_set *set)
 {
     for (slong i = 0; i < set->count; i++)
         for (slong k = 0; k < set->roots[i].multiplicity; k++)
-            seeds_add_root(s, &set->roots[i]);
+            estimates_add_root(s, &set->roots[i]);
 }
 
 /* Keeps exact any part of the root that is exactly zero. */
@@ -214,7 +214,7 @@ static void settle_parts(root_set *set, slong index)
  * The mirror image of a root in an axis of symmetry is a root. The balls are far narrower than
  * the gaps between them, so a ball that meets such an axis holds its own mirror image. */
 static msd_status add_isolated(root_set *set, const fmpz_poly_t factor, slong multiplicity,
-                               bool symmetric, const seeds *guesses, msd_error *error)
+                               bool symmetric, const root_estimates *guesses, msd_error *error)
 {
     const slong n = fmpz_poly_degree(factor);
     if (n < 1)
@@ -252,7 +252,7 @@ static msd_status add_isolated(root_set *set, const fmpz_poly_t factor, slong mu
 
 /* Roots on the imaginary axis are all in gcd(p(s), p(-s)). */
 static msd_status add_by_symmetry(root_set *set, const fmpz_poly_t factor, slong multiplicity,
-                                  const seeds *guesses, msd_error *error)
+                                  const root_estimates *guesses, msd_error *error)
 {
     fmpz_poly_t symmetric, rest;
     fmpz_poly_init(symmetric);
@@ -275,7 +275,7 @@ static msd_status add_known(root_set *set, const fmpz_poly_t shared, slong multi
                             const root_set *known, slong f, msd_error *error)
 {
     bool whole = shared->length == known->factors[f].length;
-    seeds guesses = {0};
+    root_estimates guesses = {0};
     if (whole)
         add_factor(set, shared);
     for (slong i = 0; i < known->count; i++) {
@@ -283,7 +283,7 @@ static msd_status add_known(root_set *set, const fmpz_poly_t shared, slong multi
         if (r->factor == f && whole)
             root_assign(add_root(set, multiplicity), r->value, &r->home);
         else if (r->factor == f)
-            seeds_add_root(&guesses, r);
+            estimates_add_root(&guesses, r);
     }
     msd_status status =
         whole ? MSD_OK : add_by_symmetry(set, shared, multiplicity, &guesses, error);
@@ -292,7 +292,8 @@ static msd_status add_known(root_set *set, const fmpz_poly_t shared, slong multi
 }
 
 static msd_status add_squarefree(root_set *set, fmpz_poly_t factor, slong multiplicity,
-                                 const root_set *known, const seeds *guesses, msd_error *error)
+                                 const root_set *known, const root_estimates *guesses,
+                                 msd_error *error)
 {
     fmpz_poly_t shared;
     fmpz_poly_init(shared);
@@ -332,7 +333,7 @@ static double extreme_root_exponent(const fmpz_poly_t p, slong end)
 }
 
 msd_status roots_find(root_set *set, const fmpz_poly_t p, const root_set *known,
-                      const seeds *guesses, msd_error *error)
+                      const root_estimates *guesses, msd_error *error)
 {
     enum { LARGEST_EXPONENT = 1005 };
     if (p->length < 2)

@@ -25,7 +25,7 @@ typedef struct {
 /* `known` roots of another polynomial are reused where the two share factors. It and `guesses`
  * may be NULL. The zero polynomial gets no roots. */
 msd_status roots_find(root_set *set, const fmpz_poly_t p, const root_set *known,
-                      const seeds *guesses, msd_error *error);
+                      const root_estimates *guesses, msd_error *error);
 void roots_clear(root_set *set);
 void roots_copy(root_set *set, const root_set *source);
 
@@ -44,9 +44,9 @@ double complex root_to_complex(const root *r);
 slong roots_on_side(const root_set *set, int side);
 
 /* Appends every root and conjugate once. */
-void seeds_add_roots(seeds *s, const root_set *set);
+void estimates_add_roots(root_estimates *s, const root_set *set);
 
 /* The same, each as often as it is repeated. */
-void seeds_add_repeated_roots(seeds *s, const root_set *set);
+void estimates_add_repeated_roots(root_estimates *s, const root_set *set);
 
 #endif

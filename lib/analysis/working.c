@@ -77,8 +77,9 @@ const math *expression_formula(math_pool *p, const source *src, const expr *e)
     case EXPR_PRODUCT:
         for (const expr *operand = e->first; operand; operand = operand->next) {
             const math *part = expression_formula(p, src, operand);
-            m = e->kind == EXPR_SUM ? (operand->inverted ? math_subtract : math_add)(p, m, part)
-                                    : (operand->inverted ? math_over : math_times)(p, m, part);
+            m = e->kind == EXPR_SUM
+                    ? (operand->inverted ? math_subtract(p, m, part) : math_add(p, m, part))
+                    : (operand->inverted ? math_over(p, m, part) : math_times(p, m, part));
         }
         return m ? m : math_integer(p, 1);
     default:

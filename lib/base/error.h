@@ -50,16 +50,4 @@ msd_status fail_io(msd_error *error, const char *action, const char *path);
             return tried;          \
     } while (0)
 
-/* Tracks the candidate most like a misspelt word. Start from {.word = ...}. */
-typedef struct {
-    const char *word, *best;
-    slong distance;
-    char phrase[128];
-} suggestion;
-
-void suggestion_offer(suggestion *s, const char *candidate);
-
-/* "; did you mean 'x'?", or "" if nothing offered was close. */
-const char *suggestion_phrase(suggestion *s);
-
 #endif

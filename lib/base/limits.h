@@ -22,7 +22,7 @@ enum {
     LIMIT_POLYNOMIAL_BYTES = 256 << 20,
     LIMIT_STATES = 4500,
     LIMIT_PRECISION = 8192,          /* bits, in time stepping */
-    LIMIT_PRECISE_WORK = 1000000000, /* see sim/precise.h */
+    LIMIT_PRECISE_WORK = 1000000000, /* see sim/expm_arb.h */
     LIMIT_PIECES = 100000000,        /* of a drive, or of the motion, in one run */
     LIMIT_BANDED_STEPS = 1000000,
     LIMIT_LAWS = 100000,     /* nonlinear operations in a model */

@@ -72,7 +72,10 @@ slong lookup_stretch(const lookup *l, double x)
     slong low = 0;
     for (slong high = l->count - 1; high - low > 1;) {
         const slong middle = (low + high) / 2;
-        *(x >= l->x[middle] ? &low : &high) = middle;
+        if (x >= l->x[middle])
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }

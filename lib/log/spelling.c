@@ -97,7 +97,7 @@ static word_meanings look_up(const char *word, unsigned also)
     const bool case_counts = (upper && lower) || !strcmp(word, "MN") || !strcmp(word, "ns");
     for (int pass = !case_counts; pass < 2 && !m.count; pass++)
         for (int k = 0; k < COUNT_OF(COMMON); k++)
-            if (!(pass ? strcasecmp : strcmp)(word, COMMON[k]))
+            if (!(pass ? strcasecmp(word, COMMON[k]) : strcmp(word, COMMON[k])))
                 add_meaning(&m, "", COMMON[k]);
     if (!m.count)
         look_up_name(&m, word);

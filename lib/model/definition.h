@@ -3,6 +3,7 @@
 #define MODEL_DEFINITION_H
 
 #include "base/memory.h"
+#include "base/suggestion.h"
 #include "model/elements.h"
 #include "model/matrix.h"
 #include "syntax/source.h"

@@ -2,7 +2,7 @@
 #ifndef MSD_MODEL_DIMENSIONS_H
 #define MSD_MODEL_DIMENSIONS_H
 
-#include "model/inference.h"
+#include "model/unit_inference.h"
 
 /* Checks every statement. If `faults` is not NULL, it counts those that fail, and goes on. */
 msd_status dimensions_follow(slong *faults, inference *in, const settings *set);

@@ -8,7 +8,8 @@
 #include <msd/model.h>
 
 /* How a value that is not rational is made so. Results are for the plain rounding. The other two
- * make twins of a system, which show what is an effect of rounding: see system/settle.h. */
+ * make twins of a system, which show what is an effect of rounding: see
+ * system/irrational_rounding.h. */
 typedef enum { ROUND_PLAIN, ROUND_PROBE, ROUND_FINE } rounding;
 enum { ROUNDED_DIGITS = 45, FINE_DIGITS = 240, KEPT_DIGITS = FINE_DIGITS + 10 };
 

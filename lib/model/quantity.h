@@ -4,8 +4,8 @@
 #ifndef MSD_MODEL_QUANTITY_H
 #define MSD_MODEL_QUANTITY_H
 
-#include "model/inference.h"
 #include "model/scalar.h"
+#include "model/unit_inference.h"
 
 typedef enum {
     COUNTS_AS_WRITTEN,

@@ -70,7 +70,8 @@ static msd_status fold(ratfn *result, evaluator *ev, const expr **next, slong co
     ratfn_init(&rest, ev->ring);
     msd_status status = fold(&rest, ev, next, count / 2, kind);
     if (!status)
-        status = (kind == EXPR_SUM ? evaluator_add : evaluator_mul)(result, ev, &rest, offset);
+        status = kind == EXPR_SUM ? evaluator_add(result, ev, &rest, offset)
+                                  : evaluator_mul(result, ev, &rest, offset);
     ratfn_clear(&rest);
     return status;
 }

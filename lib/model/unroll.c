@@ -1,6 +1,6 @@
 /* Runs the loops, gives each matrix its coordinates, and declares names in the order reached. */
 #include "base/limits.h"
-#include "model/counting.h"
+#include "model/loop_indices.h"
 
 typedef struct {
     counter c;

@@ -1,22 +1,22 @@
-/* Cuts a feed into polynomial pieces. A trial length is halved until intervals show that no switch
- * is missed and that the Taylor series' remainder is negligible. Nothing rests on samples, so a
- * spike cannot fall between them.
+/* Cuts an input source into polynomial pieces. A trial length is halved until intervals show that
+ * no switch is missed and that the Taylor series' remainder is negligible. Nothing rests on
+ * samples, so a spike cannot fall between them.
  *
  * Where no length will do, as at the start of sqrt(t), the piece is a constant sliver, too short
  * for its error to count. */
 #include "numeric/bracket.h"
-#include "signal/feed.h"
+#include "signal/input_source.h"
 
 #include <float.h>
 
 #define NEGLIGIBLE 1e-200
 
-void feed_rewind(feed *f, double horizon, double tolerance)
+void input_source_rewind(input_source *f, double horizon, double tolerance)
 {
     f->piece = (drive_piece){0};
     f->cursor = -1;
     f->impulses_given = 0;
-    FOR_EACH (track, t, f->tape.tracks, f->tape.track_count)
+    FOR_EACH (track, t, f->signal_program.tracks, f->signal_program.track_count)
         t->cursor = -1;
     f->clamped_from = NAN;
     f->horizon = horizon > 0 ? horizon : 1;
@@ -37,14 +37,14 @@ void piece_read(double *derivatives, const drive_piece *p, slong degree, double 
     }
 }
 
-static double argument_at(feed *f, slong step, double t, slong order)
+static double argument_at(input_source *f, slong step, double t, slong order)
 {
-    tape_expand(f->at, &f->tape, 0, step, interval_at(t), order);
-    return f->at[f->tape.code[step].a].c[0].low;
+    signal_program_expand(f->at, &f->signal_program, 0, step, interval_at(t), order);
+    return f->at[f->signal_program.code[step].a].c[0].low;
 }
 
 typedef struct {
-    feed *f;
+    input_source *f;
     slong step;
 } switch_search;
 
@@ -52,16 +52,16 @@ static double switch_argument(double t, double *slope, void *data)
 {
     const switch_search *s = data;
     const double value = argument_at(s->f, s->step, t, 1);
-    *slope = s->f->at[s->f->tape.code[s->step].a].c[1].low;
+    *slope = s->f->at[s->f->signal_program.code[s->step].a].c[1].low;
     return value;
 }
 
 typedef enum { STEADY, SHORTENED, UNDECIDED } switch_outcome;
 
 /* Latches one switch from `from` to `*to`, or brings `*to` back to where it moves. */
-static switch_outcome settle_switch(feed *f, slong step, double from, double *to)
+static switch_outcome latch_switch(input_source *f, slong step, double from, double *to)
 {
-    instruction *in = &f->tape.code[step];
+    instruction *in = &f->signal_program.code[step];
     const interval range = f->over[in->a].c[0], slope = f->over[in->a].c[1];
     if (range.low >= 0 || range.high <= 0) {
         in->value = range.low >= 0;
@@ -86,14 +86,15 @@ static switch_outcome settle_switch(feed *f, slong step, double from, double *to
     return SHORTENED;
 }
 
-static bool settle_switches(feed *f, double from, double *to)
+static bool latch_switches(input_source *f, double from, double *to)
 {
-    for (slong at = 0, done = 0; at < f->tape.length && f->tape.switch_count; at++) {
-        if (f->tape.code[at].op != OP_STEP)
+    for (slong at = 0, done = 0; at < f->signal_program.length && f->signal_program.switch_count;
+         at++) {
+        if (f->signal_program.code[at].op != OP_STEP)
             continue;
-        tape_expand(f->over, &f->tape, done, at, (interval){from, *to}, 1);
+        signal_program_expand(f->over, &f->signal_program, done, at, (interval){from, *to}, 1);
         done = at;
-        const switch_outcome outcome = settle_switch(f, at, from, to);
+        const switch_outcome outcome = latch_switch(f, at, from, to);
         if (outcome == UNDECIDED)
             return false;
         if (outcome == SHORTENED) {
@@ -121,20 +122,21 @@ static double size_over(const drive_piece *p, slong degree)
 }
 
 /* Fills in the piece, and returns its error as a share of what is allowed; NaN if it has none. */
-static double fit_piece(feed *f, drive_piece *p)
+static double fit_piece(input_source *f, drive_piece *p)
 {
-    const slong degree = feed_degree(f), length = f->tape.length;
-    tape_expand(f->at, &f->tape, 0, length, interval_at(p->from), degree);
+    const slong degree = input_source_degree(f), length = f->signal_program.length;
+    signal_program_expand(f->at, &f->signal_program, 0, length, interval_at(p->from), degree);
     for (slong k = 0; k <= degree; k++)
         p->c[k] = f->at[f->result].c[k].low;
-    if (f->tape.code[f->result].degree == degree) {
+    if (f->signal_program.code[f->result].degree == degree) {
         p->broken = !isfinite(p->c[0]);
         return 0;
     }
-    tape_expand(f->over, &f->tape, 0, length, (interval){p->from, p->to}, TAPE_ORDER);
+    signal_program_expand(f->over, &f->signal_program, 0, length, (interval){p->from, p->to},
+                          SIGNAL_ORDER);
     const interval range = f->over[f->result].c[0];
-    const double top = interval_size(f->over[f->result].c[TAPE_ORDER]);
-    const double remainder = top == 0 ? 0 : exp(log(top) + TAPE_ORDER * log(p->to - p->from));
+    const double top = interval_size(f->over[f->result].c[SIGNAL_ORDER]);
+    const double remainder = top == 0 ? 0 : exp(log(top) + SIGNAL_ORDER * log(p->to - p->from));
     const double size = size_over(p, degree);
     double share = remainder / (f->tolerance * fmax(size, f->size) + NEGLIGIBLE);
     if (share <= 1 && size + fabs(p->c[degree]) < 1e290) {
@@ -147,21 +149,21 @@ static double fit_piece(feed *f, drive_piece *p)
 }
 
 /* A singularity as mild as a logarithm's is passed. One that grows faster would count. */
-static void make_sliver(feed *f, drive_piece *p)
+static void make_sliver(input_source *f, drive_piece *p)
 {
     const double length = p->to - p->from, middle = p->from + length / 2;
     double value, nearby[2];
-    feed_latch(f, middle);
-    feed_read(&nearby[0], f, middle - 1e6 * length, 0);
-    feed_read(&nearby[1], f, middle + 1e6 * length, 0);
-    feed_read(&value, f, middle, 0);
+    input_source_latch(f, middle);
+    input_source_read(&nearby[0], f, middle - 1e6 * length, 0);
+    input_source_read(&nearby[1], f, middle + 1e6 * length, 0);
+    input_source_read(&value, f, middle, 0);
     make_constant(p, value);
     p->broken = !isfinite(value) || fabs(value) > 100 * fmax(fabs(nearby[0]), fabs(nearby[1]));
 }
 
-static double next_known_event(const feed *f, double t)
+static double next_known_event(const input_source *f, double t)
 {
-    const double end = feed_next_row(f);
+    const double end = input_source_next_row(f);
     for (slong k = f->impulses_given; k < f->impulse_count; k++)
         if (f->impulses[k].time > t)
             return fmin(end, f->impulses[k].time);
@@ -169,27 +171,27 @@ static double next_known_event(const feed *f, double t)
 }
 
 /* A number that changes when any switch does. */
-static uint64_t switch_positions(const feed *f)
+static uint64_t switch_positions(const input_source *f)
 {
     uint64_t hash = 0;
-    for (slong at = 0; at < f->tape.length && f->tape.switch_count; at++)
-        if (f->tape.code[at].op == OP_STEP)
-            hash = hash * 1099511628211U + (f->tape.code[at].value > 0);
+    for (slong at = 0; at < f->signal_program.length && f->signal_program.switch_count; at++)
+        if (f->signal_program.code[at].op == OP_STEP)
+            hash = hash * 1099511628211U + (f->signal_program.code[at].value > 0);
     return hash;
 }
 
-void feed_next_piece(feed *f)
+void input_source_next_piece(input_source *f)
 {
     const double from = f->piece.to;
     const bool awaited = from == 0 || next_known_event(f, f->piece.from) <= from;
     const uint64_t before = switch_positions(f);
-    feed_seek(f, from);
+    input_source_seek(f, from);
     const double event = next_known_event(f, from);
     const double shortest = fmax(16 * DBL_EPSILON * from, 1e-15 * f->horizon);
     drive_piece *p = &f->piece;
     for (;;) {
         *p = (drive_piece){from, fmin(from + fmax(f->reach, shortest), event), .abrupt = awaited};
-        const double share = settle_switches(f, from, &p->to) ? fit_piece(f, p) : NAN;
+        const double share = latch_switches(f, from, &p->to) ? fit_piece(f, p) : NAN;
         if (share <= 1) {
             if (share < 0x1p-16 && f->reach < 2 * fmax(f->horizon, from))
                 f->reach *= 2;
@@ -203,5 +205,5 @@ void feed_next_piece(feed *f)
     }
     p->abrupt |= switch_positions(f) != before;
     f->pieces_cut += p->to < event;
-    feed_note_clamp(f, from);
+    input_source_note_clamp(f, from);
 }

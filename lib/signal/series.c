@@ -1,7 +1,7 @@
-/* Taylor arithmetic on a tape. It goes one order at a time, since a function's coefficient of each
- * order needs only lower ones of its slope, which comes after it on the tape. */
+/* Taylor arithmetic on a program. It goes one order at a time, since a function's coefficient of
+ * each order needs only lower ones of its slope, which comes after it on the program. */
 #include "base/number.h"
-#include "signal/tape.h"
+#include "signal/signal_program.h"
 
 static bool holds_a_repeat_of(interval x, double angle)
 {
@@ -53,7 +53,7 @@ static interval convolve(const series *x, const series *y, slong k, slong low, s
     return sum;
 }
 
-static interval coefficient(const series *results, const tape *tp, slong at, slong k)
+static interval coefficient(const series *results, const signal_program *tp, slong at, slong k)
 {
     const instruction *in = &tp->code[at];
     const series *a = results + in->a, *b = results + in->b;
@@ -76,7 +76,8 @@ static interval coefficient(const series *results, const tape *tp, slong at, slo
     }
 }
 
-void tape_expand(series *results, const tape *tp, slong first, slong end, interval t, slong order)
+void signal_program_expand(series *results, const signal_program *tp, slong first, slong end,
+                           interval t, slong order)
 {
     for (slong at = first; at < end; at++) {
         const instruction *in = &tp->code[at];

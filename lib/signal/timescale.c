@@ -9,10 +9,11 @@ enum { SCOUTED_PIECES = 20000, SCOUTED_SWITCHES = 20 };
 #define SCOUTING_TOLERANCE 1e-15
 
 /* An argument such as (t - 30)/2 singles out a time, and gives a length to go with it. */
-static void read_argument(drive_extent *extent, double *period, feed *f, const instruction *in)
+static void read_argument(drive_extent *extent, double *period, input_source *f,
+                          const instruction *in)
 {
     double slope;
-    const double time = feed_zero_of(&slope, f, in->a);
+    const double time = input_source_zero_of(&slope, f, in->a);
     const function_row *function = in->op == OP_CALL ? function_get(in->function) : NULL;
     if (!isfinite(time))
         return;
@@ -27,12 +28,12 @@ static void read_argument(drive_extent *extent, double *period, feed *f, const i
 }
 
 /* The last of the first few switches, wherever they come. */
-static double scout_switches(feed *f)
+static double scout_switches(input_source *f)
 {
     double last = 0;
-    feed_rewind(f, 1, SCOUTING_TOLERANCE);
+    input_source_rewind(f, 1, SCOUTING_TOLERANCE);
     for (slong k = 0, found = 0; k < SCOUTED_PIECES && found <= SCOUTED_SWITCHES; k++) {
-        feed_next_piece(f);
+        input_source_next_piece(f);
         if (f->piece.broken || f->piece.from > 1e12)
             break;
         found += f->piece.abrupt;
@@ -41,20 +42,20 @@ static double scout_switches(feed *f)
     return last;
 }
 
-drive_extent feed_extent(feed *f)
+drive_extent input_source_extent(input_source *f)
 {
     drive_extent extent = {0};
     double period = 0;
     bool timed_switch = false, other_switch = false;
-    FOR_EACH (const instruction, in, f->tape.code, f->tape.length) {
-        const bool timed = f->tape.code[in->a].timed, step = in->op == OP_STEP;
+    FOR_EACH (const instruction, in, f->signal_program.code, f->signal_program.length) {
+        const bool timed = f->signal_program.code[in->a].timed, step = in->op == OP_STEP;
         if (timed && (step || in->op == OP_IMPULSE || in->op == OP_CALL || in->op == OP_POWER ||
                       (in->op == OP_MULTIPLY && in->a == in->b)))
             read_argument(&extent, &period, f, in);
         timed_switch |= step && timed && extent.last_event > 0;
         other_switch |= step && !timed;
     }
-    FOR_EACH (const track, t, f->tape.tracks, f->tape.track_count)
+    FOR_EACH (const track, t, f->signal_program.tracks, f->signal_program.track_count)
         extent.last_event = fmax(extent.last_event, t->rows.x[t->rows.count - 1] + f->delay);
     /* A wave inside a pulse is over when the pulse is. */
     extent.span = timed_switch ? 0 : 2 * period;
@@ -63,7 +64,7 @@ drive_extent feed_extent(feed *f)
     return extent;
 }
 
-double feed_spacing(feed *f, double until)
+double input_source_spacing(input_source *f, double until)
 {
     if (f->count > 1)
         return f->times[f->count - 1] > *f->times
@@ -72,9 +73,9 @@ double feed_spacing(feed *f, double until)
     drive_piece *pieces = NULL;
     slong count = 0;
     double spacing = INFINITY, last_switch = 0;
-    feed_rewind(f, until, SCOUTING_TOLERANCE);
+    input_source_rewind(f, until, SCOUTING_TOLERANCE);
     while (count < SCOUTED_PIECES && f->piece.to < until && !f->piece.broken) {
-        feed_next_piece(f);
+        input_source_next_piece(f);
         *APPEND(pieces, count) = f->piece;
     }
     FOR_EACH (const drive_piece, p, pieces, count) {
@@ -90,13 +91,13 @@ double feed_spacing(feed *f, double until)
     return spacing;
 }
 
-double feed_blurred_time(feed *f, double tolerance)
+double input_source_blurred_time(input_source *f, double tolerance)
 {
     double previous = 0, slope;
-    FOR_EACH (const instruction, in, f->tape.code, f->tape.length) {
-        if (in->op != OP_STEP || !f->tape.code[in->a].timed)
+    FOR_EACH (const instruction, in, f->signal_program.code, f->signal_program.length) {
+        if (in->op != OP_STEP || !f->signal_program.code[in->a].timed)
             continue;
-        const double time = feed_zero_of(&slope, f, in->a), gap = fabs(time - previous);
+        const double time = input_source_zero_of(&slope, f, in->a), gap = fabs(time - previous);
         if (gap > 2 * DBL_EPSILON * time && DBL_EPSILON * time > 10 * tolerance * gap)
             return time;
         previous = time;

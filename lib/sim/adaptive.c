@@ -4,7 +4,7 @@
 static void take_news(runner *r)
 {
     const hybrid_news news = hybrid_take_news(r->hybrid);
-    r->jolted |= news.jolted;
+    r->discontinuous |= news.discontinuous;
     r->loss += news.loss;
     r->counts.steps += news.steps;
     r->counts.events += news.events;

@@ -15,7 +15,7 @@ static void push_multiple(form *f, slong index, const ratfn *value, slong factor
     ratfn_mul_si(&f->terms[f->count - 1].coefficient, value, factor);
 }
 
-/* The real and imaginary parts of t^k exp(p t), for k from 0 up, each feed the next. */
+/* The real and imaginary parts of t^k exp(p t), for k from 0 up, each input source the next. */
 static void add_generator(autonomous *a, form *value, const wave *v, const ring *r)
 {
     const slong parts = ratfn_is_zero(&v->omega) ? 1 : 2;

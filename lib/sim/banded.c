@@ -287,21 +287,21 @@ static bool may_jump(const banded *b, double impulse)
 /* A short step forward takes in the jumps and any impulses that they cause, and one back gives the
  * state just after them. One too short for anything to move then finds the highest derivatives. The
  * steps after a jump start short, so that no fast mode is passed over. */
-void banded_settle(double *z, banded *b, slong input, double impulse)
+void banded_apply_jump(double *z, banded *b, slong input, double impulse)
 {
     const pencil *p = b->p;
     const dynamics *d = b->d;
     const double instant = ldexp(1, ilogb(1e-20 / p->stiffest)),
                  brief = ldexp(1, ilogb(0.1 / p->stiffest));
     double *wanted = &z[d->states - 1], *ahead = b->trials;
-    bool jolted = impulse != 0 || *wanted == 0;
+    bool discontinuous = impulse != 0 || *wanted == 0;
     for (slong i = 0; i < d->inputs; i++) {
         const double before = z[pencil_driver_column(p, i)], after = z[d->places[i].first];
-        jolted |= fabs(after - before) >
-                  1e-9 * (fabs(after) + fabs(before) +
-                          fabs(z[p->width + pencil_driver_column(p, i)]) * *wanted);
+        discontinuous |= fabs(after - before) >
+                         1e-9 * (fabs(after) + fabs(before) +
+                                 fabs(z[p->width + pencil_driver_column(p, i)]) * *wanted);
     }
-    *wanted = fmax(jolted ? 0 : *wanted / 4, 1 / p->fastest);
+    *wanted = fmax(discontinuous ? 0 : *wanted / 4, 1 / p->fastest);
     b->trusted_length = 0;
     if (may_jump(b, impulse)) {
         memcpy(ahead, z, (size_t)d->size * sizeof *z);

@@ -17,7 +17,7 @@ void banded_free(banded *b);
 /* These work on z, in which the inputs are set. Settling takes in any jump in them, and an impulse
  * on one input, which is -1 if there is none. */
 void banded_advance(double *z, banded *b, double dt);
-void banded_settle(double *z, banded *b, slong input, double impulse);
+void banded_apply_jump(double *z, banded *b, slong input, double impulse);
 
 /* The steps so far; infinite once one could not be made accurate. */
 double banded_step_count(const banded *b);

@@ -3,7 +3,7 @@
 #include "algebra/eigen.h"
 #include "base/limits.h"
 
-#include "sim/dense.h"
+#include "numeric/matrix_dense.h"
 #include "sim/exponential.h"
 
 #include <math.h>
@@ -234,7 +234,7 @@ double weighted_size(const weighted_sum *sum, const double *z)
     return size;
 }
 
-void dynamics_eigenvalues(seeds *s, const dynamics *d)
+void dynamics_eigenvalues(root_estimates *s, const dynamics *d)
 {
     if (d->pencil) {
         pencil_slowest_poles(s, d->pencil);
@@ -243,6 +243,6 @@ void dynamics_eigenvalues(seeds *s, const dynamics *d)
     double *a = NEW(double, d->states * d->states);
     for (slong i = 0; i < d->states; i++)
         memcpy(a + i * d->states, d->matrix + i * d->size, (size_t)d->states * sizeof *a);
-    seeds_add_eigenvalues(s, a, d->states);
+    estimates_add_eigenvalues(s, a, d->states);
     memory_free(a);
 }

@@ -69,6 +69,6 @@ static inline double weighted(const weighted_sum *sum, const double *z)
 double weighted_size(const weighted_sum *sum, const double *z);
 
 /* Appends the eigenvalues of the states' part of M, or with a pencil the slowest of them. */
-void dynamics_eigenvalues(seeds *s, const dynamics *d);
+void dynamics_eigenvalues(root_estimates *s, const dynamics *d);
 
 #endif

@@ -6,8 +6,8 @@
 static void set_inputs(double *z, const runner *r, double offset)
 {
     for (slong i = 0; i < r->d.inputs; i++) {
-        const feed *f = &r->feeds[i];
-        piece_read(z + r->d.places[i].first, &f->piece, feed_degree(f),
+        const input_source *f = &r->input_sources[i];
+        piece_read(z + r->d.places[i].first, &f->piece, input_source_degree(f),
                    (r->t - f->piece.from) + offset, r->d.places[i].degree);
     }
 }
@@ -16,27 +16,27 @@ static void set_inputs(double *z, const runner *r, double offset)
 static void enter_pieces(runner *r, double by)
 {
     bool abrupt = by == 0;
-    FOR_EACH (feed, f, r->feeds, r->d.inputs)
+    FOR_EACH (input_source, f, r->input_sources, r->d.inputs)
         while (f->piece.to <= by) {
-            feed_next_piece(f);
+            input_source_next_piece(f);
             abrupt |= f->piece.abrupt;
         }
-    r->jolted |= abrupt;
-    if (r->flow.banded)
+    r->discontinuous |= abrupt;
+    if (r->propagator.banded)
         set_inputs(r->now.z, r, 0);
-    if (r->flow.banded && abrupt)
-        banded_settle(r->now.z, r->flow.banded, -1, 0);
+    if (r->propagator.banded && abrupt)
+        banded_apply_jump(r->now.z, r->propagator.banded, -1, 0);
     for (slong i = 0; i < r->d.inputs; i++) {
-        const double weight = feed_take_impulses(&r->feeds[i], by);
+        const double weight = input_source_take_impulses(&r->input_sources[i], by);
         if (weight != 0)
-            flow_kick(&r->now, &r->flow, i, weight);
+            propagator_kick(&r->now, &r->propagator, i, weight);
     }
 }
 
 static msd_status check_banded_pace(const runner *r, msd_error *error)
 {
 
-    const double steps = r->flow.banded ? banded_step_count(r->flow.banded) : 0;
+    const double steps = r->propagator.banded ? banded_step_count(r->propagator.banded) : 0;
     if (steps < BANDED_FAIR_SAMPLE || steps * r->until <= LIMIT_BANDED_STEPS * r->t)
         return MSD_OK;
     return FAIL(
@@ -50,7 +50,8 @@ static msd_status prepare(runner *r, msd_error *error)
 {
     (void)error;
     r->resolved = 1 / r->d.norm;
-    r->counts = (msd_counts){r->flow.banded ? "banded" : "exponential", .guarantee = MSD_ESTIMATED};
+    r->counts =
+        (msd_counts){r->propagator.banded ? "banded" : "exponential", .guarantee = MSD_ESTIMATED};
     enter_pieces(r, 0);
     return MSD_OK;
 }
@@ -59,15 +60,15 @@ static double next_event(runner *r)
 {
     double end = INFINITY;
     for (slong i = 0; i < r->d.inputs; i++)
-        end = r->feeds[i].piece.to < end ? r->feeds[i].piece.to : end;
+        end = r->input_sources[i].piece.to < end ? r->input_sources[i].piece.to : end;
     return end;
 }
 
 static void peek(runner *r, double offset)
 {
-    flow_state_copy(&r->view, &r->now, &r->flow);
+    propagator_state_copy(&r->view, &r->now, &r->propagator);
     set_inputs(r->view.z, r, 0);
-    flow_advance(&r->view, &r->flow, offset);
+    propagator_advance(&r->view, &r->propagator, offset);
     set_inputs(r->view.z, r, offset);
 }
 
@@ -76,16 +77,17 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
     for (const double start = r->t; r->t < to;) {
         const double event = next_event(r), end = just_after(event) < to ? event : to;
         for (slong i = 0; i < r->d.inputs; i++) {
-            if (r->feeds[i].piece.broken)
+            if (r->input_sources[i].piece.broken)
                 return runner_fail_signal(r, i, r->t, error);
-            TRY(runner_check_pace(r, r->feeds[i].pieces_cut, "a signal", error));
+            TRY(runner_check_pace(r, r->input_sources[i].pieces_cut, "a signal", error));
         }
         set_inputs(r->now.z, r, 0);
-        flow_advance(&r->now, &r->flow, r->t == start && end == to ? length : end - r->t);
+        propagator_advance(&r->now, &r->propagator,
+                           r->t == start && end == to ? length : end - r->t);
         r->t = end;
         TRY(check_banded_pace(r, error));
-        r->counts.steps =
-            r->flow.banded ? (size_t)banded_step_count(r->flow.banded) : r->counts.steps + 1;
+        r->counts.steps = r->propagator.banded ? (size_t)banded_step_count(r->propagator.banded)
+                                               : r->counts.steps + 1;
         enter_pieces(r, end < to ? end : just_after(to));
     }
     return MSD_OK;

@@ -1,8 +1,9 @@
+/* Scaling and squaring: Moler and Van Loan, SIAM Review 45 (2003). */
 #include "sim/exponential.h"
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "sim/dense.h"
+#include "numeric/matrix_dense.h"
 
 #include <math.h>
 
@@ -31,12 +32,12 @@ static void scaled_entry(arb_t entry, const term *t, double factor, slong precis
     arb_div_fmpz(entry, entry, t->coefficient.den->coeffs, precision);
 }
 
-static void start_wide(exponential *e, const form *rates)
+static void start_double_double(exponential *e, const form *rates)
 {
-    wide_matrix x;
+    dd_matrix x;
     arb_t entry, high;
-    wide_init(&x, e->n);
-    wide_init(&e->wide, e->n);
+    dd_matrix_init(&x, e->n);
+    dd_matrix_init(&e->wide, e->n);
     arb_init(entry);
     arb_init(high);
     for (slong i = 0; i < e->n; i++)
@@ -47,8 +48,8 @@ static void start_wide(exponential *e, const form *rates)
             x.low[i * e->n + t->signal] = ball_to_double(entry);
         }
     for (int k = WIDE_TERMS; k >= 1; k--)
-        wide_multiply_add(&e->wide, &x, &e->wide, 1, k);
-    wide_clear(&x);
+        dd_matrix_multiply_add(&e->wide, &x, &e->wide, 1, k);
+    dd_matrix_clear(&x);
     arb_clear(entry);
     arb_clear(high);
 }
@@ -71,7 +72,7 @@ msd_status exponential_init(exponential *e, const form *rates, slong n, double l
         precise_init(&e->rates, rates, n, precision);
         precise_start(e->precise, &e->rates, e->step);
     } else {
-        start_wide(e, rates);
+        start_double_double(e, rates);
     }
     return MSD_OK;
 }
@@ -81,7 +82,7 @@ void exponential_clear(exponential *e)
     if (e->rates.precision)
         arb_mat_clear(e->precise);
     precise_clear(&e->rates);
-    wide_clear(&e->wide);
+    dd_matrix_clear(&e->wide);
     memory_free(e->scale);
 }
 
@@ -90,12 +91,12 @@ void exponential_double(exponential *e)
     if (e->rates.precision)
         precise_double(e->precise, &e->rates);
     else
-        wide_multiply_add(&e->wide, &e->wide, &e->wide, 2, 1);
+        dd_matrix_multiply_add(&e->wide, &e->wide, &e->wide, 2, 1);
     e->step *= 2;
     e->doublings_left--;
 }
 
-static void apply_wide(arb_ptr state, const exponential *e)
+static void apply_double_double(arb_ptr state, const exponential *e)
 {
     const slong n = e->n;
     long double *x = NEW(long double, n);
@@ -115,7 +116,7 @@ void exponential_apply(arb_ptr state, const exponential *e)
     if (e->rates.precision)
         precise_apply(state, e->precise, e->rates.precision);
     else
-        apply_wide(state, e);
+        apply_double_double(state, e);
 }
 
 void exponential_get(double *matrix, const exponential *e)

@@ -5,15 +5,15 @@
 #ifndef SIM_EXPONENTIAL_H
 #define SIM_EXPONENTIAL_H
 
-#include "sim/precise.h"
-#include "sim/wide.h"
+#include "numeric/matrix_double_double.h"
+#include "sim/expm_arb.h"
 
 typedef struct {
     slong n, doublings_left;
     double step;
     precise_rates rates; /* its precision is 0 if `wide` is used */
     arb_mat_t precise;
-    wide_matrix wide; /* of the balanced matrix */
+    dd_matrix wide; /* of the balanced matrix */
     double *scale;
 } exponential;
 

@@ -1,8 +1,8 @@
 /* The classroom methods, which see the inputs only at their own fixed steps. Each step is worked
  * out ahead, so that the motion within it can be read from a cubic through its two ends. */
 #include "base/number.h"
+#include "sim/rounding_growth.h"
 #include "sim/runner.h"
-#include "sim/sensitivity.h"
 
 #include <lapacke.h>
 
@@ -19,9 +19,9 @@ static void rates_at(double *rates, const runner *r, const double *z, double t)
         rates[i] = weighted(&r->d.rates[i], z);
 }
 
-static void complete(flow_state *s, const runner *r, double t)
+static void complete(propagator_state *s, const runner *r, double t)
 {
-    flow_state_adopt(s, &r->flow);
+    propagator_state_adopt(s, &r->propagator);
     if (!r->hybrid)
         return;
     rates_at(NULL, r, s->z, t);
@@ -32,8 +32,9 @@ static void complete(flow_state *s, const runner *r, double t)
 static void inputs_at(double *z, runner *r, double t, int side)
 {
     for (slong i = 0; i < r->d.inputs; i++) {
-        feed_latch(&r->feeds[i], t + side * 1e-13 * (t + r->dt));
-        feed_read(z + r->d.places[i].first, &r->feeds[i], t, r->d.places[i].order_shown);
+        input_source_latch(&r->input_sources[i], t + side * 1e-13 * (t + r->dt));
+        input_source_read(z + r->d.places[i].first, &r->input_sources[i], t,
+                          r->d.places[i].order_shown);
     }
 }
 
@@ -157,18 +158,18 @@ static msd_status arrive(runner *r, msd_error *error)
     inputs_at(r->now.z, r, r->t, 1);
     complete(&r->now, r, r->t);
     for (slong i = 0; i < r->d.inputs; i++) {
-        const double weight = feed_take_impulses(&r->feeds[i], just_after(r->t));
+        const double weight = input_source_take_impulses(&r->input_sources[i], just_after(r->t));
         if (weight != 0 && r->hybrid) {
             TRY(hybrid_kick(r->hybrid, i, weight, error));
             hybrid_read_states(r->now.z, r->hybrid, 0);
             complete(&r->now, r, r->t);
         } else if (weight != 0) {
-            flow_kick(&r->now, &r->flow, i, weight);
+            propagator_kick(&r->now, &r->propagator, i, weight);
         }
     }
     inputs_at(r->now.z, r, r->t, 1);
     r->looked_ahead = false;
-    r->jolted = true;
+    r->discontinuous = true;
     if (!r->hybrid)
         return MSD_OK;
     TRY(hybrid_place(NULL, r->hybrid, r->t, r->now.z, error));
@@ -191,10 +192,11 @@ static msd_status prepare_nonlinear(runner *r, msd_error *error)
             r->method->name);
     for (slong i = 0; i < r->d.inputs; i++) {
         double start;
-        feed_latch(&r->feeds[i], 1e-13 * r->dt);
-        feed_read(&start, &r->feeds[i], 0, 0);
+        input_source_latch(&r->input_sources[i], 1e-13 * r->dt);
+        input_source_read(&start, &r->input_sources[i], 0, 0);
         if (hybrid_feels_jumps(r->hybrid, i) &&
-            (start != 0 || r->feeds[i].tape.switch_count || r->feeds[i].hold))
+            (start != 0 || r->input_sources[i].signal_program.switch_count ||
+             r->input_sources[i].hold))
             return FAIL(error, MSD_INVALID,
                         "the speed of '%s' goes into something that is not linear, so %s would "
                         "miss any jump in it; use the default method",
@@ -224,7 +226,7 @@ static msd_status advance(runner *r, double to, double length, msd_error *error)
 
 static msd_status prepare_explicit(runner *r, msd_error *error)
 {
-    if (r->flow.state_loss > TOLERABLE_LOSS)
+    if (r->propagator.state_loss > TOLERABLE_LOSS)
         return FAIL(error, MSD_LIMIT,
                     "these states magnify rounding by more than the limit of %g for %s; the exact "
                     "method takes more digits where it needs them",
@@ -240,7 +242,7 @@ static msd_status prepare_explicit(runner *r, msd_error *error)
     return arrive(r, error);
 }
 
-static msd_status fail_on_pole(double dt, msd_error *error)
+msd_status fail_on_pole(double dt, msd_error *error)
 {
     return FAIL(error, MSD_INVALID,
                 "the trapezoid rule fails when 2/dt is a pole, or very nearly one; take a step "
@@ -306,56 +308,3 @@ const stepping_method METHOD_RK4 = {"rk4",   prepare_explicit, next_rk4, peek,
                                     advance, growth_rk4,       true};
 const stepping_method METHOD_TRAPEZOID = {"trapezoid", prepare_trapezoid, next_trapezoid, peek,
                                           advance,     growth_trapezoid,  false};
-
-static bool is_stable(const stepping_method *method, const seeds *poles, double dt)
-{
-    for (slong i = 0; i < poles->count; i++) {
-        double complex p = poles->points[i];
-        if (creal(p) <= 1e-12 * cabs(p) &&
-            cabs(method->growth(CMPLX(fmin(creal(p), 0), cimag(p)) * dt)) > 1 + 1e-15)
-            return false;
-    }
-    return true;
-}
-
-static void check_stability(const stepping_method *method, const seeds *poles, double dt,
-                            const msd_model *model)
-{
-    if (!method->is_explicit || is_stable(method, poles, dt))
-        return;
-    bool undamped = false;
-    for (slong i = 0; i < poles->count; i++)
-        undamped |= fabs(creal(poles->points[i])) < 1e-12 * cabs(poles->points[i]);
-    if (undamped && cabs(method->growth(0.01 * I)) > 1) {
-        model_warn(model, NOWHERE,
-                   "%s is unstable on an undamped mode at any step, so the result grows when it "
-                   "should not; use the exact, rk4 or trapezoid method",
-                   method->name);
-        return;
-    }
-    double limit = dt;
-    while (!is_stable(method, poles, limit))
-        limit *= 0.98;
-    model_warn(model, NOWHERE,
-               "%s is unstable at a step of %g, so the result grows when it should not; it is "
-               "stable below %.2g, so try a step of %g",
-               method->name, dt, limit, round_up_tidily(limit / 3));
-}
-
-msd_status method_check_step(const stepping_method *method, const seeds *poles, double dt,
-                             const msd_model *model, msd_error *error)
-{
-    if (!method->growth)
-        return MSD_OK;
-    for (slong i = 0; i < poles->count && !method->is_explicit; i++) {
-        const double complex z = poles->points[i] * dt;
-        if (!(cabs(method->growth(z)) < 1e4))
-            return fail_on_pole(dt, error);
-        if (creal(z) > 1)
-            model_warn(model, NOWHERE,
-                       "a step of %g is too long for %s to follow the mode that grows at %.3g/s",
-                       dt, method->name, creal(poles->points[i]));
-    }
-    check_stability(method, poles, dt, model);
-    return MSD_OK;
-}

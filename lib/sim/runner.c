@@ -28,13 +28,13 @@ static msd_status init_nonlinear(runner *r, const msd_system *system, msd_error 
     const bool fixed = r->method->growth != NULL;
     const slong inputs = system_driver_count(system);
     r->method = fixed ? r->method : &METHOD_ADAPTIVE;
-    TRY(hybrid_new(&r->hybrid, system, fixed ? NULL : r->feeds, false, error));
+    TRY(hybrid_new(&r->hybrid, system, fixed ? NULL : r->input_sources, false, error));
     slong *orders = NEW(slong, inputs);
     for (slong i = 0; i < inputs && fixed; i++)
         orders[i] = hybrid_driver_order(r->hybrid, i);
     dynamics_init_as_frame(&r->d, system, hybrid_state_count(r->hybrid), orders);
     memory_free(orders);
-    flow_init(&r->flow, &r->d);
+    propagator_init(&r->propagator, &r->d);
     return MSD_OK;
 }
 
@@ -45,48 +45,48 @@ void runner_take_outputs(double *z, const runner *r, double offset, bool with_si
 }
 
 msd_status runner_init(runner *r, const stepping_method *method, const msd_system *system,
-                       feed *feeds, msd_error *error)
+                       input_source *input_sources, msd_error *error)
 {
-    *r = (runner){method, .feeds = feeds, .tolerance = 1e-9, .jolted = true};
+    *r = (runner){method, .input_sources = input_sources, .tolerance = 1e-9, .discontinuous = true};
     if (!msd_system_is_linear(system))
         return init_nonlinear(r, system, error);
     const slong inputs = system_driver_count(system);
     slong *degrees = NEW(slong, inputs);
     bool impulses = false;
     for (slong i = 0; i < inputs; i++) {
-        degrees[i] = method->growth ? 0 : feed_degree(&feeds[i]);
-        impulses |= feeds[i].impulse_count > 0;
+        degrees[i] = method->growth ? 0 : input_source_degree(&input_sources[i]);
+        impulses |= input_sources[i].impulse_count > 0;
     }
     msd_status status = method->growth
                             ? dynamics_init(&r->d, system, degrees, error)
                             : dynamics_init_at_any_size(&r->d, system, degrees, impulses, error);
     memory_free(degrees);
     if (!status)
-        flow_init(&r->flow, &r->d);
+        propagator_init(&r->propagator, &r->d);
     return status;
 }
 
 msd_status runner_start(runner *r, msd_error *error)
 {
     if (r->d.pencil)
-        r->flow.banded = banded_new(&r->d, r->tolerance);
+        r->propagator.banded = banded_new(&r->d, r->tolerance);
     else if (r->dt > 0 && !r->hybrid)
-        TRY(flow_prepare(&r->flow, r->dt, r->until, error));
-    flow_state_init(&r->now, &r->flow);
-    flow_state_init(&r->view, &r->flow);
+        TRY(propagator_prepare(&r->propagator, r->dt, r->until, error));
+    propagator_state_init(&r->now, &r->propagator);
+    propagator_state_init(&r->view, &r->propagator);
     /* A polynomial's derivatives are less accurate than its values. */
     for (slong i = 0; i < r->d.inputs; i++)
-        feed_rewind(&r->feeds[i], fmax(r->until, r->dt),
-                    1e-6 * r->tolerance / pow(10, (double)r->d.places[i].order_shown));
+        input_source_rewind(&r->input_sources[i], fmax(r->until, r->dt),
+                            1e-6 * r->tolerance / pow(10, (double)r->d.places[i].order_shown));
     r->counts = (msd_counts){r->method->name, .guarantee = MSD_UNCHECKED};
     return r->method->prepare(r, error);
 }
 
 void runner_clear(runner *r)
 {
-    flow_state_clear(&r->now, &r->flow);
-    flow_state_clear(&r->view, &r->flow);
-    flow_clear(&r->flow);
+    propagator_state_clear(&r->now, &r->propagator);
+    propagator_state_clear(&r->view, &r->propagator);
+    propagator_clear(&r->propagator);
     dynamics_clear(&r->d);
     hybrid_free(r->hybrid);
     memory_free(r->work);
@@ -116,7 +116,7 @@ msd_status runner_read_inputs(runner *r, msd_error *error)
 {
     for (slong i = 0; i < r->d.inputs; i++) {
         double *values = r->now.z + r->d.places[i].first;
-        feed_read(values, &r->feeds[i], r->t, r->d.places[i].order_shown);
+        input_source_read(values, &r->input_sources[i], r->t, r->d.places[i].order_shown);
         if (!isfinite(*values))
             return runner_fail_signal(r, i, r->t, error);
     }

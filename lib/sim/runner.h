@@ -1,9 +1,9 @@
-/* A system and its feeds moving through time together, by any method. */
+/* A system and its input sources moving through time together, by any method. */
 #ifndef SIM_RUNNER_H
 #define SIM_RUNNER_H
 
-#include "signal/feed.h"
-#include "sim/flow.h"
+#include "signal/input_source.h"
+#include "sim/expm_propagator.h"
 #include "sim/hybrid/hybrid.h"
 
 #include <msd/simulation.h>
@@ -31,16 +31,16 @@ typedef struct {
 struct runner {
     const stepping_method *method;
     dynamics d;
-    flow flow;
-    hybrid *hybrid; /* in place of the flow, if the system is not linear */
-    double loss;    /* the energy that impacts took since this was last cleared */
-    feed *feeds;    /* borrowed, one for each input */
-    double dt;      /* between rows; 0 if they are uneven, when rounding goes unchecked */
+    propagator propagator;
+    hybrid *hybrid;              /* in place of the propagator, if the system is not linear */
+    double loss;                 /* the energy that impacts took since this was last cleared */
+    input_source *input_sources; /* borrowed, one for each input */
+    double dt; /* between rows; 0 if they are uneven, when rounding goes unchecked */
     double until, tolerance;
     double t;
-    flow_state now, view;
-    bool jolted;     /* something jumped or switched since this was last cleared */
-    double resolved; /* over a stretch this short, no mode can hide */
+    propagator_state now, view;
+    bool discontinuous; /* something jumped or switched since this was last cleared */
+    double resolved;    /* the longest interval that resolves the fastest eigenvalue */
     msd_counts counts;
 
     /* For methods with a fixed step. */
@@ -55,7 +55,7 @@ const stepping_method *method_get(msd_method method);
 
 /* Clear it even after a failure. Set `dt`, `until` and `tolerance` before it is started. */
 msd_status runner_init(runner *r, const stepping_method *method, const msd_system *system,
-                       feed *feeds, msd_error *error);
+                       input_source *input_sources, msd_error *error);
 msd_status runner_start(runner *r, msd_error *error);
 void runner_clear(runner *r);
 
@@ -81,9 +81,12 @@ void runner_take_outputs(double *z, const runner *r, double offset, bool with_si
 extern const stepping_method METHOD_EXACT, METHOD_ADAPTIVE, METHOD_EULER, METHOD_RK4,
     METHOD_TRAPEZOID;
 
-/* fixed.c: refuses a step that the method cannot take, and warns, with one that would do, of a
- * step that makes a mode grow when it should not. */
-msd_status method_check_step(const stepping_method *method, const seeds *poles, double dt,
+/* fixed.c: for a step at which the trapezoid rule has no solution. */
+msd_status fail_on_pole(double dt, msd_error *error);
+
+/* fixed_step_stability.c: refuses a step that the method cannot take, and warns, with one that
+ * would do, of a step that makes a mode grow when it should not. */
+msd_status method_check_step(const stepping_method *method, const root_estimates *poles, double dt,
                              const msd_model *model, msd_error *error);
 
 #endif

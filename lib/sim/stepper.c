@@ -19,20 +19,21 @@ static msd_status open_hybrid(msd_stepper *s, const msd_system *system, msd_erro
     TRY(drive_match(&drives, NULL, s->system, error));
     msd_status status = MSD_OK;
     for (slong i = 0; i < system_driver_count(s->system) && !status; i++)
-        status = feed_init(APPEND(s->feeds, s->feed_count), &drives[i], false, s->system, i, error);
+        status = input_source_init(APPEND(s->input_sources, s->input_source_count), &drives[i],
+                                   false, s->system, i, error);
     memory_free(drives);
     TRY(status);
-    TRY(hybrid_new(&s->hybrid, s->system, s->feeds, true, error));
+    TRY(hybrid_new(&s->hybrid, s->system, s->input_sources, true, error));
     s->outputs = NEW(double, s->system->output_count);
     return restart_hybrid(s, NULL, 0, error);
 }
 
-static msd_status open_flow(msd_stepper *s, const msd_system *system, msd_error *error)
+static msd_status open_propagator(msd_stepper *s, const msd_system *system, msd_error *error)
 {
     s->system = system_share(system);
     TRY(dynamics_init(&s->d, system, NULL, error));
-    flow_init(&s->flow, &s->d);
-    flow_state_init(&s->state, &s->flow);
+    propagator_init(&s->propagator, &s->d);
+    propagator_state_init(&s->state, &s->propagator);
     return MSD_OK;
 }
 
@@ -40,7 +41,8 @@ msd_status msd_stepper_new(msd_stepper **stepper, const msd_system *system, msd_
 {
     msd_stepper *s = NEW(msd_stepper, 1);
     const bool plain = msd_system_is_linear(system) && system->hidden_count == 0;
-    const msd_status status = (plain ? open_flow : open_hybrid)(s, system, error);
+    const msd_status status =
+        plain ? open_propagator(s, system, error) : open_hybrid(s, system, error);
     if (status)
         msd_stepper_free(s);
     *stepper = status ? NULL : s;
@@ -51,13 +53,13 @@ void msd_stepper_free(msd_stepper *stepper)
 {
     if (!stepper)
         return;
-    flow_state_clear(&stepper->state, &stepper->flow);
-    flow_clear(&stepper->flow);
+    propagator_state_clear(&stepper->state, &stepper->propagator);
+    propagator_clear(&stepper->propagator);
     dynamics_clear(&stepper->d);
     hybrid_free(stepper->hybrid);
-    FOR_EACH (feed, f, stepper->feeds, stepper->feed_count)
-        feed_clear(f);
-    memory_free(stepper->feeds);
+    FOR_EACH (input_source, f, stepper->input_sources, stepper->input_source_count)
+        input_source_clear(f);
+    memory_free(stepper->input_sources);
     memory_free(stepper->outputs);
     msd_system_free(stepper->system);
 
@@ -82,16 +84,17 @@ msd_status msd_stepper_set_input(msd_stepper *stepper, size_t input, double valu
 static msd_status prepare(msd_stepper *s, double dt, msd_error *error)
 {
     const dynamics *d = &s->d;
-    TRY(flow_prepare(&s->flow, dt, 1e6 * (d->norm > 0 ? fmax(dt, 1 / d->norm) : dt), error));
+    TRY(propagator_prepare(&s->propagator, dt, 1e6 * (d->norm > 0 ? fmax(dt, 1 / d->norm) : dt),
+                           error));
     s->prepared = true;
     if (s->moved) {
-        flow_state_adopt(&s->state, &s->flow);
+        propagator_state_adopt(&s->state, &s->propagator);
         return MSD_OK;
     }
-    flow_state start;
-    flow_state_init(&start, &s->flow);
+    propagator_state start;
+    propagator_state_init(&start, &s->propagator);
     memcpy(start.z, s->state.z, (size_t)d->size * sizeof *start.z);
-    flow_state_clear(&s->state, &s->flow);
+    propagator_state_clear(&s->state, &s->propagator);
     s->state = start;
     return MSD_OK;
 }
@@ -110,7 +113,7 @@ msd_status msd_stepper_advance(msd_stepper *stepper, double dt, msd_error *error
     } else {
         if (dt > 0 && !stepper->prepared)
             TRY(prepare(stepper, dt, error));
-        flow_advance(&stepper->state, &stepper->flow, dt);
+        propagator_advance(&stepper->state, &stepper->propagator, dt);
     }
     stepper->time_error = (later - stepper->time) - step;
     stepper->time = later;
@@ -122,7 +125,7 @@ double msd_stepper_output(const msd_stepper *stepper, size_t output)
     if (output >= msd_system_output_count(stepper->system))
         return NAN;
     return stepper->hybrid ? stepper->outputs[output]
-                           : flow_read(&stepper->state, &stepper->flow, (slong)output);
+                           : propagator_read(&stepper->state, &stepper->propagator, (slong)output);
 }
 
 double msd_stepper_time(const msd_stepper *stepper)
@@ -137,7 +140,7 @@ void msd_stepper_reset(msd_stepper *stepper)
     if (stepper->hybrid)
         restart_hybrid(stepper, NULL, 0, NULL);
     else
-        flow_state_reset(&stepper->state, &stepper->flow);
+        propagator_state_reset(&stepper->state, &stepper->propagator);
     stepper->moved = false;
     stepper->time = stepper->time_error = 0;
 }
@@ -170,7 +173,7 @@ msd_status msd_stepper_set_state(msd_stepper *stepper, const double *state, doub
     if (stepper->hybrid)
         TRY(restart_hybrid(stepper, state, time, error));
     else
-        flow_state_adopt(&stepper->state, &stepper->flow);
+        propagator_state_adopt(&stepper->state, &stepper->propagator);
     stepper->moved = true;
     stepper->time = time;
     stepper->time_error = 0;

@@ -1,7 +1,7 @@
 #ifndef SIM_STEPPER_H
 #define SIM_STEPPER_H
 
-#include "sim/flow.h"
+#include "sim/expm_propagator.h"
 #include "sim/hybrid/hybrid.h"
 
 #include <msd/stepper.h>
@@ -10,13 +10,13 @@ struct msd_stepper {
     msd_system *system;
     /* In place of the next three, for a system that is not linear or that has loads in t. */
     hybrid *hybrid;
-    feed *feeds;
-    slong feed_count;
+    input_source *input_sources;
+    slong input_source_count;
     double *outputs;
     dynamics d;
-    flow flow;
-    flow_state state;
-    bool prepared, moved;    /* the flow has its digits; the state is not the start */
+    propagator propagator;
+    propagator_state state;
+    bool prepared, moved;    /* the propagator has its digits; the state is not the start */
     double time, time_error; /* a compensated sum, so that many short steps do not drift */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/suggestion.h"
 
 #include <strings.h>
 

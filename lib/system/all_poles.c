@@ -3,7 +3,7 @@
  * eigenvalues. */
 #include "system/pencil.h"
 
-#include "algebra/band_seeds.h"
+#include "algebra/band_roots.h"
 #include "system/characteristic.h"
 #include "system/statespace.h"
 
@@ -82,7 +82,7 @@ static bool fit_rayleigh(double *a, double *b, double *const *matrices, slong le
 }
 
 /* The roots of s^2 + (a + b w^2) s + w^2 for each mode. It uses up the matrices. */
-static bool add_modal_poles(seeds *poles, double *const *matrices, const pencil *p)
+static bool add_modal_poles(root_estimates *poles, double *const *matrices, const pencil *p)
 {
     const lapack_int n = (lapack_int)p->size, band = (lapack_int)p->band;
     double a, b, *squares = NEW(double, n);
@@ -100,7 +100,7 @@ static bool add_modal_poles(seeds *poles, double *const *matrices, const pencil 
     return found;
 }
 
-bool pencil_all_poles(seeds *poles, const pencil *p, const msd_system *system)
+bool pencil_all_poles(root_estimates *poles, const pencil *p, const msd_system *system)
 {
     double *matrices[3] = {0};
     slong degree = 0;
@@ -116,7 +116,7 @@ bool pencil_all_poles(seeds *poles, const pencil *p, const msd_system *system)
     if (!passive || !add_modal_poles(poles, matrices, p)) {
         sparse matrix;
         system_matrix(&matrix, system, 0);
-        if (p->size != system->size || !seeds_add_band_roots(poles, &matrix, degree))
+        if (p->size != system->size || !estimates_add_band_roots(poles, &matrix, degree))
             system_add_eigenvalues(poles, system);
         sparse_clear(&matrix);
     }

@@ -1,9 +1,9 @@
 #include "system/characteristic.h"
 
-#include "algebra/band_seeds.h"
+#include "algebra/band_roots.h"
 #include "algebra/coprime.h"
 #include "algebra/determinant.h"
-#include "system/settle.h"
+#include "system/irrational_rounding.h"
 #include "system/statespace.h"
 
 #include <math.h>
@@ -91,7 +91,7 @@ msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_
 {
     TRY(system_require_linear(system, error));
     TRY(system_determinant(p, system, error));
-    if (!system_needs_settling(system) && !system->cancelled_count && !system->hold_count)
+    if (!system_can_undo_rounding(system) && !system->cancelled_count && !system->hold_count)
         return MSD_OK;
     msd_system *cache = (msd_system *)system;
     pthread_mutex_lock(&cache->lock);
@@ -101,8 +101,8 @@ msd_status system_characteristic(const ratfn **p, const msd_system *system, msd_
         ratfn found;
         ratfn_init_copy(&found, *p);
         make_determinant(&found, system, NULL, NULL);
-        const bool settled = system_needs_settling(system) &&
-                             system_settle(&found, system, make_determinant, NULL, true);
+        const bool settled = system_can_undo_rounding(system) &&
+                             system_undo_rounding(&found, system, make_determinant, NULL, true);
         pthread_mutex_lock(&cache->lock);
         if (!cache->characteristic.ring) {
             ratfn_swap(&cache->characteristic, &found);
@@ -137,11 +137,11 @@ static void warn_of_rounding(const msd_system *system)
                    "model");
 }
 
-static void guess_poles(seeds *guesses, const msd_system *system, slong degree)
+static void guess_poles(root_estimates *guesses, const msd_system *system, slong degree)
 {
     sparse p;
     system_matrix(&p, system, 0);
-    if (!seeds_add_band_roots(guesses, &p, degree))
+    if (!estimates_add_band_roots(guesses, &p, degree))
         system_add_eigenvalues(guesses, system);
     sparse_clear(&p);
 }
@@ -153,7 +153,7 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     fmpz_poly_t p;
     fmpz_poly_init(p);
     poly_to_dense(p, characteristic->num, 0, system_ring(system));
-    seeds guesses = {0};
+    root_estimates guesses = {0};
 
     if (system->size > 1 && !system->cancelled_count && !system->hold_count &&
         dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))

@@ -91,7 +91,7 @@ static void take_row(form *row, slong own, slong order, arb_srcptr solved, const
     fmpq_clear(value);
 }
 
-void rows_solve_roundly(form *rows, slong size)
+void solve_leading_256bit(form *rows, slong size)
 {
     slong *orders = rows_top_orders(rows, size);
     form lower = lower_terms(rows, size, orders);
@@ -114,7 +114,7 @@ void rows_solve_roundly(form *rows, slong size)
     memory_free(orders);
 }
 
-void rows_add_eigenvalues(seeds *s, const form *rows, slong size)
+void rows_add_eigenvalues(root_estimates *s, const form *rows, slong size)
 {
     slong *orders = rows_top_orders(rows, size), *first = NEW(slong, size + 1);
     for (slong j = 0; j < size; j++)
@@ -134,7 +134,7 @@ void rows_add_eigenvalues(seeds *s, const form *rows, slong size)
             for (slong state = first[j]; state < first[j + 1]; state++)
                 for (slong k = 0; k < n; k++)
                     a[state * n + k] = state + 1 < first[j + 1] ? k == state + 1 : -rest[j * n + k];
-        seeds_add_eigenvalues(s, a, n);
+        estimates_add_eigenvalues(s, a, n);
     }
     memory_free(pivots);
     memory_free(leading);

@@ -4,7 +4,7 @@
 #define SYSTEM_LEADING_H
 
 #include "algebra/isolate.h"
-#include "system/form.h"
+#include "system/linear_form.h"
 
 /* A new array with the highest derivative of each unknown. */
 slong *rows_top_orders(const form *rows, slong size);
@@ -15,9 +15,9 @@ bool rows_are_coupled(const form *rows, slong size);
 bool rows_are_solvable(const form *rows, slong size);
 
 /* For numeric rows that are solvable: does that to 256 bits, so that each holds only its own. */
-void rows_solve_roundly(form *rows, slong size);
+void solve_leading_256bit(form *rows, slong size);
 
 /* For the same, with nothing that drives them: appends their poles, in floating point. */
-void rows_add_eigenvalues(seeds *s, const form *rows, slong size);
+void rows_add_eigenvalues(root_estimates *s, const form *rows, slong size);
 
 #endif

@@ -68,9 +68,9 @@ bool pencil_solve(double complex *x, const pencil *p, pencil_factors *f,
 
 /* all_poles.c: appends estimates of every pole. Returns whether the system is plainly passive, with
  * symmetric matrices that are not negative, so that no pole is right of the axis. */
-bool pencil_all_poles(seeds *poles, const pencil *p, const msd_system *system);
+bool pencil_all_poles(root_estimates *poles, const pencil *p, const msd_system *system);
 
-/* slowest.c: appends estimates of the twenty or so poles nearest to zero. */
-void pencil_slowest_poles(seeds *poles, const pencil *p);
+/* arnoldi.c: appends estimates of the twenty or so poles nearest to zero. */
+void pencil_slowest_poles(root_estimates *poles, const pencil *p);
 
 #endif

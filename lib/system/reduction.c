@@ -1,3 +1,4 @@
+/* Row reduction of polynomial matrices: Kailath, Linear Systems, chapter 6. */
 #include "system/reduction.h"
 
 #include "base/memory.h"

@@ -6,7 +6,7 @@
 #ifndef SYSTEM_REDUCTION_H
 #define SYSTEM_REDUCTION_H
 
-#include "system/form.h"
+#include "system/linear_form.h"
 
 typedef struct {
     slong size, state_count;

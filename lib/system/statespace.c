@@ -96,7 +96,7 @@ msd_status state_space_init(state_space *ss, const msd_system *system, state_spa
         ss->output_count = system->output_count;
     }
     if (use == FOR_STEPPING && rows_are_coupled(rows, size) && rows_are_solvable(rows, size))
-        rows_solve_roundly(rows, size);
+        solve_leading_256bit(rows, size);
     reduction red;
     reduction_init(&red, rows, size);
     msd_status status = MSD_OK;
@@ -128,7 +128,7 @@ void state_space_clear(state_space *ss)
     *ss = (state_space){0};
 }
 
-static void state_space_eigenvalues(seeds *s, const state_space *ss)
+static void state_space_eigenvalues(root_estimates *s, const state_space *ss)
 {
     const slong n = ss->state_count;
     double *a = NEW(double, n *n);
@@ -138,11 +138,11 @@ static void state_space_eigenvalues(seeds *s, const state_space *ss)
             if (t->signal >= 0)
                 a[i * n + t->signal] = ratfn_get_double(&t->coefficient);
         }
-    seeds_add_eigenvalues(s, a, n);
+    estimates_add_eigenvalues(s, a, n);
     memory_free(a);
 }
 
-void system_add_eigenvalues(seeds *s, const msd_system *system)
+void system_add_eigenvalues(root_estimates *s, const msd_system *system)
 {
     form *rows = system_rows(system, false);
     state_space ss = {0};

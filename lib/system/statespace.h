@@ -25,7 +25,7 @@ msd_status state_space_init(state_space *ss, const msd_system *system, state_spa
 void state_space_clear(state_space *ss);
 
 /* Appends the eigenvalues of A, unless it is past the limit. */
-void system_add_eigenvalues(seeds *s, const msd_system *system);
+void system_add_eigenvalues(root_estimates *s, const msd_system *system);
 
 /* Returns each output as a form. One with s in a denominator needs states, so it is given an
  * unknown and a row of its own, after `rows`, which come from system_rows. */

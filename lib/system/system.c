@@ -2,7 +2,7 @@
 
 #include "algebra/modular.h"
 #include "base/limits.h"
-#include "model/inference.h"
+#include "model/unit_inference.h"
 #include "system/characteristic.h"
 
 #include <math.h>
@@ -201,14 +201,15 @@ void msd_system_free(msd_system *system)
 
 bool msd_system_is_linear(const msd_system *system)
 {
-    return system->culprit < 0;
+    return system->first_nonlinear_law < 0;
 }
 
 bool msd_system_has_delay(const msd_system *system)
 {
-    bool found = system->culprit >= 0 && system->laws.laws[system->culprit].kind == LAW_DELAY;
+    bool found = system->first_nonlinear_law >= 0 &&
+                 system->laws.laws[system->first_nonlinear_law].kind == LAW_DELAY;
     FOR_EACH (const hidden_driver, h, system->hidden,
-              system->culprit < 0 ? system->hidden_count : 0)
+              system->first_nonlinear_law < 0 ? system->hidden_count : 0)
         found |= !h->load;
     return found;
 }
@@ -335,9 +336,9 @@ static bool can_be_linearised(const msd_model *model, msd_error *why)
 
 msd_status system_require_linear(const msd_system *system, msd_error *error)
 {
-    if (system->culprit < 0)
+    if (system->first_nonlinear_law < 0)
         return MSD_OK;
-    const law *l = &system->laws.laws[system->culprit];
+    const law *l = &system->laws.laws[system->first_nonlinear_law];
     const source *src = &system_definition(system)->src;
     if (l->kind == LAW_DELAY)
         return FAIL_AT(

@@ -4,7 +4,7 @@
 
 #include "algebra/roots.h"
 #include "model/binding.h"
-#include "system/nonlinear/law.h"
+#include "system/law.h"
 
 #include <msd/system.h>
 #include <pthread.h>
@@ -103,7 +103,7 @@ struct msd_system {
     laws_allowed allowed;
     name_list kept;
     bool rounded, without_init;
-    bool approximate; /* rounded in a way that twins cannot refine: see settle.h */
+    bool approximate; /* rounded in a way that twins cannot refine: see irrational_rounding.h */
 
     /* One for each of the model's unknowns, then one for each force that has states. */
     relation *equations;
@@ -118,8 +118,8 @@ struct msd_system {
     slong cancelled_count;
     slong hold_count; /* factors such as (1 - exp(-T s))/s, whose s is no pole */
     law_set laws;
-    slong culprit; /* the law to blame for its not being linear, or -1 */
-    ratfn *delays; /* for which the extra symbols stand */
+    slong first_nonlinear_law; /* the law to blame for its not being linear, or -1 */
+    ratfn *delays;             /* for which the extra symbols stand */
     slong delay_count;
     tangent *tangent;      /* NULL unless it is linearised */
     applied_force *forces; /* gravity's included */
@@ -134,7 +134,7 @@ struct msd_system {
     /* Filled when first asked for: see characteristic.h. */
     pthread_mutex_t lock;
     ratfn determinant, characteristic;
-    msd_system *twins[2]; /* see settle.h */
+    msd_system *twins[2]; /* see irrational_rounding.h */
     bool settled;
     root_set poles;
     bool has_poles;

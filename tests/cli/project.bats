@@ -9,7 +9,20 @@ load common
         [ "$folder" = sim ] && allowed=${earlier/|analysis/} || allowed=$earlier
         run ! grep -rnP "#include \"(?!(${allowed:1})/)" "$SOURCE/lib/$folder"
     done
-    run ! grep -rnE 'system/characteristic|algebra/(determinant|partial)' "$SOURCE/lib/sim"
+    run ! grep -rnE 'system/characteristic|algebra/(determinant|partial_fractions_ball)' "$SOURCE/lib/sim"
+}
+
+@test "no two folders include each other, even round a circle" {
+    cd "$SOURCE/lib"
+    grep -rE '^#include "' --include='*.[ch]' . |
+        sed -E 's|^\./(.*)/[^/]*:#include "(.*)/[^/]*".*|\1 \2|' | sort -u | tsort | grep -x sim/hybrid
+}
+
+@test "every public function is called by a test, a tool or an example" {
+    cd "$SOURCE"
+    # A type's free function is named by the macros that take it into keeping.
+    grep -rhoE 'msd_\w+|(KEEP|OWNABLE)\(\w+' --include='*.[ch]' tests tools examples |
+        sed -E 's/.*\((.*)/msd_\1_free/' | LC_ALL=C sort -u | LC_ALL=C comm -13 - lib/msd.symbols | diff /dev/null -
 }
 
 @test "the library exports the committed list, which is what its headers declare" {

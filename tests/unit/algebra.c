@@ -2,9 +2,9 @@
 
 #include "algebra/determinant.h"
 #include "algebra/horner.h"
+#include "algebra/longdouble_poly.h"
 #include "algebra/modular.h"
 #include "algebra/print.h"
-#include "algebra/quick.h"
 #include "algebra/roots.h"
 #include "numeric/bracket.h"
 
@@ -97,7 +97,7 @@ START_TEST(bad_seeds_cost_only_time)
     fmpz_poly_set_str(p, "5  24 50 35 10 1"); /* (s + 1)(s + 2)(s + 3)(s + 4) */
     double complex points[] = {5 * I, 5 * I, 0, NAN, 1e9, 7, 7};
     root_set set = {0};
-    OK(roots_find(&set, p, NULL, &(seeds){points, 2 + _i}, &problem));
+    OK(roots_find(&set, p, NULL, &(root_estimates){points, 2 + _i}, &problem));
     ck_assert_int_eq(set.count, 4);
     for (slong i = 0; i < set.count; i++)
         ck_assert(root_to_complex(&set.roots[i]) == -1 - i);
@@ -124,12 +124,12 @@ END_TEST
 
 START_TEST(quick_roots_refuse_what_they_cannot_vouch_for)
 {
-    const quick_poly on_axis = {3, {1, 1, 1, 1}, {0}}, twice = {2, {1, 2, 1}, {0}},
-                     plain = {2, {5, 2, 1}, {0}};
-    quick_roots roots = {0};
-    ck_assert(isinf(quick_find_roots(&roots, &on_axis)));
-    ck_assert(isinf(quick_find_roots(&roots, &twice)));
-    ck_assert(quick_find_roots(&roots, &plain) <= QUICK_ACCURACY);
+    const ld_poly on_axis = {3, {1, 1, 1, 1}, {0}}, twice = {2, {1, 2, 1}, {0}},
+                  plain = {2, {5, 2, 1}, {0}};
+    ld_roots roots = {0};
+    ck_assert(isinf(ld_find_roots(&roots, &on_axis)));
+    ck_assert(isinf(ld_find_roots(&roots, &twice)));
+    ck_assert(ld_find_roots(&roots, &plain) <= LD_ACCURACY);
     NEAR((double)roots.z[0].re, -1, 1e-15);
     NEAR(fabs((double)roots.z[0].im), 2, 1e-15);
 }

@@ -1,5 +1,5 @@
 /* Properties that hold between independent roads to one answer, on seeded random problems. */
-#include "sim/precise.h"
+#include "sim/expm_arb.h"
 #include "support.h"
 
 #include <malloc.h>

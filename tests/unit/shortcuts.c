@@ -1,10 +1,10 @@
 /* Each quick method against the plain one that it stands in for. */
 #include "support.h"
 
-#include "algebra/band_seeds.h"
+#include "algebra/band_roots.h"
 #include "algebra/coprime.h"
 #include "algebra/horner.h"
-#include "algebra/partial.h"
+#include "algebra/partial_fractions_ball.h"
 #include "algebra/squarefree.h"
 #include "analysis/transfer/transfer.h"
 #include "base/digits.h"
@@ -151,14 +151,14 @@ static msd_system *uneven_chain(uint64_t seed, int n)
     return system;
 }
 
-START_TEST(seeds_from_the_band_are_lapacks)
+START_TEST(estimates_from_the_band_are_lapacks)
 {
     const int n = 45 + 9 * _i;
     const msd_system *system = uneven_chain((uint64_t)_i, n);
-    seeds got = {0}, want = {0};
+    root_estimates got = {0}, want = {0};
     sparse p;
     system_matrix(&p, system, 0);
-    ck_assert(seeds_add_band_roots(&got, &p, 2 * (slong)n + 2));
+    ck_assert(estimates_add_band_roots(&got, &p, 2 * (slong)n + 2));
     system_add_eigenvalues(&want, system);
     ck_assert_int_eq(got.count, want.count);
     FOR_EACH (const double complex, z, want.points, want.count) {
@@ -232,6 +232,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, batches_keep_every_row_in_order, 0, 2);
     tcase_add_loop_test(tests, fixed_point_values_enclose_arbs, 0, 4);
     tcase_add_loop_test(tests, high_multiplicities_are_flints, 0, 8);
-    tcase_add_loop_test(tests, seeds_from_the_band_are_lapacks, 0, 3);
+    tcase_add_loop_test(tests, estimates_from_the_band_are_lapacks, 0, 3);
     tcase_add_test(tests, residues_are_num_over_the_slope_of_den);
 }

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "signal/feed.h"
+#include "signal/input_source.h"
 
 /* Reads the log as the input f, at t = 0, 0.5 and 1. */
 static msd_status read_input(double *f, const char *contents, bool hold)
@@ -105,17 +105,17 @@ START_TEST(tapes_give_derivatives)
         {"2^t", {pow(2, t), log(2) * pow(2, t), log(2) * log(2) * pow(2, t)}},
     };
     for (slong i = 0; i < COUNT_OF(cases); i++) {
-        feed f;
+        input_source f;
         double got[3];
         const drive_entry *entry = drive_of(cases[i].signal)->entries;
         const input_drive drive = {
             entry, {entry->signal->sources, entry->signal->roots[0]}, INFINITY};
-        OK(feed_init(&f, &drive, false, system_of("1/s"), 0, &problem));
-        feed_latch(&f, t);
-        feed_read(got, &f, t, 2);
+        OK(input_source_init(&f, &drive, false, system_of("1/s"), 0, &problem));
+        input_source_latch(&f, t);
+        input_source_read(got, &f, t, 2);
         for (int k = 0; k < 3; k++)
             NEAR(got[k], cases[i].want[k], 1e-14);
-        feed_clear(&f);
+        input_source_clear(&f);
     }
 }
 END_TEST

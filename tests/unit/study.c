@@ -89,25 +89,25 @@ static const char *const SWEPT[] = {
 static void measure_at(double *results, bool *quickly, const msd_sweep *sweep, slong quarters,
                        bool planned)
 {
-    gauge g = {.scenario = &sweep->scenario};
+    measure_set g = {.scenario = &sweep->scenario};
     for (slong m = 0; m < sweep->measure_count; m++)
-        OK(gauge_add(&g, sweep->measures[m], &problem));
-    OK(gauge_prepare(&g, &problem));
+        OK(measure_set_add(&g, sweep->measures[m], &problem));
+    OK(measure_set_prepare(&g, &problem));
     if (!planned) {
-        quick_plan_free(g.groups->plan);
+        formula_plan_free(g.groups->plan);
         g.groups->plan = NULL;
     }
     fmpq_t k;
     fmpq_init(k);
     fmpq_set_si(k, quarters, 4);
     design d = {k, .values = (long double[]){(long double)quarters / 4}};
-    gauge_measure_quickly(&d, &g, (quick_memory[MOST_QUICK_OUTPUTS]){0});
+    measure_set_try_formulas(&d, &g, (warm_start[MOST_PLANNED_OUTPUTS]){0});
     *quickly = true;
     for (slong p = 0; p < g.probe_count; p++)
         *quickly &= d.done[p];
-    gauge_finish(results, &d, &g, NULL);
+    measure_set_finish(results, &d, &g, NULL);
     fmpq_clear(k);
-    gauge_clear(&g);
+    measure_set_clear(&g);
 }
 
 START_TEST(the_quick_way_equals_the_exact_way)

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_EXACT_EXACT_H
 #define ANALYSIS_EXACT_EXACT_H
 
-#include "algebra/apart.h"
+#include "algebra/partial_fractions_exact.h"
 #include "analysis/working.h"
 #include "signal/excitation.h"
 

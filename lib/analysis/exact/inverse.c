@@ -145,9 +145,15 @@ static void add_pair(term_list *list, const ratfn *weights, const ratfn *rate, c
         for (int side = 0; side < 2 && rings; side++)
             add_term(list, side ? odd : even, k, rate, side ? SINE : COSINE, omega);
         for (int side = 0; side < 2 && !rings; side++) {
-            (side ? ratfn_sub : ratfn_add)(sum, even, odd);
+            if (side)
+                ratfn_sub(sum, even, odd);
+            else
+                ratfn_add(sum, even, odd);
             ratfn_div_si(sum, sum, 2);
-            (side ? ratfn_sub : ratfn_add)(own_rate, rate, omega);
+            if (side)
+                ratfn_sub(own_rate, rate, omega);
+            else
+                ratfn_add(own_rate, rate, omega);
             add_term(list, sum, k, own_rate, PLAIN, NULL);
         }
     }
@@ -371,7 +377,8 @@ static const math *terms_formula(term_list *list, inverter *inv, const math *tim
             group = math_add(p, group, term_formula(namer, inv, t, time, NULL));
             ratfn_set_si(&t->coefficient, 0);
         }
-        sum = (negative ? math_subtract : math_add)(p, sum, math_times(p, envelope, group));
+        sum = negative ? math_subtract(p, sum, math_times(p, envelope, group))
+                       : math_add(p, sum, math_times(p, envelope, group));
     }
     return sum ? math_times(p, common, sum) : NULL;
 }

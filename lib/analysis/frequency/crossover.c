@@ -6,7 +6,7 @@
 #include "analysis/frequency/screen.h"
 #include "base/number.h"
 #include "system/characteristic.h"
-#include "system/settle.h"
+#include "system/irrational_rounding.h"
 
 #include <math.h>
 
@@ -14,11 +14,11 @@
 static msd_status find_roots_in_x(root_set *set, const fmpz_poly_t p, const msd_frequency *f,
                                   msd_error *error)
 {
-    seeds guesses = {0};
+    root_estimates guesses = {0};
     if (p->length > 20)
-        seeds_add_roots(&guesses, &f->poles);
+        estimates_add_roots(&guesses, &f->poles);
     if (guesses.count && guesses.count < p->length - 1)
-        seeds_add_roots(&guesses, &f->zeros);
+        estimates_add_roots(&guesses, &f->zeros);
     for (slong i = 0; i < guesses.count; i++)
         guesses.points[i] *= -guesses.points[i];
     msd_status status = roots_find(set, p, NULL, &guesses, error);
@@ -276,7 +276,7 @@ static void settle_closed_loop(fmpz_poly_t sum, const msd_transfer *loop)
     ratfn value;
     ratfn_init(&value, loop->value.ring);
     poly_from_dense(value.num, sum, value.ring);
-    system_settle(&value, loop->system, make_closed_loop, loop, true);
+    system_undo_rounding(&value, loop->system, make_closed_loop, loop, true);
     poly_to_dense(sum, value.num, 0, value.ring);
     ratfn_clear(&value);
 }
@@ -316,13 +316,13 @@ static msd_status judge_closed_loop(msd_frequency *f, msd_error *error)
 {
     fmpz_poly_t sum;
     root_set set = {0};
-    seeds guesses = {0};
+    root_estimates guesses = {0};
     fmpz_poly_init(sum);
     fmpz_poly_add(sum, f->num, f->den);
-    if (system_needs_settling(f->transfer->system))
+    if (system_can_undo_rounding(f->transfer->system))
         settle_closed_loop(sum, f->transfer);
     if (sum->length > 20)
-        seeds_add_roots(&guesses, &f->poles);
+        estimates_add_roots(&guesses, &f->poles);
     msd_status status = roots_find(&set, sum, NULL, &guesses, error);
     if (!fmpz_poly_is_zero(sum))
         f->closed_loop = polynomial_verdict(&set);

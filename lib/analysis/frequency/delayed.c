@@ -54,7 +54,10 @@ waypoint delayed_at(const delayed_response *r, double omega)
     slong low = 0;
     for (slong high = r->count; high - low > 1;) {
         const slong middle = (low + high) / 2;
-        *(omega >= r->waypoints[middle].omega ? &low : &high) = middle;
+        if (omega >= r->waypoints[middle].omega)
+            low = middle;
+        else
+            high = middle;
     }
     return omega > 0 ? waypoint_near(r, omega, &r->waypoints[low]) : origin_of(r);
 }

@@ -47,7 +47,7 @@ static bool is_usable(const station *at)
 
 static double lowest_frequency(const pencil *p)
 {
-    seeds poles = {0};
+    root_estimates poles = {0};
     double low = p->fastest;
     pencil_slowest_poles(&poles, p);
     for (slong i = 0; i < poles.count; i++)
@@ -243,7 +243,7 @@ static int by_frequency(const void *left, const void *right)
 static msd_status find_resonances(direct_response *r, const msd_system *system, msd_error *error)
 {
     const double sharp = 0.1, noise = 1e-14, doubt = 1e-7;
-    seeds poles = {0};
+    root_estimates poles = {0};
     const bool passive = pencil_all_poles(&poles, &r->pencil, system);
     double rightmost = poles.count ? -INFINITY : 0, largest = 0;
     FOR_EACH (const double complex, pole, poles.points, poles.count) {
@@ -254,9 +254,9 @@ static msd_status find_resonances(direct_response *r, const msd_system *system, 
     const root_set *certified;
     if (!certain) {
         memory_free(poles.points);
-        poles = (seeds){0};
+        poles = (root_estimates){0};
         TRY(system_poles(&certified, system, error));
-        seeds_add_repeated_roots(&poles, certified);
+        estimates_add_repeated_roots(&poles, certified);
     }
     r->verdict = MSD_STABLE;
     FOR_EACH (const double complex, pole, poles.points, poles.count) {

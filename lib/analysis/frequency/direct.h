@@ -22,7 +22,7 @@ typedef struct {
     slong count;
     bool complete; /* the search passed every mode, or the gain has underflowed */
     double highest;
-    seeds resonances; /* the poles that are sharp, above the axis, by rising frequency */
+    root_estimates resonances; /* the poles that are sharp, above the axis, by rising frequency */
     msd_verdict verdict;
 } direct_response;
 

@@ -1,6 +1,6 @@
 #include "analysis/modes/symbolic.h"
 
-#include "algebra/apart.h"
+#include "algebra/partial_fractions_exact.h"
 #include "algebra/surd.h"
 #include "base/limits.h"
 
@@ -81,7 +81,9 @@ static void solve_quadratic(msd_mode_formulas *m, const ratfn *equation)
         gap = math_call(p, "sqrt", unexpanded);
     for (; m->count < 2; m->count++)
         m->omega_squared[m->count] =
-            math_over(p, (m->count ? math_add : math_subtract)(p, math_ratio(p, middle), gap),
+            math_over(p,
+                      m->count ? math_add(p, math_ratio(p, middle), gap)
+                               : math_subtract(p, math_ratio(p, middle), gap),
                       math_ratio(p, divisor));
     surd_clear(&x);
     ratfn_vec_free(c, 3);

@@ -33,8 +33,14 @@ static double settle(searcher *s, bool *finished, double value)
 /* At t = 0 the value is known more exactly than as a distance from the final one. */
 static void set_bound(msd_metrics *m, const transient *tr, int sign, double value, double time)
 {
-    *(sign > 0 ? &m->max : &m->min) = time == 0 ? m->initial + tr->jump : value;
-    *(sign > 0 ? &m->max_time : &m->min_time) = isnan(value) ? NAN : time;
+    if (sign > 0)
+        m->max = time == 0 ? m->initial + tr->jump : value;
+    else
+        m->min = time == 0 ? m->initial + tr->jump : value;
+    if (sign > 0)
+        m->max_time = isnan(value) ? NAN : time;
+    else
+        m->min_time = isnan(value) ? NAN : time;
 }
 
 static void solve_extremes(msd_metrics *m, searcher *s, bool *finished, int sign, double size)

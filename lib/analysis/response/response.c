@@ -5,7 +5,7 @@
 #include "algebra/eigen.h"
 #include "analysis/stability/poles.h"
 #include "base/number.h"
-#include "system/settle.h"
+#include "system/irrational_rounding.h"
 
 #include <math.h>
 
@@ -90,7 +90,7 @@ static msd_status add_part(msd_response *r, msd_error *error)
     msd_status status =
         part_transform(&y, r->system, &r->excitation, part, r->output, r->start, error);
     if (!status && !r->exact)
-        system_settle(&y, r->system, make_part, &(recipe){r, part}, false);
+        system_undo_rounding(&y, r->system, make_part, &(recipe){r, part}, false);
     if (!status)
         status = expand_transform(&r->parts[part].own, &y, r->system, error);
     ratfn_clear(&y);
@@ -298,8 +298,8 @@ double msd_response_span(const msd_response *response)
     for (slong i = 0; i < f->poles.count; i++)
         if (!acb_is_zero(f->residues[i] + f->poles.roots[i].multiplicity - 1))
             *APPEND(lasting.roots, lasting.count) = f->poles.roots[i];
-    seeds poles = {0};
-    seeds_add_repeated_roots(&poles, &lasting);
+    root_estimates poles = {0};
+    estimates_add_repeated_roots(&poles, &lasting);
     const double span = last > 0 && poles.count == 0 ? 0 : transient_span(&poles);
     memory_free(poles.points);
     memory_free(lasting.roots);

@@ -2,7 +2,7 @@
 #define ANALYSIS_RESPONSE_RESPONSE_H
 
 #include "algebra/formula.h"
-#include "algebra/partial.h"
+#include "algebra/partial_fractions_ball.h"
 #include "signal/excitation.h"
 
 #include <msd/response.h>

@@ -182,8 +182,11 @@ static void bound_range(piece *p)
     double rest = 0, low = a2 - a1, high = a2 + a1;
     for (slong n = 3; n < p->length; n++)
         rest += fabs(p->a[n]);
-    if (a1 < 2 * fabs(a2))
-        *(a2 > 0 ? &low : &high) = -a1 * (a1 / (4 * a2));
+    if (a1 < 2 * fabs(a2)) {
+        const double vertex = -a1 * (a1 / (4 * a2));
+        low = a2 > 0 ? vertex : low;
+        high = a2 > 0 ? high : vertex;
+    }
     p->below = low - rest + p->slack_low;
     p->above = high + rest + p->slack_high;
 }

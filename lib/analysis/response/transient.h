@@ -6,7 +6,7 @@
 #ifndef ANALYSIS_RESPONSE_TRANSIENT_H
 #define ANALYSIS_RESPONSE_TRANSIENT_H
 
-#include "algebra/partial.h"
+#include "algebra/partial_fractions_ball.h"
 
 /* The real part of weight t^power/power! exp(pole t). */
 typedef struct {

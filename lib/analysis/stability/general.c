@@ -1,8 +1,8 @@
 /* Every proof here is that all the terms of some polynomial have one sign. */
 #include "analysis/stability/general.h"
 
-#include "algebra/apart.h"
 #include "algebra/determinant.h"
+#include "algebra/partial_fractions_exact.h"
 #include "analysis/stability/routh.h"
 #include "base/limits.h"
 #include "system/characteristic.h"

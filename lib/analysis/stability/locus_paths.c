@@ -20,7 +20,8 @@ static double reach_of(const msd_locus *l)
     return reach > 0 ? reach : 1;
 }
 
-static void roots_at(seeds *found, const msd_locus *l, double gain, const seeds *guesses)
+static void roots_at(root_estimates *found, const msd_locus *l, double gain,
+                     const root_estimates *guesses)
 {
     fmpq_t exact;
     fmpz_poly_t p;
@@ -32,7 +33,7 @@ static void roots_at(seeds *found, const msd_locus *l, double gain, const seeds 
     fmpz_poly_scalar_addmul_fmpz(p, l->zeros, fmpq_numref(exact));
     roots_find(&set, p, NULL, guesses, NULL);
     found->count = 0;
-    seeds_add_repeated_roots(found, &set);
+    estimates_add_repeated_roots(found, &set);
     roots_clear(&set);
     fmpq_clear(exact);
     fmpz_poly_clear(p);
@@ -78,7 +79,7 @@ static double next_stop(const msd_locus *l, double gain)
 }
 
 /* Each pole is at a zero, or out of sight. */
-static bool has_arrived(const msd_locus *l, const seeds *poles, double reach)
+static bool has_arrived(const msd_locus *l, const root_estimates *poles, double reach)
 {
     for (slong i = 0; i < poles->count; i++) {
         const double complex p = CMPLX(creal(poles->points[i]), fabs(cimag(poles->points[i])));
@@ -99,7 +100,7 @@ void locus_trace(locus_paths *paths, const msd_locus *l)
     const double scale = fabs(ratio_to_double(fmpz_poly_lead(l->poles), fmpz_poly_lead(l->zeros))) *
                          pow(paths->reach, (double)(l->poles->length - l->zeros->length));
     double gain = l->poles->length > n ? 0 : 1e-12 * scale, step = 1e-6 * scale;
-    seeds last = {0}, next = {0};
+    root_estimates last = {0}, next = {0};
     slong count = 0;
     for (slong trial = 0; trial < MOST_TRIALS && isfinite(gain + step); trial++) {
         const double tried = trial ? fmin(gain + step, next_stop(l, gain)) : gain;
@@ -117,7 +118,7 @@ void locus_trace(locus_paths *paths, const msd_locus *l)
             continue;
         for (slong i = 0; i < n; i++)
             *APPEND(paths->points, count) = next.points[i];
-        const seeds held = last;
+        const root_estimates held = last;
         last = next;
         next = held;
         if (isinf(next_stop(l, gain)) && has_arrived(l, &last, paths->reach))

@@ -3,7 +3,7 @@
 #include "algebra/determinant.h"
 #include "algebra/nullity.h"
 #include "base/number.h"
-#include "system/settle.h"
+#include "system/irrational_rounding.h"
 
 #include <float.h>
 #include <math.h>
@@ -84,7 +84,7 @@ static msd_status judge_by_resolvent(msd_verdict *verdict, const msd_system *sys
     fmpz_poly_init(den);
     msd_status status = make_resolvent(&value, system, NULL, error);
     if (!status) {
-        system_settle(&value, system, make_resolvent, NULL, false);
+        system_undo_rounding(&value, system, make_resolvent, NULL, false);
         poly_to_dense(den, value.den, 0, value.ring);
         status = roots_find(&roots, den, NULL, NULL, error);
         *verdict = polynomial_verdict(&roots);
@@ -215,9 +215,9 @@ msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *
     msd_status status = roots_find(poles, den, known, NULL, error);
     if (!status && zeros) {
         /* The zeros of a structure lie among its poles, so those make fair guesses. */
-        seeds guesses = {0};
+        root_estimates guesses = {0};
         if (num->length > 20)
-            seeds_add_roots(&guesses, poles);
+            estimates_add_roots(&guesses, poles);
         status = roots_find(zeros, num, NULL, &guesses, error);
         memory_free(guesses.points);
     }

@@ -171,15 +171,20 @@ static void value_between(fmpq_t value, const root *low, const root *high)
     arf_init(bound);
     for (int i = 0; i < 2; i++)
         if (i ? high : low) {
-            (i ? arb_get_lbound_arf : arb_get_ubound_arf)(bound, real_part(i ? high : low),
-                                                          ARF_PREC_EXACT);
+            if (i)
+                arb_get_lbound_arf(bound, real_part(i ? high : low), ARF_PREC_EXACT);
+            else
+                arb_get_ubound_arf(bound, real_part(i ? high : low), ARF_PREC_EXACT);
             arf_get_fmpq(ends + i, bound);
         }
     for (int i = 0; i < 2; i++)
         if (!(i ? high : low)) {
             fmpq_abs(width, ends + !i);
             fmpq_add_si(width, width, 1);
-            (i ? fmpq_add : fmpq_sub)(ends + i, ends + !i, width);
+            if (i)
+                fmpq_add(ends + i, ends + !i, width);
+            else
+                fmpq_sub(ends + i, ends + !i, width);
         }
     fmpq_sub(width, ends + 1, ends);
     fmpq_div_2exp(width, width, 2);

@@ -1,3 +1,4 @@
+/* See Gantmacher, The Theory of Matrices, volume 2, chapter 15. */
 #include "analysis/stability/routh.h"
 
 #include "algebra/formula.h"
@@ -43,8 +44,12 @@ static routh_case repair(ratfn *row, slong width, slong power, bool by_the_book)
     }
     /* Multiplying by 1 + (-s^2)^zeros, which is positive on the axis, changes no count. Unlike a
      * small epsilon in the pivot, this stays right when there are roots on the axis too. */
-    for (slong j = 0; zeros && j + zeros < width; j++)
-        (zeros % 2 ? ratfn_sub : ratfn_add)(&row[j], &row[j], &row[j + zeros]);
+    for (slong j = 0; zeros && j + zeros < width; j++) {
+        if (zeros % 2)
+            ratfn_sub(&row[j], &row[j], &row[j + zeros]);
+        else
+            ratfn_add(&row[j], &row[j], &row[j + zeros]);
+    }
     return zeros ? ROUTH_ZERO_PIVOT : ROUTH_REGULAR;
 }
 

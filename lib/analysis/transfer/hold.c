@@ -1,3 +1,5 @@
+/* exp([A B; 0 0] T) holds both sampled matrices: Van Loan, IEEE Trans. Automat. Control 23 (1978).
+ */
 #include "analysis/transfer/hold.h"
 
 #include "base/limits.h"

@@ -4,7 +4,7 @@
 #include "algebra/print.h"
 #include "base/threads.h"
 #include "signal/excitation.h"
-#include "system/settle.h"
+#include "system/irrational_rounding.h"
 
 #include <math.h>
 
@@ -170,8 +170,8 @@ msd_status transfer_new(msd_transfer **transfer, const msd_system *system, slong
     TRY(system_require_output(system, output, error));
     msd_transfer *t = transfer_blank(system, signal, output);
     msd_status status = transfer_make(&t->value, system, t, error);
-    if (!status && system_needs_settling(system))
-        system_settle(&t->value, system, transfer_make, t, false);
+    if (!status && system_can_undo_rounding(system))
+        system_undo_rounding(&t->value, system, transfer_make, t, false);
     if (status)
         msd_transfer_free(t);
     else

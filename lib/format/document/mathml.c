@@ -139,7 +139,10 @@ static const char *add_token(text *out, const char *at)
         }
     if (*at == '[' || *at == '"') {
         const size_t length = strcspn(at + 1, "]\"");
-        (*at == '[' ? add_name : add_letters)(out, at + 1, length);
+        if (*at == '[')
+            add_name(out, at + 1, length);
+        else
+            add_letters(out, at + 1, length);
         return at + 1 + length + (at[1 + length] != '\0');
     }
     if ((*at == 'F' || *at == 'R') && at[1] == '{') {

@@ -98,8 +98,8 @@ msd_status msd_plot_tune(msd_plot *plot, const msd_tune *tune, msd_error *error)
             msd_system_new(&systems[k], model, NULL);
         msd_model_free(model);
     }
-    FOR_EACH (const probe_group, group, tune->gauge.groups,
-              systems[0] ? tune->gauge.group_count : 0) {
+    FOR_EACH (const probe_group, group, tune->measure_set.groups,
+              systems[0] ? tune->measure_set.group_count : 0) {
         if (group->wanted & of_time || !group->wanted)
             draw_output(plot, tune, systems, group->wanted ? group->output : tune->scenario.output,
                         true);

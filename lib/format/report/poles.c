@@ -1,5 +1,5 @@
 #include "analysis/stability/poles.h"
-#include "algebra/apart.h"
+#include "algebra/partial_fractions_exact.h"
 #include "analysis/stability/general.h"
 #include "analysis/stability/second_order.h"
 #include "base/number.h"

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "format/document/html.h"
-#include "format/export/code.h"
+#include "format/report/export.h"
 
 #include <math.h>
 

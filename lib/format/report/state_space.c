@@ -1,5 +1,5 @@
 #include "analysis/transfer/realisation.h"
-#include "format/export/code.h"
+#include "format/report/export.h"
 #include "format/report/transfer.h"
 
 static const math **matrix_entries(math_pool *p, const msd_state_space *ss, msd_matrix matrix)

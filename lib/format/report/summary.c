@@ -1,4 +1,4 @@
-#include "study/simulation/summary.h"
+#include "study/measure/summary.h"
 
 #include "format/report/report.h"
 #include "study/measure/measure.h"

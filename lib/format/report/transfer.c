@@ -4,7 +4,7 @@
 #include "analysis/stability/second_order.h"
 #include "analysis/transfer/nested.h"
 #include "base/number.h"
-#include "format/export/code.h"
+#include "format/report/export.h"
 
 #include <math.h>
 

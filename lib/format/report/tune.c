@@ -55,7 +55,7 @@ static void add_measure(document *d, const msd_tune *t, const char *typed, slong
     for (slong k = 0; k < t->scenario.range_count; k++)
         if (!strcmp(name, parameter_name(t, k)))
             return;
-    add_row(d, t, name, gauge_unit(&t->gauge, result).text, t->before.results[result],
+    add_row(d, t, name, measure_set_unit(&t->measure_set, result).text, t->before.results[result],
             t->best.results[result]);
 }
 
@@ -101,7 +101,7 @@ msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *
 {
     if (!tune->solved)
         return FAIL(error, MSD_INVALID, "the tuning has not been solved");
-    TRY(report_begin(report, "a tuning", ALSO_NOTHING, tune->gauge.exact, error));
+    TRY(report_begin(report, "a tuning", ALSO_NOTHING, tune->measure_set.exact, error));
     text set = {0};
     document d = {0};
     for (slong k = 0; k < tune->scenario.range_count; k++) {

@@ -15,7 +15,7 @@ typedef struct {
     json_t *numbers; /* of the places, by their spelling */
     math_pool pool;
     evaluator *values; /* NULL unless they are wanted */
-} surveyor;
+} network_builder;
 
 char *label_from(const char *typed, size_t length)
 {
@@ -38,12 +38,12 @@ static char *label_of(text *t)
     return label;
 }
 
-static void add_formula(text *out, surveyor *s, const expr *e)
+static void add_formula(text *out, network_builder *s, const expr *e)
 {
     math_print(out, expression_formula(&s->pool, &s->d->src, e), &DIALECT_TEXTBOOK);
 }
 
-static void add_typed(text *out, const surveyor *s, int from, int to)
+static void add_typed(text *out, const network_builder *s, int from, int to)
 {
     text_add_bytes(out, s->d->src.text + from, (size_t)FLINT_MAX(to - from, 0));
 }
@@ -60,7 +60,7 @@ static int find_word(const char *typed, const char *word, int start, int end)
 }
 
 /* As typed, which keeps units and calls. In a loop that would show an index, and not its value. */
-static void add_value(text *out, surveyor *s, const statement *st, const char *preposition)
+static void add_value(text *out, network_builder *s, const statement *st, const char *preposition)
 {
     const source *src = &s->d->src;
     int start = st->offset;
@@ -98,16 +98,16 @@ static void add_part(network *n, part_kind kind, slong from, slong to, text *lab
                                                : (part){kind, from, to, words};
 }
 
-static bool is_signal(const surveyor *s, const expr *e)
+static bool is_signal(const network_builder *s, const expr *e)
 {
     const name_kind kind = e->kind == EXPR_NAME ? s->d->symbols[e->value].kind : NAME_UNUSED;
     return kind != NAME_UNUSED && kind != NAME_PARAMETER && kind != NAME_LABEL;
 }
 
-static slong place_of(surveyor *s, const expr *e);
+static slong place_of(network_builder *s, const expr *e);
 
 /* Ties a place to each signal in `e`. */
-static void tie(surveyor *s, slong lever, const expr *e)
+static void tie(network_builder *s, slong lever, const expr *e)
 {
     if (is_signal(s, e))
         add_part(s->n, PART_TIE, lever, place_of(s, e), &(text){0});
@@ -115,7 +115,7 @@ static void tie(surveyor *s, slong lever, const expr *e)
         tie(s, lever, operand);
 }
 
-static slong place_of(surveyor *s, const expr *e)
+static slong place_of(network_builder *s, const expr *e)
 {
     while (e->kind == EXPR_SUM && e->first && !e->first->next && !e->first->inverted)
         e = e->first;
@@ -141,7 +141,7 @@ static slong place_of(surveyor *s, const expr *e)
     return number;
 }
 
-static void add_body(surveyor *s, const statement *st)
+static void add_body(network_builder *s, const statement *st)
 {
     const slong at = place_of(s, st->from);
     text label = {0};
@@ -159,7 +159,7 @@ static void add_body(surveyor *s, const statement *st)
     p->label = label_of(&label);
 }
 
-static void add_element(surveyor *s, const statement *st)
+static void add_element(network_builder *s, const statement *st)
 {
     static const part_kind contacts[] = {[CONTACT_FRICTION] = PART_FRICTION,
                                          [CONTACT_STOP] = PART_STOP,
@@ -184,7 +184,7 @@ static void add_element(surveyor *s, const statement *st)
     add_part(s->n, e->contact ? contacts[e->contact] : (part_kind)e->order, from, to, &label);
 }
 
-static void push(surveyor *s, const statement *st, part_kind kind, slong from, slong to)
+static void push(network_builder *s, const statement *st, part_kind kind, slong from, slong to)
 {
     text label = {0};
     add_value(&label, s, st, "on");
@@ -192,7 +192,7 @@ static void push(surveyor *s, const statement *st, part_kind kind, slong from, s
 }
 
 /* One between two places is an actuator. One on a plain sum of places acts on each. */
-static void add_force(surveyor *s, const statement *st)
+static void add_force(network_builder *s, const statement *st)
 {
     const expr *first = st->from->kind == EXPR_SUM ? st->from->first : NULL;
     bool plain = first != NULL;
@@ -209,7 +209,7 @@ static void add_force(surveyor *s, const statement *st)
     }
 }
 
-static const expr *first_signal(const surveyor *s, const expr *e)
+static const expr *first_signal(const network_builder *s, const expr *e)
 {
     const expr *found = is_signal(s, e) ? e : NULL;
     for (const expr *operand = e->first; operand && !found; operand = operand->next)
@@ -217,7 +217,7 @@ static const expr *first_signal(const surveyor *s, const expr *e)
     return found;
 }
 
-static void add_link(surveyor *s, const statement *st)
+static void add_link(network_builder *s, const statement *st)
 {
     text label = {0};
     add_formula(&label, s, st->from);
@@ -228,11 +228,14 @@ static void add_link(surveyor *s, const statement *st)
     add_part(s->n, PART_BOX, from, right ? place_of(s, right) : GROUND, &label);
 }
 
-static void add_statement(surveyor *s, const statement *st)
+static void add_statement(network_builder *s, const statement *st)
 {
     text typed = {0};
     if (st->kind == STATEMENT_ELEMENT && !st->matrix) {
-        (st->element->two_ended ? add_element : add_body)(s, st);
+        if (st->element->two_ended)
+            add_element(s, st);
+        else
+            add_body(s, st);
     } else if (st->kind == STATEMENT_FORCE) {
         add_force(s, st);
     } else if (st->kind == STATEMENT_LINK) {
@@ -259,7 +262,7 @@ heading model_heading(const definition *d)
 }
 
 /* A named output that feeds back, such as a controller's, is part of the machine. */
-static void note_used_outputs(surveyor *s)
+static void note_used_outputs(network_builder *s)
 {
     const definition *d = s->d;
     FOR_EACH (const int, name, d->outputs.names, d->outputs.count) {
@@ -282,7 +285,7 @@ msd_status network_init(network *n, const msd_model *model, bool with_values, ms
     msd_status status =
         binding_init(&b, model, &(binding_request){.mode = BIND_KEPT}, false, error);
     evaluator values = binding_evaluator(&b, model, NULL);
-    surveyor s = {n, d, json_object(), .values = with_values ? &values : NULL};
+    network_builder s = {n, d, json_object(), .values = with_values ? &values : NULL};
     for (slong i = 0; i < d->statement_count && !status; i++) {
         add_statement(&s, &d->statements[i]);
         math_pool_clear(&s.pool);

@@ -1,4 +1,4 @@
-/* Turns a machine's blends and laws into nodes, for the positions that the switches are in. */
+/* Turns a state space's blends and laws into nodes, for the positions that the switches are in. */
 #include "sim/hybrid/builder.h"
 
 void builder_fail(builder *b, int offset, const char *what)
@@ -32,12 +32,12 @@ void build_time_derivatives(builder *b, node_id *roots, slong count)
     graph_derive(b->g, roots, count, rate_of_variable, b, false);
 }
 
-static node_id build_waves(builder *b, const feed *f)
+static node_id build_waves(builder *b, const input_source *f)
 {
     graph *g = b->g;
-    node_id *nodes = NEW(node_id, f->tape.length);
+    node_id *nodes = NEW(node_id, f->signal_program.length);
     for (slong k = 0; k <= f->result; k++) {
-        const instruction *in = &f->tape.code[k];
+        const instruction *in = &f->signal_program.code[k];
         const node_id x = nodes[in->a], y = nodes[in->b];
         if (in->op == OP_CONSTANT)
             nodes[k] = graph_constant(g, in->value);
@@ -48,7 +48,7 @@ static node_id build_waves(builder *b, const feed *f)
         else if (in->op == OP_ADD || in->op == OP_SUBTRACT)
             nodes[k] = graph_mix(g, 1, x, in->op == OP_ADD ? 1 : -1, y);
         else
-            nodes[k] = (in->op == OP_MULTIPLY ? graph_product : graph_quotient)(g, x, y);
+            nodes[k] = in->op == OP_MULTIPLY ? graph_product(g, x, y) : graph_quotient(g, x, y);
     }
     const node_id result = nodes[f->result];
     memory_free(nodes);
@@ -67,7 +67,7 @@ static node_id build_source(builder *b, int slot, int order)
         wave =
             graph_mix(b->g, s->amplitude, graph_call(b->g, CALL_SIN, phase, NOWHERE), 0, ZERO_NODE);
     } else {
-        wave = build_waves(b, s->slots[slot].feed);
+        wave = build_waves(b, s->slots[slot].input_source);
     }
     for (int k = 0; k < order; k++)
         build_time_derivatives(b, &wave, 1);
@@ -83,65 +83,70 @@ static node_id add_pending(builder *b, pending_list *list, int owner)
     return graph_variable(b->g, b->next_variable++, 0, true);
 }
 
-node_id build_operand(builder *b, int latch)
+node_id build_operand(builder *b, int switch_index)
 {
-    if (b->operands[latch] < 0)
-        b->operands[latch] = build_blend(b, &b->m->laws[b->m->switched[latch]].a);
-    return b->operands[latch];
+    if (b->operands[switch_index] < 0)
+        b->operands[switch_index] =
+            build_sparse_row(b, &b->m->laws[b->m->switched[switch_index]].a);
+    return b->operands[switch_index];
 }
 
-static node_id build_table(builder *b, const law *l, int latch, bool slope)
+static node_id build_table(builder *b, const law *l, int switch_index, bool slope)
 {
     const lookup *table = &b->m->system->laws.tables[l->index];
-    const int row = b->request->positions[latch];
+    const int row = b->request->positions[switch_index];
     const double rise = lookup_slope(table, row);
-    const node_id x = build_operand(b, latch);
+    const node_id x = build_operand(b, switch_index);
     return slope ? graph_constant(b->g, rise)
-                 : graph_sum(b->g, &(share){rise, x}, 1, table->y[row] - rise * table->x[row]);
+                 : graph_sum(b->g, &(weighted_node){rise, x}, 1,
+                             table->y[row] - rise * table->x[row]);
 }
 
 static node_id build_switch(builder *b, int number)
 {
     const law *l = &b->m->system->laws.laws[number];
-    const int latch = b->m->laws[number].latch, position = b->request->positions[latch];
+    const int switch_index = b->m->laws[number].switch_index,
+              position = b->request->positions[switch_index];
     if (l->kind == LAW_TABLE)
-        return build_table(b, l, latch, false);
+        return build_table(b, l, switch_index, false);
     node_id value = graph_constant(b->g, position);
     if (position == SLIDING) {
-        value = add_pending(b, &b->forces, latch);
+        value = add_pending(b, &b->forces, switch_index);
     } else if (l->kind == LAW_RIGID) {
         value = plain_source(b, b->m->laws[number].slot, 0);
     } else if (l->kind == LAW_FRICTION) {
-        const contact *c = machine_contact(b->m, l);
+        const contact *c = contact_of_switch(b->m, l);
         value = graph_constant(
             b->g,
             (position > 0 ? 1 : -1) *
                 ratfn_get_double(position == ABOVE || position == BELOW ? &c->value : &c->clause));
     }
     /* Its value does not wait for its operand, which may hold that value. */
-    b->operands[latch] = b->operands[latch] == NO_NODE ? WANTED_NODE : b->operands[latch];
+    b->operands[switch_index] =
+        b->operands[switch_index] == NO_NODE ? WANTED_NODE : b->operands[switch_index];
     return value;
 }
 
 static node_id build_law(builder *b, int number)
 {
     const law *laws = b->m->system->laws.laws, *l = &laws[number];
-    const machine_law *own = &b->m->laws[number];
+    const nonlinear_law *own = &b->m->laws[number];
     if (law_is_switch(l))
         return build_switch(b, number);
     if (l->kind == LAW_SLOPE)
-        return build_table(b, &laws[l->index], b->m->laws[l->index].latch, true);
+        return build_table(b, &laws[l->index], b->m->laws[l->index].switch_index, true);
     if (l->kind == LAW_LEVEL) {
-        const int latch = b->m->laws[l->index].latch;
-        b->operands[latch] = b->operands[latch] == NO_NODE ? WANTED_NODE : b->operands[latch];
-        return graph_constant(b->g, b->request->positions[latch] == LEVEL);
+        const int switch_index = b->m->laws[l->index].switch_index;
+        b->operands[switch_index] =
+            b->operands[switch_index] == NO_NODE ? WANTED_NODE : b->operands[switch_index];
+        return graph_constant(b->g, b->request->positions[switch_index] == LEVEL);
     }
-    const node_id x = build_blend(b, &own->a);
+    const node_id x = build_sparse_row(b, &own->a);
     switch (l->kind) {
     case LAW_PRODUCT:
-        return x == ZERO_NODE ? x : graph_product(b->g, x, build_blend(b, &own->b));
+        return x == ZERO_NODE ? x : graph_product(b->g, x, build_sparse_row(b, &own->b));
     case LAW_QUOTIENT:
-        return graph_quotient(b->g, x, build_blend(b, &own->b));
+        return graph_quotient(b->g, x, build_sparse_row(b, &own->b));
     case LAW_POWER:
         return graph_power(b->g, x, own->b.constant, l->offset);
     case LAW_CALL:
@@ -159,7 +164,7 @@ node_id build_probe(builder *b, int probe)
     if (b->probes[probe] != NO_NODE)
         return b->probes[probe];
     b->busy[probe] = true;
-    const node_id value = build_blend(b, &b->m->probes[probe]);
+    const node_id value = build_sparse_row(b, &b->m->probes[probe]);
     if (b->probes[probe] == NO_NODE)
         return b->probes[probe] = value;
     for (slong k = 0; k < b->loops.count; k++)
@@ -168,7 +173,7 @@ node_id build_probe(builder *b, int probe)
     return b->probes[probe];
 }
 
-static node_id build_law_part(builder *b, const blend_part *part)
+static node_id build_law_part(builder *b, const sparse_row_entry *part)
 {
     const int outer = b->blamed_offset, offset = b->m->system->laws.laws[part->index].offset;
     b->blamed_offset = offset;
@@ -187,7 +192,7 @@ static node_id build_law_part(builder *b, const blend_part *part)
     return result;
 }
 
-node_id build_blend(builder *b, const blend *linear)
+node_id build_sparse_row(builder *b, const sparse_row *linear)
 {
     enum { DEEPEST = 3000 };
     if (b->depth == DEEPEST && !b->status)
@@ -196,19 +201,19 @@ node_id build_blend(builder *b, const blend *linear)
     if (b->status)
         return ZERO_NODE;
     b->depth++;
-    share *shares = NEW(share, linear->count);
+    weighted_node *addends = NEW(weighted_node, linear->count);
     for (slong i = 0; i < linear->count; i++) {
-        const blend_part *part = &linear->parts[i];
-        shares[i].weight = part->weight;
-        shares[i].of =
+        const sparse_row_entry *part = &linear->parts[i];
+        addends[i].weight = part->weight;
+        addends[i].of =
             part->kind == PART_STATE
                 ? graph_variable(b->g, part->index, b->request->states[part->index], false)
             : part->kind == PART_SOURCE ? build_source(b, part->index, part->order)
             : part->kind == PART_PROBE  ? build_probe(b, part->index)
                                         : build_law_part(b, part);
     }
-    const node_id sum = graph_sum(b->g, shares, linear->count, linear->constant);
-    memory_free(shares);
+    const node_id sum = graph_sum(b->g, addends, linear->count, linear->constant);
+    memory_free(addends);
     b->depth--;
     return sum;
 }

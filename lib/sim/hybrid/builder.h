@@ -1,8 +1,8 @@
-/* What the steps that make a mode share. */
+/* What the steps that make a configuration share. */
 #ifndef MSD_SIM_HYBRID_BUILDER_H
 #define MSD_SIM_HYBRID_BUILDER_H
 
-#include "sim/hybrid/mode.h"
+#include "sim/hybrid/switch_configuration.h"
 
 /* The operand of a switch that is in use, before it is worked out. */
 enum { WANTED_NODE = -2 };
@@ -20,10 +20,10 @@ typedef struct {
 } pending_list;
 
 typedef struct {
-    const mode_request *request;
-    const machine *m;
+    const configuration_request *request;
+    const nonlinear_state_space *m;
     graph *g;
-    mode *made;
+    configuration *made;
     /* One array, so that a substitution reaches them all. NO_NODE until they are needed. */
     node_id *known, *rates, *laws, *probes, *operands; /* the last are those of the switches */
     slong known_count;
@@ -39,9 +39,9 @@ typedef struct {
 } builder;
 
 /* build.c: nodes for the present positions. */
-node_id build_blend(builder *b, const blend *linear);
+node_id build_sparse_row(builder *b, const sparse_row *linear);
 node_id build_probe(builder *b, int probe);
-node_id build_operand(builder *b, int latch);
+node_id build_operand(builder *b, int switch_index);
 void build_time_derivatives(builder *b, node_id *roots, slong count);
 
 /* build.c: "at t = ..., " and the rest, with a place. */

@@ -3,7 +3,7 @@
 #define MSD_SIM_HYBRID_ENGINE_H
 
 #include "sim/hybrid/hybrid.h"
-#include "sim/hybrid/mode.h"
+#include "sim/hybrid/switch_configuration.h"
 
 #include <float.h>
 
@@ -14,12 +14,12 @@ typedef struct {
     slong crossings;
     unsigned tried; /* positions, while switches are being settled */
     bool snapped;   /* it is to slide, although its operand still moves a little */
-} latch;
+} switch_state;
 
 typedef struct radau radau;
 
 struct hybrid {
-    machine m;
+    nonlinear_state_space m;
     source_set sources;
     hybrid_settings settings;
     msd_status status;
@@ -28,14 +28,14 @@ struct hybrid {
     double t;   /* where the present step starts */
     double now; /* within it */
     double *x;
-    double *peaks; /* the largest that each state has been */
-    double *blurs; /* the size of the terms that each was last summed from */
+    double *peaks;           /* the largest that each state has been */
+    double *rounding_scales; /* the size of the terms that each was last summed from */
     int *positions;
-    latch *latches;
+    switch_state *switch_states;
 
     graph graph;
-    mode **modes, *mode;
-    slong mode_count, cached_rows;
+    configuration **configurations, *configuration;
+    slong configuration_count, cached_rows;
     /* The first holds the present step's polynomials, in the rows of the motion. */
     power_series *series, *scratch, *sizes;
     slong row_room;
@@ -76,20 +76,20 @@ static inline double local_tolerance(const hybrid *h)
 
 static inline power_series *guard_series(power_series *rows, const hybrid *h, const guard *g)
 {
-    return &rows[h->mode->motion.results[h->m.states + (g - h->mode->guards)]];
+    return &rows[h->configuration->motion.results[h->m.states + (g - h->configuration->guards)]];
 }
 
 static inline double *guard_scale(const hybrid *h, guard *g)
 {
-    return g->kind <= GUARD_FORCE ? &h->latches[g->latch].scales[g->kind] : &g->scale;
+    return g->kind <= GUARD_FORCE ? &h->switch_states[g->switch_index].scales[g->kind] : &g->scale;
 }
 
 /* evaluate.c */
 
-/* Makes `mode` that of the present positions. */
-msd_status engine_choose_mode(hybrid *h);
-void engine_forget_mode(hybrid *h);
-void engine_forget_modes(hybrid *h);
+/* Makes `configuration` that of the present positions. */
+msd_status engine_choose_configuration(hybrid *h);
+void engine_forget_configuration(hybrid *h);
+void engine_forget_configurations(hybrid *h);
 
 /* Runs a program for its values, into `scratch`, at t + offset. */
 void engine_evaluate(hybrid *h, const program *p, const double *states, double offset);
@@ -124,19 +124,19 @@ int guard_row(const hybrid *h, const guard *g, double value);
 /* Cuts the present step short at its first event. */
 void engine_find_event(hybrid *h, bool by_taylor);
 
-/* settle.c: finds positions in which the motion can go on from t. */
-msd_status engine_settle(hybrid *h);
+/* contact_lcp.c: finds positions in which the motion can go on from t. */
+msd_status engine_solve_contacts(hybrid *h);
 
 /* impulse.c */
 
 /* Frees whatever slides, and puts each switch on the side of its operand. */
-msd_status engine_settle_plainly(hybrid *h);
+msd_status engine_place_switches(hybrid *h);
 
 /* Applies the sources' impulses. */
 msd_status engine_kick(hybrid *h);
 
 /* Applies an impact at the rigid stops. `*struck` is false if an impulse cannot slow that one. */
-msd_status engine_strike(bool *struck, hybrid *h, int latch_number);
+msd_status engine_strike(bool *struck, hybrid *h, int switch_index);
 
 /* taylor.c: the longest step up to `limit` that the series at t is good for; 0 if there is none. */
 double taylor_length(hybrid *h, double limit);

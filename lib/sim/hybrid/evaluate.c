@@ -1,4 +1,4 @@
-/* Keeps the modes that have been made, and runs their programs. */
+/* Keeps the configurations that have been made, and runs their programs. */
 #include "sim/hybrid/engine.h"
 
 msd_status engine_fail(hybrid *h, msd_status status, int offset, const char *what)
@@ -10,31 +10,31 @@ msd_status engine_fail(hybrid *h, msd_status status, int offset, const char *wha
     return h->status = status;
 }
 
-static void drop_mode(hybrid *h, slong k)
+static void drop_configuration(hybrid *h, slong k)
 {
-    h->cached_rows -= program_rows(&h->modes[k]->motion);
-    mode_clear(h->modes[k]);
-    memory_free(h->modes[k]);
-    h->modes[k] = h->modes[--h->mode_count];
-    h->mode = NULL;
+    h->cached_rows -= program_rows(&h->configurations[k]->motion);
+    configuration_clear(h->configurations[k]);
+    memory_free(h->configurations[k]);
+    h->configurations[k] = h->configurations[--h->configuration_count];
+    h->configuration = NULL;
 }
 
-void engine_forget_mode(hybrid *h)
+void engine_forget_configuration(hybrid *h)
 {
-    for (slong k = h->mode_count - 1; k >= 0 && h->mode; k--)
-        if (h->modes[k] == h->mode)
-            drop_mode(h, k);
+    for (slong k = h->configuration_count - 1; k >= 0 && h->configuration; k--)
+        if (h->configurations[k] == h->configuration)
+            drop_configuration(h, k);
 }
 
-void engine_forget_modes(hybrid *h)
+void engine_forget_configurations(hybrid *h)
 {
-    while (h->mode_count)
-        drop_mode(h, 0);
+    while (h->configuration_count)
+        drop_configuration(h, 0);
 }
 
 static void make_room(hybrid *h, const program *p)
 {
-    const slong rows = program_rows(p) + h->mode->guard_count + h->m.delay_count;
+    const slong rows = program_rows(p) + h->configuration->guard_count + h->m.delay_count;
     if (rows < h->row_room)
         return;
     memory_free(h->series);
@@ -44,32 +44,33 @@ static void make_room(hybrid *h, const program *p)
     h->sizes = h->scratch + h->row_room;
 }
 
-static bool fits(const hybrid *h, const mode *m)
+static bool fits(const hybrid *h, const configuration *m)
 {
     return m && !memcmp(m->positions, h->positions, (size_t)h->m.switch_count * sizeof(int));
 }
 
-msd_status engine_choose_mode(hybrid *h)
+msd_status engine_choose_configuration(hybrid *h)
 {
     enum { MOST_MODES = 256, MOST_ROWS = 1000000 };
     h->expanded = false;
-    if (h->mode && h->mode->fleeting)
-        engine_forget_mode(h);
-    for (slong k = 0; k < h->mode_count && !fits(h, h->mode); k++)
-        h->mode = h->modes[k];
-    if (h->status || fits(h, h->mode))
+    if (h->configuration && h->configuration->fleeting)
+        engine_forget_configuration(h);
+    for (slong k = 0; k < h->configuration_count && !fits(h, h->configuration); k++)
+        h->configuration = h->configurations[k];
+    if (h->status || fits(h, h->configuration))
         return h->status;
-    if (h->mode_count == MOST_MODES || h->cached_rows > MOST_ROWS)
-        engine_forget_modes(h);
-    h->mode = *APPEND(h->modes, h->mode_count) = NEW(mode, 1);
-    h->status = mode_init(
-        h->mode, &(mode_request){&h->sources, h->positions, h->x, h->t, &h->graph}, &h->failure);
-    h->cached_rows += program_rows(&h->mode->motion);
-    make_room(h, &h->mode->motion);
-    make_room(h, &h->mode->readings);
-    make_room(h, &h->mode->ties);
+    if (h->configuration_count == MOST_MODES || h->cached_rows > MOST_ROWS)
+        engine_forget_configurations(h);
+    h->configuration = *APPEND(h->configurations, h->configuration_count) = NEW(configuration, 1);
+    h->status = configuration_init(
+        h->configuration,
+        &(configuration_request){&h->sources, h->positions, h->x, h->t, &h->graph}, &h->failure);
+    h->cached_rows += program_rows(&h->configuration->motion);
+    make_room(h, &h->configuration->motion);
+    make_room(h, &h->configuration->readings);
+    make_room(h, &h->configuration->ties);
     if (h->status)
-        engine_forget_mode(h);
+        engine_forget_configuration(h);
     return h->status;
 }
 
@@ -96,14 +97,15 @@ void engine_evaluate_step(hybrid *h, const program *p, double offset)
 void engine_evaluate_sizes(hybrid *h, const program *p)
 {
     for (slong i = 0; i < p->states + p->variable_count; i++)
-        h->sizes[i].c[0] = fmax(fabs(h->scratch[i].c[0]), i < p->states ? h->blurs[i] : 0);
+        h->sizes[i].c[0] =
+            fmax(fabs(h->scratch[i].c[0]), i < p->states ? h->rounding_scales[i] : 0);
     program_run_sizes(h->sizes, h->scratch, p, 0);
     h->sized_order = 0;
 }
 
 void engine_expand(hybrid *h)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     power_series *rows = h->series;
     if (h->expanded)
         return;
@@ -116,7 +118,7 @@ void engine_expand(hybrid *h)
         for (slong i = 0; i < p->states; i++)
             rows[i].c[k + 1] = rows[p->results[i]].c[k] * inverse;
     }
-    if (h->mode->guard_count || h->m.delay_count)
+    if (h->configuration->guard_count || h->m.delay_count)
         program_run(rows, p, h->order);
     h->expanded = true;
     h->sized_order = 0;
@@ -125,7 +127,7 @@ void engine_expand(hybrid *h)
 /* One column at a time, as the first coefficient of a series along that state. */
 void engine_jacobian(double *matrix, hybrid *h)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     const slong n = p->states;
     engine_evaluate(h, p, h->x, 0);
     for (slong i = 0; i < n + p->variable_count; i++)
@@ -143,7 +145,7 @@ void engine_jacobian(double *matrix, hybrid *h)
 
 void engine_apply_ties(hybrid *h)
 {
-    const mode *m = h->mode;
+    const configuration *m = h->configuration;
     if (m->tied_count == 0)
         return;
     engine_evaluate(h, &m->ties, h->x, 0);

@@ -9,7 +9,7 @@
 
 void graph_reset(graph *g)
 {
-    g->count = g->share_count = 0;
+    g->count = g->addend_count = 0;
     if (g->buckets)
         memset(g->buckets, 0, (size_t)g->bucket_count * sizeof *g->buckets);
     graph_constant(g, 0);
@@ -18,7 +18,7 @@ void graph_reset(graph *g)
 void graph_clear(graph *g)
 {
     memory_free(g->nodes);
-    memory_free(g->shares);
+    memory_free(g->addends);
     memory_free(g->buckets);
     source_clear(&g->formulas);
 }
@@ -37,8 +37,8 @@ static bool is_same(const graph *g, const node *x, const node *y)
                 x->count == y->count && (x->b == y->b || x->kind == NODE_CALL) &&
                 x->constant == y->constant;
     for (int k = 0; k < x->count && same; k++)
-        same = g->shares[x->first + k].of == g->shares[y->first + k].of &&
-               g->shares[x->first + k].weight == g->shares[y->first + k].weight;
+        same = g->addends[x->first + k].of == g->addends[y->first + k].of &&
+               g->addends[x->first + k].weight == g->addends[y->first + k].weight;
     return same;
 }
 
@@ -47,7 +47,7 @@ static node_id *find_bucket(const graph *g, const node *x)
     uint64_t hash =
         stir(stir(x->kind, x->constant, x->index), x->a, x->kind == NODE_CALL ? 0 : x->b);
     for (int k = 0; k < x->count; k++)
-        hash = stir(hash, g->shares[x->first + k].weight, g->shares[x->first + k].of);
+        hash = stir(hash, g->addends[x->first + k].weight, g->addends[x->first + k].of);
     for (hash = stir(hash, 0, 0);; hash++) {
         node_id *bucket = &g->buckets[hash & (uint64_t)(g->bucket_count - 1)];
         if (!*bucket || is_same(g, x, &g->nodes[*bucket - 1]))
@@ -55,7 +55,7 @@ static node_id *find_bucket(const graph *g, const node *x)
     }
 }
 
-/* Its shares are the last in the graph. */
+/* Its addends are the last in the graph. */
 static node_id intern(graph *g, node x)
 {
     if (2 * g->count >= g->bucket_count) {
@@ -67,7 +67,7 @@ static node_id intern(graph *g, node x)
     }
     node_id *bucket = find_bucket(g, &x);
     if (*bucket) {
-        g->share_count -= x.count;
+        g->addend_count -= x.count;
     } else {
         *APPEND(g->nodes, g->count) = x;
         *bucket = (node_id)g->count;
@@ -87,7 +87,7 @@ node_id graph_variable(graph *g, int index, double value, bool pending)
 
 static int by_node(const void *left, const void *right)
 {
-    const share *a = left, *b = right;
+    const weighted_node *a = left, *b = right;
     return a->of != b->of ? a->of - b->of : (a->weight > b->weight) - (a->weight < b->weight);
 }
 
@@ -99,8 +99,8 @@ static double settle_sum(double sum, double size)
 
 static void merge_shares(graph *g, node *sum)
 {
-    share *s = g->shares + sum->first;
-    const slong count = g->share_count - sum->first;
+    weighted_node *s = g->addends + sum->first;
+    const slong count = g->addend_count - sum->first;
     qsort(s, (size_t)count, sizeof *s, by_node);
     for (slong i = 0, next; i < count; i = next) {
         double weight = 0, size = 0;
@@ -112,42 +112,43 @@ static void merge_shares(graph *g, node *sum)
             continue;
         sum->value += weight * g->nodes[s[i].of].value;
         sum->pending |= g->nodes[s[i].of].pending;
-        s[sum->count++] = (share){weight, s[i].of};
+        s[sum->count++] = (weighted_node){weight, s[i].of};
     }
-    g->share_count = sum->first + sum->count;
+    g->addend_count = sum->first + sum->count;
 }
 
-node_id graph_sum(graph *g, const share *shares, slong count, double constant)
+node_id graph_sum(graph *g, const weighted_node *addends, slong count, double constant)
 {
     enum { MOST_SPREAD = 32 };
-    node sum = {NODE_SUM, .first = (int)g->share_count};
+    node sum = {NODE_SUM, .first = (int)g->addend_count};
     double size = fabs(constant);
-    FOR_EACH (const share, s, shares, count) {
+    FOR_EACH (const weighted_node, s, addends, count) {
         const node *part = &g->nodes[s->of];
         if (s->weight == 0)
             continue;
         if (part->kind != NODE_SUM || part->count > MOST_SPREAD) {
-            *APPEND(g->shares, g->share_count) = *s;
+            *APPEND(g->addends, g->addend_count) = *s;
             continue;
         }
         constant += s->weight * part->constant;
         size += fabs(s->weight * part->constant);
         for (int k = 0; k < part->count; k++) {
-            const share inner = g->shares[part->first + k];
-            *APPEND(g->shares, g->share_count) = (share){s->weight * inner.weight, inner.of};
+            const weighted_node inner = g->addends[part->first + k];
+            *APPEND(g->addends, g->addend_count) =
+                (weighted_node){s->weight * inner.weight, inner.of};
         }
     }
     sum.value = sum.constant = settle_sum(constant, size) + 0.0;
-    if (g->share_count > sum.first)
+    if (g->addend_count > sum.first)
         merge_shares(g, &sum);
-    if (sum.count == 1 && sum.constant == 0 && g->shares[sum.first].weight == 1)
-        return g->shares[--g->share_count].of;
+    if (sum.count == 1 && sum.constant == 0 && g->addends[sum.first].weight == 1)
+        return g->addends[--g->addend_count].of;
     return intern(g, sum);
 }
 
 node_id graph_mix(graph *g, double p, node_id x, double q, node_id y)
 {
-    return graph_sum(g, (share[]){{p, x}, {q, y}}, 2, 0);
+    return graph_sum(g, (weighted_node[]){{p, x}, {q, y}}, 2, 0);
 }
 
 /* Takes a constant factor out of a node, and returns it. */
@@ -156,8 +157,8 @@ static double take_factor(graph *g, node_id *x)
     const node *n = &g->nodes[*x];
     if (n->kind != NODE_SUM || n->count != 1 || n->constant != 0)
         return 1;
-    *x = g->shares[n->first].of;
-    return g->shares[n->first].weight;
+    *x = g->addends[n->first].of;
+    return g->addends[n->first].weight;
 }
 
 static node_id combine(graph *g, node_kind kind, double factor, node_id x, node_id y)
@@ -222,9 +223,9 @@ static node_id build_formula(graph *g, const expr *e, const node_id *slots)
     node_id result = graph_constant(g, e->kind == EXPR_PRODUCT);
     for (const expr *operand = e->first; operand; operand = operand->next) {
         const node_id part = build_formula(g, operand, slots);
-        result = e->kind == EXPR_SUM
-                     ? graph_mix(g, 1, result, operand->inverted ? -1 : 1, part)
-                     : (operand->inverted ? graph_quotient : graph_product)(g, result, part);
+        result = e->kind == EXPR_SUM ? graph_mix(g, 1, result, operand->inverted ? -1 : 1, part)
+                                     : (operand->inverted ? graph_quotient(g, result, part)
+                                                          : graph_product(g, result, part));
     }
     return result;
 }

@@ -12,7 +12,7 @@ enum { NO_NODE = -1, ZERO_NODE = 0 };
 
 typedef enum {
     NODE_VARIABLE, /* number `index` */
-    NODE_SUM,      /* `constant` and its shares */
+    NODE_SUM,      /* `constant` and its addends */
     NODE_PRODUCT,
     NODE_QUOTIENT,
     NODE_POWER, /* a^constant, for a power that is not whole; a below zero counts as zero */
@@ -22,13 +22,13 @@ typedef enum {
 typedef struct {
     double weight;
     node_id of;
-} share;
+} weighted_node;
 
 typedef struct {
     node_kind kind;
     int index;
     node_id a, b;
-    int first, count; /* of its shares */
+    int first, count; /* of its addends */
     double constant;
     double value; /* for the values that the variables were given */
     bool pending; /* it holds a variable that is still to be solved for */
@@ -37,8 +37,8 @@ typedef struct {
 
 typedef struct {
     node *nodes;
-    share *shares;
-    slong count, share_count;
+    weighted_node *addends;
+    slong count, addend_count;
     node_id *buckets; /* an open hash table, from 1 */
     slong bucket_count;
     source formulas;
@@ -51,7 +51,7 @@ void graph_clear(graph *g);
 
 node_id graph_constant(graph *g, double value);
 node_id graph_variable(graph *g, int index, double value, bool pending);
-node_id graph_sum(graph *g, const share *shares, slong count, double constant);
+node_id graph_sum(graph *g, const weighted_node *addends, slong count, double constant);
 
 /* p x + q y */
 node_id graph_mix(graph *g, double p, node_id x, double q, node_id y);

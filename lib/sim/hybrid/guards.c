@@ -1,7 +1,7 @@
 /* Tells whether a guard holds at an instant, and where in a step it first fails. */
 #include "sim/hybrid/engine.h"
 
-/* As shares of a guard's scale: what may be rounding, and how far it goes below zero to fail, so
+/* As addends of a guard's scale: what may be rounding, and how far it goes below zero to fail, so
  * that a motion which only touches zero is no event. */
 #define ROUNDING (512 * DBL_EPSILON)
 #define OVERSHOOT (4 * DBL_EPSILON)
@@ -9,12 +9,13 @@
 /* The size of a guard's coefficient before its terms cancel. */
 static double size_of(hybrid *h, const guard *g, int order)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     for (; h->sized_order <= order; h->sized_order++) {
         const int k = h->sized_order;
         for (slong i = 0; i < p->states; i++)
-            h->sizes[i].c[k] = k ? h->sizes[p->results[i]].c[k - 1] / k
-                                 : fmax(h->peaks[i] / 4, fmax(fabs(h->x[i]), h->blurs[i]));
+            h->sizes[i].c[k] =
+                k ? h->sizes[p->results[i]].c[k - 1] / k
+                  : fmax(h->peaks[i] / 4, fmax(fabs(h->x[i]), h->rounding_scales[i]));
         /* A source is read at a time that was rounded. */
         for (slong i = p->states; i < p->states + p->variable_count; i++)
             h->sizes[i].c[k] =
@@ -27,12 +28,12 @@ static double size_of(hybrid *h, const guard *g, int order)
 
 static bool is_rigid(const hybrid *h, const guard *g)
 {
-    return g->kind == GUARD_SIDE && machine_switch(&h->m, g->latch)->kind == LAW_RIGID;
+    return g->kind == GUARD_SIDE && law_of_switch(&h->m, g->switch_index)->kind == LAW_RIGID;
 }
 
 bool guard_is_grip(const hybrid *h, const guard *g)
 {
-    return g->kind == GUARD_FORCE && machine_switch(&h->m, g->latch)->kind == LAW_FRICTION;
+    return g->kind == GUARD_FORCE && law_of_switch(&h->m, g->switch_index)->kind == LAW_FRICTION;
 }
 
 int guard_lead(hybrid *h, guard *g)
@@ -57,14 +58,14 @@ int guard_lead(hybrid *h, guard *g)
 msd_status engine_check_depths(hybrid *h)
 {
     const double least_depth = 1e-10; /* of the position, which leaves the force six digits */
-    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count) {
+    FOR_EACH (guard, g, h->configuration->guards, h->configuration->guard_count) {
         if (g->kind != GUARD_SIDE || is_rigid(h, g) || guard_lead(h, g) != 1)
             continue;
         const double *c = guard_series(h->series, h, g)->c, omega = sqrt(-6 * c[3] / c[1]);
-        if (c[1] > 1e-3 * h->latches[g->latch].speed && fabs(c[2]) < omega * c[1] &&
+        if (c[1] > 1e-3 * h->switch_states[g->switch_index].speed && fabs(c[2]) < omega * c[1] &&
             c[1] / omega < least_depth * *guard_scale(h, g))
             return engine_fail(
-                h, MSD_LIMIT, machine_switch(&h->m, g->latch)->offset,
+                h, MSD_LIMIT, law_of_switch(&h->m, g->switch_index)->offset,
                 "this contact is so stiff that its depth is below the limit of 1e-10 of the "
                 "positions; write 'stop rigid' with a restitution, or soften it");
     }
@@ -87,7 +88,8 @@ static double find_failure(hybrid *h, guard *g, bool by_taylor)
     *scale = fmax(*scale, fabs(start));
     double shift = 0;
     if (g->kind == GUARD_SIDE)
-        h->latches[g->latch].speed = fmax(h->latches[g->latch].speed, fabs(s.c[1]));
+        h->switch_states[g->switch_index].speed =
+            fmax(h->switch_states[g->switch_index].speed, fabs(s.c[1]));
     if (g->kind == GUARD_LANDMARK ? start < 1 : g->kind == GUARD_ROOT && (!by_taylor || start <= 0))
         return INFINITY;
     if (guard_is_grip(h, g) && start >= -ROUNDING * *scale &&
@@ -112,12 +114,12 @@ static double find_failure(hybrid *h, guard *g, bool by_taylor)
     return s.c[0] > 0 ? series_first_zero(s.c, h->degree, h->length) : s.c[0] <= 0 ? 0 : INFINITY;
 }
 
-/* The guard's polynomial is not quite the guard of the states' polynomials. */
+/* Corrects the event time by Newton's steps on the guard, evaluated at the interpolated states. */
 static void refine(hybrid *h, guard *g, double reach)
 {
     const double scale = *guard_scale(h, g);
     for (int count = 0; count < 4; count++) {
-        engine_evaluate_step(h, &h->mode->motion, h->length);
+        engine_evaluate_step(h, &h->configuration->motion, h->length);
         const double miss = guard_series(h->scratch, h, g)->c[0] + OVERSHOOT * scale;
         const double next = h->length - miss / series_derivative_at(guard_series(h->series, h, g),
                                                                     h->degree, 1, h->length);
@@ -132,7 +134,7 @@ void engine_find_event(hybrid *h, bool by_taylor)
 {
     const double reach = h->length;
     guard *first = NULL;
-    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count) {
+    FOR_EACH (guard, g, h->configuration->guards, h->configuration->guard_count) {
         const double at = find_failure(h, g, by_taylor);
         if (at <= h->length && (!first || at < h->length)) {
             h->length = at;
@@ -146,8 +148,8 @@ void engine_find_event(hybrid *h, bool by_taylor)
 
 int guard_row(const hybrid *h, const guard *g, double value)
 {
-    const lookup *table = &h->m.system->laws.tables[machine_switch(&h->m, g->latch)->index];
-    const int row = h->mode->positions[g->latch];
+    const lookup *table = &h->m.system->laws.tables[law_of_switch(&h->m, g->switch_index)->index];
+    const int row = h->configuration->positions[g->switch_index];
     const int found = (int)lookup_stretch(table, g->next < row ? table->x[row] + value
                                                                : table->x[row + 1] - value);
     return g->next < row ? FLINT_MIN(found, g->next) : FLINT_MAX(found, g->next);

@@ -2,20 +2,20 @@
 #include "base/limits.h"
 #include "sim/hybrid/engine.h"
 
-msd_status hybrid_new(hybrid **made, const msd_system *system, feed *feeds, bool live_inputs,
-                      msd_error *error)
+msd_status hybrid_new(hybrid **made, const msd_system *system, input_source *input_sources,
+                      bool live_inputs, msd_error *error)
 {
     hybrid *h = NEW(hybrid, 1);
-    const msd_status status = machine_init(&h->m, system, error);
+    const msd_status status = nonlinear_state_space_init(&h->m, system, error);
     const slong n = h->m.states;
     h->x = NEW(double, 3 * n);
     h->peaks = h->x + n;
-    h->blurs = h->peaks + n;
+    h->rounding_scales = h->peaks + n;
     h->positions = NEW(int, h->m.switch_count);
-    h->latches = NEW(latch, h->m.switch_count);
+    h->switch_states = NEW(switch_state, h->m.switch_count);
     h->contact_states = NEW(int, system->laws.contact_count);
     h->settings = (hybrid_settings){.tolerance = 1e-9, .until = 1};
-    sources_init(&h->sources, &h->m, feeds, live_inputs);
+    sources_init(&h->sources, &h->m, input_sources, live_inputs);
     sources_rewind(&h->sources, 0, 1, 1e-15);
     if (status)
         hybrid_free(h);
@@ -29,16 +29,16 @@ void hybrid_free(hybrid *h)
 {
     if (!h)
         return;
-    engine_forget_modes(h);
+    engine_forget_configurations(h);
     radau_free(h->radau);
     graph_clear(&h->graph);
     sources_clear(&h->sources);
-    machine_clear(&h->m);
-    memory_free(h->modes);
+    nonlinear_state_space_clear(&h->m);
+    memory_free(h->configurations);
     memory_free(h->series);
     memory_free(h->x);
     memory_free(h->positions);
-    memory_free(h->latches);
+    memory_free(h->switch_states);
     memory_free(h->contact_states);
     memory_free(h);
 }
@@ -62,13 +62,14 @@ int hybrid_driver_order(const hybrid *h, slong driver)
 static int contact_state(const hybrid *h, slong number)
 {
     const contact *c = &h->m.system->laws.contacts[number];
-    const int position = c->law >= 0 ? h->positions[h->m.laws[c->law].latch] : 0;
+    const int position = c->law >= 0 ? h->positions[h->m.laws[c->law].switch_index] : 0;
     if (c->kind->contact == CONTACT_FRICTION)
         return position == ABOVE || position == BELOW ? position : 0;
     if (c->kind->contact == CONTACT_RIGID)
         return position == SLIDING;
     return (int)h
-        ->scratch[h->mode->readings.results[h->m.output_count + h->m.sample_count + number]]
+        ->scratch[h->configuration->readings
+                      .results[h->m.output_count + h->m.sample_count + number]]
         .c[0];
 }
 
@@ -76,7 +77,7 @@ static void note_contacts(hybrid *h, bool tell)
 {
     if (!h->settings.listener)
         return;
-    engine_evaluate(h, &h->mode->readings, h->x, 0);
+    engine_evaluate(h, &h->configuration->readings, h->x, 0);
     for (slong k = 0; k < h->m.system->laws.contact_count; k++) {
         const contact *c = &h->m.system->laws.contacts[k];
         const int state = contact_state(h, k);
@@ -100,11 +101,11 @@ static void take_samples(hybrid *h)
         if (slot->piece.to > just_after(h->t))
             continue;
         if (!taken)
-            engine_evaluate(h, &h->mode->readings, h->x, 0);
+            engine_evaluate(h, &h->configuration->readings, h->x, 0);
         taken = true;
         slot->before = slot->piece.s.c[0];
         sources_hold(&h->sources, number, h->t,
-                     h->scratch[h->mode->readings.results[h->m.output_count + k]].c[0]);
+                     h->scratch[h->configuration->readings.results[h->m.output_count + k]].c[0]);
         slot->piece.to = ++slot->taken * slot->period;
     }
 }
@@ -118,35 +119,35 @@ static bool sample_is_due(const hybrid *h)
 }
 
 /* Friction does not break away under a force that a sample replaces in the same instant. */
-static msd_status settle_and_sample(hybrid *h)
+static msd_status solve_contacts_and_sample(hybrid *h)
 {
     TRY(engine_kick(h));
     if (!sample_is_due(h))
-        return engine_settle(h);
+        return engine_solve_contacts(h);
     int *kept = memory_copy(h->positions, (size_t)h->m.switch_count, sizeof *kept);
-    if (!engine_settle(h))
+    if (!engine_solve_contacts(h))
         take_samples(h);
     for (slong k = 0; k < h->m.switch_count; k++)
-        if (machine_switch(&h->m, k)->kind == LAW_FRICTION && kept[k] == SLIDING)
+        if (law_of_switch(&h->m, k)->kind == LAW_FRICTION && kept[k] == SLIDING)
             h->positions[k] = SLIDING;
     memory_free(kept);
     TRY(h->status);
     TRY(engine_kick(h));
-    return engine_settle(h);
+    return engine_solve_contacts(h);
 }
 
-static msd_status arrive(hybrid *h, bool jolted, bool tell)
+static msd_status arrive(hybrid *h, bool discontinuous, bool tell)
 {
     h->planned = h->expanded = false;
     TRY(h->status =
-            sources_enter(&jolted, &h->sources, h->t, 10 * local_tolerance(h), &h->failure));
-    if (!jolted && !h->sources.has_impulses && !sample_is_due(h))
+            sources_enter(&discontinuous, &h->sources, h->t, 10 * local_tolerance(h), &h->failure));
+    if (!discontinuous && !h->sources.has_impulses && !sample_is_due(h))
         return MSD_OK;
-    TRY(settle_and_sample(h));
+    TRY(solve_contacts_and_sample(h));
     for (slong i = 0; i < h->m.states; i++)
         h->peaks[i] = fmax(h->peaks[i], fabs(h->x[i]));
     note_contacts(h, tell);
-    h->news.jolted = true;
+    h->news.discontinuous = true;
     h->last_event = h->t;
     h->last_length = h->stiff || h->settings.checking ? h->last_length : 0;
     return MSD_OK;
@@ -164,11 +165,11 @@ msd_status hybrid_start(hybrid *h, const double *states, double t, msd_error *er
     h->news = (hybrid_news){0};
     for (slong i = 0; i < n; i++) {
         h->x[i] = (states ? states : h->m.start)[i];
-        h->peaks[i] = h->blurs[i] = 0;
+        h->peaks[i] = h->rounding_scales[i] = 0;
     }
     for (slong k = 0; k < h->m.switch_count; k++) {
-        const law_kind kind = machine_switch(&h->m, k)->kind;
-        h->latches[k] = (latch){0};
+        const law_kind kind = law_of_switch(&h->m, k)->kind;
+        h->switch_states[k] = (switch_state){0};
         h->positions[k] = kind == LAW_FRICTION ? SLIDING : kind == LAW_TABLE ? 0 : ABOVE;
     }
     sources_rewind(&h->sources, t, h->settings.until, local_tolerance(h));
@@ -182,7 +183,7 @@ static msd_status check_pace(hybrid *h)
     if (h->stalls > MOST_STALLS)
         return engine_fail(h, MSD_INVALID,
                            h->event && h->event->kind <= GUARD_FORCE
-                               ? machine_switch(&h->m, h->event->latch)->offset
+                               ? law_of_switch(&h->m, h->event->switch_index)->offset
                                : NOWHERE,
                            "the motion has no unique next state: events come without end");
     if (h->settings.most_steps > 0 && h->step_count > h->settings.most_steps)
@@ -205,7 +206,9 @@ static msd_status record_delays(hybrid *h)
     for (slong k = 0; k < h->m.delay_count && h->end > h->t; k++) {
         time_piece piece = {h->t, h->end, h->degree, {{0}}};
         memcpy(piece.s.c,
-               h->series[h->mode->motion.results[h->m.states + h->mode->guard_count + k]].c,
+               h->series[h->configuration->motion
+                             .results[h->m.states + h->configuration->guard_count + k]]
+                   .c,
                (size_t)(h->degree + 1) * sizeof(double));
         TRY(h->status =
                 sources_record(&h->sources, h->m.laws[h->m.delays[k]].slot, &piece, &h->failure));
@@ -217,7 +220,7 @@ static void move_states(hybrid *h)
 {
     for (slong i = 0; i < h->m.states && h->length > 0; i++) {
         const double *c = h->series[i].c, x = series_at(&h->series[i], h->degree, h->length);
-        h->blurs[i] = fabs(c[0]) + h->length * (fabs(c[1]) + h->length * fabs(c[2]));
+        h->rounding_scales[i] = fabs(c[0]) + h->length * (fabs(c[1]) + h->length * fabs(c[2]));
         h->peaks[i] = fabs(x) > h->peaks[i] ? fabs(x) : h->peaks[i];
         h->x[i] = x;
     }
@@ -249,7 +252,7 @@ static msd_status finish_step(hybrid *h)
             h, MSD_INVALID, event->offset,
             "the motion leaves this function's domain: it takes a root of a negative number");
     if (kind == GUARD_PIVOT)
-        engine_forget_mode(h);
+        engine_forget_configuration(h);
     return arrive(h, kind <= GUARD_PIVOT, true);
 }
 
@@ -288,7 +291,7 @@ void hybrid_read_states(double *states, hybrid *h, double offset)
 
 void hybrid_read_outputs(double *outputs, double *sizes, hybrid *h, double offset)
 {
-    const program *p = h->status ? NULL : &h->mode->readings;
+    const program *p = h->status ? NULL : &h->configuration->readings;
     if (p)
         engine_evaluate_step(h, p, h->planned && h->length > 0 ? offset + (h->now - h->t) : 0);
     if (p && sizes)
@@ -306,7 +309,7 @@ double hybrid_read_driver(hybrid *h, slong driver, double offset)
     double value =
         source_value(&h->sources, source_variable(&h->m, (int)driver, 0), h->now, offset);
     if (slot->is_wave)
-        feed_read(&value, slot->feed, h->now + offset, 0);
+        input_source_read(&value, slot->input_source, h->now + offset, 0);
     return value;
 }
 

@@ -1,4 +1,5 @@
-/* A nonlinear system moving through time: smooth motion in one mode, and events between modes.
+/* A nonlinear system moving through time: smooth motion in one configuration, and events between
+ * configurations.
  *
  * Each step is worked out ahead as polynomials, which can be read anywhere within it. The first
  * failure sticks, and every later call that returns a status gives it again. */
@@ -6,16 +7,16 @@
 #define MSD_SIM_HYBRID_HYBRID_H
 
 #include "algebra/isolate.h"
-#include "signal/feed.h"
+#include "signal/input_source.h"
 
 #include <msd/simulation.h>
 
 typedef struct hybrid hybrid;
 
-/* `feeds` has one for each driver, and is borrowed. If it is NULL, or with `live_inputs` for the
- * inputs, the caller sets their values. */
-msd_status hybrid_new(hybrid **made, const msd_system *system, feed *feeds, bool live_inputs,
-                      msd_error *error);
+/* `input_sources` has one for each driver, and is borrowed. If it is NULL, or with `live_inputs`
+ * for the inputs, the caller sets their values. */
+msd_status hybrid_new(hybrid **made, const msd_system *system, input_source *input_sources,
+                      bool live_inputs, msd_error *error);
 void hybrid_free(hybrid *h);
 
 typedef void event_listener(double t, const contact *c, msd_contact_state state, void *data);
@@ -55,8 +56,8 @@ double hybrid_read_driver(hybrid *h, slong driver, double offset);
 
 /* What has happened since this was last asked. */
 typedef struct {
-    bool jolted; /* anything jumped or switched */
-    double loss; /* the energy that impacts took */
+    bool discontinuous; /* anything jumped or switched */
+    double loss;        /* the energy that impacts took */
     size_t steps, events;
 } hybrid_news;
 
@@ -72,7 +73,7 @@ msd_status hybrid_set_input(hybrid *h, slong input, double value, msd_error *err
  * it has been started. */
 void hybrid_shake(hybrid *h, slong input, double amplitude, double frequency);
 
-/* instant.c, for callers that take their own steps, and have no feeds. */
+/* instant.c, for callers that take their own steps, and have no input sources. */
 
 /* The first law that can make the rates jump or that has a memory, or NULL. */
 const law *hybrid_find_rough_law(const hybrid *h);
@@ -93,6 +94,6 @@ msd_status hybrid_kick(hybrid *h, slong driver, double weight, msd_error *error)
 void hybrid_jacobian(double *matrix, hybrid *h);
 
 /* Appends its eigenvalues, with nothing stuck, at these states or with NULL at the start. */
-void hybrid_add_eigenvalues(seeds *s, hybrid *h, const double *states);
+void hybrid_add_eigenvalues(root_estimates *s, hybrid *h, const double *states);
 
 #endif

@@ -2,28 +2,29 @@
  * rates under a huge value of its source, beside which every finite force is nothing. */
 #include "sim/hybrid/engine.h"
 
-msd_status engine_settle_plainly(hybrid *h)
+msd_status engine_place_switches(hybrid *h)
 {
     enum { MOST_PASSES = 40 };
     for (slong k = 0; k < h->m.switch_count; k++)
-        if (machine_switch(&h->m, k)->kind != LAW_TABLE && h->positions[k] != BELOW)
+        if (law_of_switch(&h->m, k)->kind != LAW_TABLE && h->positions[k] != BELOW)
             h->positions[k] = ABOVE;
     for (int pass = 0;; pass++) {
-        TRY(engine_choose_mode(h));
-        engine_evaluate(h, &h->mode->motion, h->x, 0);
+        TRY(engine_choose_configuration(h));
+        engine_evaluate(h, &h->configuration->motion, h->x, 0);
         bool moved = false, stale = false;
-        FOR_EACH (const guard, g, h->mode->guards, pass < MOST_PASSES ? h->mode->guard_count : 0) {
+        FOR_EACH (const guard, g, h->configuration->guards,
+                  pass < MOST_PASSES ? h->configuration->guard_count : 0) {
             const double value = guard_series(h->scratch, h, g)->c[0];
             const law *l =
-                g->kind == GUARD_SIDE && value < 0 ? machine_switch(&h->m, g->latch) : NULL;
+                g->kind == GUARD_SIDE && value < 0 ? law_of_switch(&h->m, g->switch_index) : NULL;
             stale |= g->kind == GUARD_PIVOT && value < 0;
             if (!l || l->kind == LAW_RIGID)
                 continue;
-            h->positions[g->latch] = l->kind == LAW_TABLE ? guard_row(h, g, value) : g->next;
+            h->positions[g->switch_index] = l->kind == LAW_TABLE ? guard_row(h, g, value) : g->next;
             moved = true;
         }
         if (stale)
-            engine_forget_mode(h);
+            engine_forget_configuration(h);
         else if (!moved)
             return MSD_OK;
     }
@@ -32,10 +33,10 @@ msd_status engine_settle_plainly(hybrid *h)
 static msd_status find_gain(double *gain, hybrid *h, double exaggeration)
 {
     h->sources.exaggeration = exaggeration;
-    const msd_status status = engine_settle_plainly(h);
+    const msd_status status = engine_place_switches(h);
     h->sources.exaggeration = 0;
     for (slong i = 0; i < h->m.states && !status; i++) {
-        const double rate = h->scratch[h->mode->motion.results[i]].c[0];
+        const double rate = h->scratch[h->configuration->motion.results[i]].c[0];
         gain[i] = fabs(rate) < 0x1p-70 * exaggeration ? 0 : rate / exaggeration;
     }
     return status;
@@ -52,7 +53,7 @@ static bool agree(const double *x, const double *y, slong n)
 static void jump(hybrid *h, const double *gain, double weight)
 {
     for (slong i = 0; i < h->m.states; i++) {
-        h->blurs[i] = fmax(h->blurs[i], fabs(h->x[i])) + fabs(weight * gain[i]);
+        h->rounding_scales[i] = fmax(h->rounding_scales[i], fabs(h->x[i])) + fabs(weight * gain[i]);
         h->x[i] += weight * gain[i];
     }
     h->expanded = false;
@@ -106,7 +107,7 @@ msd_status engine_kick(hybrid *h)
 
 /* The rigid stops that are closed. */
 typedef struct {
-    int *latches;
+    int *switch_states;
     slong count;
     double *gains;    /* of the states, for a unit impulse at each */
     double *mobility; /* the speeds that those give each stop */
@@ -115,8 +116,8 @@ typedef struct {
 
 static guard *side_guard(const hybrid *h, int k)
 {
-    FOR_EACH (guard, g, h->mode->guards, h->mode->guard_count)
-        if (g->kind == GUARD_SIDE && g->latch == k)
+    FOR_EACH (guard, g, h->configuration->guards, h->configuration->guard_count)
+        if (g->kind == GUARD_SIDE && g->switch_index == k)
             return g;
     return NULL;
 }
@@ -125,7 +126,7 @@ static void read_speeds(double *speeds, hybrid *h, const impact *im)
 {
     engine_expand(h);
     for (slong i = 0; i < im->count; i++)
-        speeds[i] = guard_series(h->series, h, side_guard(h, im->latches[i]))->c[1];
+        speeds[i] = guard_series(h->series, h, side_guard(h, im->switch_states[i]))->c[1];
 }
 
 /* Leaves a stop out, with no mobility, if an impulse moves it rather than its speed. */
@@ -133,12 +134,13 @@ static msd_status find_mobility(hybrid *h, impact *im, slong j)
 {
     const slong n = h->m.states;
     double *gain = im->gains + j * n, *column = im->mobility + j * im->count;
-    h->sources.impulses[(slong)h->m.laws[h->m.switched[im->latches[j]]].slot * SOURCE_DEPTH] = 1;
+    h->sources.impulses[(slong)h->m.laws[h->m.switched[im->switch_states[j]]].slot * SOURCE_DEPTH] =
+        1;
     const msd_status status = find_gain(gain, h, 0x1p150);
     forget_impulses(&h->sources);
     TRY(status);
-    TRY(engine_settle_plainly(h));
-    const guard *own = side_guard(h, im->latches[j]);
+    TRY(engine_place_switches(h));
+    const guard *own = side_guard(h, im->switch_states[j]);
     const double gap = guard_series(h->scratch, h, own)->c[0];
     double *kept = memory_copy(h->x, (size_t)n, sizeof *kept);
     for (slong i = 0; i < n; i++)
@@ -156,8 +158,8 @@ static msd_status find_mobility(hybrid *h, impact *im, slong j)
 /* A bounce too small to count is none, so that bounces end. */
 static double least_rebound(hybrid *h, const impact *im, slong i)
 {
-    latch *l = &h->latches[im->latches[i]];
-    const contact *c = machine_contact(&h->m, machine_switch(&h->m, im->latches[i]));
+    switch_state *l = &h->switch_states[im->switch_states[i]];
+    const contact *c = contact_of_switch(&h->m, law_of_switch(&h->m, im->switch_states[i]));
     const double rebound = -im->before[i] * ratfn_get_double(&c->clause);
     l->speed = fmax(l->speed, fabs(im->before[i]));
     return rebound > h->settings.tolerance * l->speed ? rebound : 0;
@@ -195,31 +197,31 @@ static msd_status strike(bool *struck, hybrid *h, impact *im, int first)
     for (slong j = 0; j < im->count; j++)
         TRY(find_mobility(h, im, j));
     if (!find_impulses(h, im))
-        return engine_fail(h, MSD_INVALID, machine_switch(&h->m, first)->offset,
+        return engine_fail(h, MSD_INVALID, law_of_switch(&h->m, first)->offset,
                            "the motion has no unique next state: no impulses satisfy all the rigid "
                            "stops that are closed");
     for (slong j = 0; j < im->count; j++) {
-        const int k = im->latches[j];
+        const int k = im->switch_states[j];
         jump(h, im->gains + j * h->m.states, im->impulses[j]);
         h->news.loss -= im->impulses[j] * (im->before[j] + im->after[j]) / 2;
         *struck |= k == first && im->mobility[j * im->count + j] > 0;
         if (h->settings.listener && im->impulses[j] > 0 &&
-            -im->before[j] > h->settings.tolerance * h->latches[k].speed)
-            h->settings.listener(h->t, machine_contact(&h->m, machine_switch(&h->m, k)), MSD_IMPACT,
-                                 h->settings.listener_data);
+            -im->before[j] > h->settings.tolerance * h->switch_states[k].speed)
+            h->settings.listener(h->t, contact_of_switch(&h->m, law_of_switch(&h->m, k)),
+                                 MSD_IMPACT, h->settings.listener_data);
     }
     return MSD_OK;
 }
 
-msd_status engine_strike(bool *struck, hybrid *h, int latch_number)
+msd_status engine_strike(bool *struck, hybrid *h, int switch_index)
 {
     int *kept = memory_copy(h->positions, (size_t)h->m.switch_count, sizeof *kept);
     impact im = {0};
-    msd_status status = engine_settle_plainly(h);
+    msd_status status = engine_place_switches(h);
     for (int k = 0; k < h->m.switch_count && !status; k++) {
-        guard *g = machine_switch(&h->m, k)->kind == LAW_RIGID ? side_guard(h, k) : NULL;
+        guard *g = law_of_switch(&h->m, k)->kind == LAW_RIGID ? side_guard(h, k) : NULL;
         if (g && (kept[k] == SLIDING || guard_lead(h, g) != 0))
-            *APPEND(im.latches, im.count) = k;
+            *APPEND(im.switch_states, im.count) = k;
     }
     im.gains = NEW(double, im.count *(h->m.states + im.count + 3));
     im.mobility = im.gains + im.count * h->m.states;
@@ -227,10 +229,10 @@ msd_status engine_strike(bool *struck, hybrid *h, int latch_number)
     im.after = im.before + im.count;
     im.impulses = im.after + im.count;
     if (!status)
-        status = strike(struck, h, &im, latch_number);
+        status = strike(struck, h, &im, switch_index);
     memcpy(h->positions, kept, (size_t)h->m.switch_count * sizeof *kept);
     memory_free(kept);
-    memory_free(im.latches);
+    memory_free(im.switch_states);
     memory_free(im.gains);
     return status;
 }

@@ -32,14 +32,15 @@ msd_status hybrid_place(double *rates, hybrid *h, double t, const double *states
     h->t = h->now = t;
     memmove(h->x, states, (size_t)h->m.states * sizeof *states);
     if (!h->status)
-        engine_settle_plainly(h);
-    FOR_EACH (const guard, g, h->status ? NULL : h->mode->guards, h->mode->guard_count)
+        engine_place_switches(h);
+    FOR_EACH (const guard, g, h->status ? NULL : h->configuration->guards,
+              h->configuration->guard_count)
         if (g->kind == GUARD_DOMAIN && guard_series(h->scratch, h, g)->c[0] < 0)
             engine_fail(
                 h, MSD_INVALID, g->offset,
                 "a step leaves this function's domain: it takes a root of a negative number");
     for (slong i = 0; i < h->m.states && rates; i++)
-        rates[i] = h->status ? NAN : h->scratch[h->mode->motion.results[i]].c[0];
+        rates[i] = h->status ? NAN : h->scratch[h->configuration->motion.results[i]].c[0];
     return engine_report(h, error);
 }
 
@@ -57,7 +58,7 @@ void hybrid_jacobian(double *matrix, hybrid *h)
         engine_jacobian(matrix, h);
 }
 
-void hybrid_add_eigenvalues(seeds *s, hybrid *h, const double *states)
+void hybrid_add_eigenvalues(root_estimates *s, hybrid *h, const double *states)
 {
     enum { MOST_STATES = 1000 };
     const slong n = h->m.states;
@@ -65,7 +66,7 @@ void hybrid_add_eigenvalues(seeds *s, hybrid *h, const double *states)
         !hybrid_place(NULL, h, 0, states ? states : h->m.start, NULL)) {
         double *matrix = NEW(double, n *n);
         engine_jacobian(matrix, h);
-        seeds_add_eigenvalues(s, matrix, n);
+        estimates_add_eigenvalues(s, matrix, n);
         memory_free(matrix);
     }
     h->status = MSD_OK;

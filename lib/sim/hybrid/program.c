@@ -1,3 +1,4 @@
+/* The recurrences: Griewank and Walther, Evaluating Derivatives, chapter 13. */
 #include "sim/hybrid/program.h"
 
 #include <math.h>
@@ -8,14 +9,14 @@ static void add_step(program *p, const graph *g, const node *n, const int *rows)
         (program_step){n->kind,
                        rows[n->a],
                        rows[n->b],
-                       (int)p->share_count,
+                       (int)p->addend_count,
                        n->count,
                        n->constant,
                        n->kind == NODE_CALL ? function_get(n->index)->value : NULL,
                        false};
     for (int i = 0; i < n->count; i++)
-        *APPEND(p->shares, p->share_count) =
-            (share){g->shares[n->first + i].weight, rows[g->shares[n->first + i].of]};
+        *APPEND(p->addends, p->addend_count) =
+            (weighted_node){g->addends[n->first + i].weight, rows[g->addends[n->first + i].of]};
 }
 
 /* Each row's degree as a polynomial in the variables, which stops at SHARP_DEGREE. */
@@ -33,7 +34,7 @@ static void mark_sharp_steps(program *p)
         if (s && s->kind == NODE_POWER && s->constant > 0)
             degree = (int)fmin(ceil(s->constant) * degrees[s->a], SHARP_DEGREE);
         for (int n = 0; s && s->kind == NODE_SUM && n < s->count; n++)
-            degree = FLINT_MAX(degree, degrees[p->shares[s->first + n].of]);
+            degree = FLINT_MAX(degree, degrees[p->addends[s->first + n].of]);
         degrees[row] = FLINT_MIN(degree, SHARP_DEGREE);
         if (s)
             s->is_sharp = s->kind != NODE_SUM && degree >= SHARP_DEGREE &&
@@ -72,7 +73,7 @@ void program_clear(program *p)
 {
     memory_free(p->variables);
     memory_free(p->steps);
-    memory_free(p->shares);
+    memory_free(p->addends);
     memory_free(p->results);
 }
 
@@ -127,7 +128,7 @@ void program_run(power_series *rows, const program *p, int k)
         double result = 0;
         if (s->kind == NODE_SUM) {
             for (int n = s->first; n < s->first + s->count; n++)
-                result += p->shares[n].weight * rows[p->shares[n].of].c[k];
+                result += p->addends[n].weight * rows[p->addends[n].of].c[k];
             result += k ? 0 : s->constant;
         } else if (s->kind == NODE_PRODUCT) {
             result = product_term(a, b, k);
@@ -151,7 +152,7 @@ void program_run_sizes(power_series *sizes, const power_series *rows, const prog
         if (s->kind == NODE_SUM) {
             size = k ? 0 : fabs(s->constant);
             for (int n = s->first; n < s->first + s->count; n++)
-                size += fabs(p->shares[n].weight) * sizes[p->shares[n].of].c[k];
+                size += fabs(p->addends[n].weight) * sizes[p->addends[n].of].c[k];
         } else if (s->kind == NODE_PRODUCT) {
             for (int j = 0; j <= k; j++)
                 size += a[j] * fabs(rows[s->b].c[k - j]) + b[j] * fabs(rows[s->a].c[k - j]);

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     node_kind kind;
     int a, b;         /* rows */
-    int first, count; /* of its shares, which are of rows too */
+    int first, count; /* of its addends, which are of rows too */
     double constant;
     double (*function)(double);
     bool is_sharp; /* it may hide a spike: it is no polynomial, or one of high degree */
@@ -22,10 +22,10 @@ typedef struct {
 
 /* Its rows are the states, the other variables that it needs, and then its steps. */
 typedef struct {
-    slong states, variable_count, step_count, share_count;
+    slong states, variable_count, step_count, addend_count;
     int *variables;
     program_step *steps;
-    share *shares;
+    weighted_node *addends;
     int *results; /* the row of each root */
 } program;
 

@@ -2,7 +2,8 @@
  *
  * The stages obey D Z = h F(x + Z), where D differentiates the polynomial through them. Newton's
  * method splits along the eigenvectors of D. The step is judged by the polynomial's last Chebyshev
- * coefficient, since rows and events are read from it; its end is far more accurate than that. */
+ * coefficient, since rows and events are read from it; its end is far more accurate than that.
+ * See Hairer and Wanner, Solving Ordinary Differential Equations II, IV.8. */
 #include "base/number.h"
 #include "numeric/bracket.h"
 #include "sim/hybrid/engine.h"
@@ -201,7 +202,7 @@ static void evaluate_stage(hybrid *h, const radau *r, int stage, double length)
 {
     for (slong i = 0; i < h->m.states; i++)
         r->point[i] = h->x[i] + r->z[stage * h->m.states + i];
-    engine_evaluate(h, &h->mode->motion, r->point, r->nodes[stage + 1] * length);
+    engine_evaluate(h, &h->configuration->motion, r->point, r->nodes[stage + 1] * length);
 }
 
 static void improve(hybrid *h, radau *r, double length)
@@ -213,7 +214,8 @@ static void improve(hybrid *h, radau *r, double length)
             double slope = 0;
             for (int j = 0; j < r->stages; j++)
                 slope += r->d[s][j] * r->z[j * n + i];
-            r->residual[s * n + i] = h->scratch[h->mode->motion.results[i]].c[0] - slope / length;
+            r->residual[s * n + i] =
+                h->scratch[h->configuration->motion.results[i]].c[0] - slope / length;
             r->change[s * n + i] = 0;
         }
     }
@@ -269,7 +271,7 @@ static double measure_change(const hybrid *h, radau *r)
 static bool find_stages(hybrid *h, radau *r, double length)
 {
     enum { MOST_ITERATIONS = 14 };
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     const slong n = h->m.states;
     engine_jacobian(r->jacobian, h);
     engine_evaluate_sizes(h, p);
@@ -328,7 +330,7 @@ static double largest_value(const power_series *s, int degree)
 static double misfit_of_sharp_parts(hybrid *h, radau *r, double length)
 {
     const double part = 1e-3;
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     const slong first = p->states + p->variable_count;
     bool any = false;
     FOR_EACH (const program_step, step, p->steps, p->step_count)
@@ -364,7 +366,7 @@ static double misfit_of_sharp_parts(hybrid *h, radau *r, double length)
 /* Fits every row, and returns the worst error as a share of what is allowed. */
 static double fit_all(hybrid *h, radau *r, double length)
 {
-    const mode *m = h->mode;
+    const configuration *m = h->configuration;
     const slong n = h->m.states, others = m->guard_count + h->m.delay_count;
     double worst = misfit_of_sharp_parts(h, r, length);
     for (int s = 0; s <= r->stages; s++) {
@@ -408,8 +410,8 @@ bool radau_try(hybrid *h, double *length, bool forced)
     h->sized_order = 0;
     if (forced ? isinf(error) : error > 1)
         return false;
-    for (slong k = 0; k < h->m.states + h->mode->guard_count + h->m.delay_count; k++)
-        h->series[k < h->m.states ? k : h->mode->motion.results[k]] = h->sizes[k];
+    for (slong k = 0; k < h->m.states + h->configuration->guard_count + h->m.delay_count; k++)
+        h->series[k < h->m.states ? k : h->configuration->motion.results[k]] = h->sizes[k];
     h->degree = r->stages;
     h->expanded = false;
     return true;

@@ -14,7 +14,7 @@ bool *graph_find_live(const graph *g, const node_id *roots, slong count, bool sl
             if (!live[k] || n->kind == NODE_VARIABLE)
                 continue;
             for (int i = 0; i < n->count; i++)
-                live[g->shares[n->first + i].of] = true;
+                live[g->addends[n->first + i].of] = true;
             if (n->kind == NODE_SUM)
                 continue;
             live[n->a] = true;
@@ -27,11 +27,12 @@ bool *graph_find_live(const graph *g, const node_id *roots, slong count, bool sl
 
 static node_id map_sum(graph *g, const node *n, const node_id *map, double constant)
 {
-    share *shares = NEW(share, n->count);
+    weighted_node *addends = NEW(weighted_node, n->count);
     for (int i = 0; i < n->count; i++)
-        shares[i] = (share){g->shares[n->first + i].weight, map[g->shares[n->first + i].of]};
-    const node_id result = graph_sum(g, shares, n->count, constant);
-    memory_free(shares);
+        addends[i] =
+            (weighted_node){g->addends[n->first + i].weight, map[g->addends[n->first + i].of]};
+    const node_id result = graph_sum(g, addends, n->count, constant);
+    memory_free(addends);
     return result;
 }
 
@@ -41,7 +42,7 @@ static node_id substituted(graph *g, node_id k, const node_id *map)
     bool changed =
         n.kind != NODE_SUM && (map[n.a] != n.a || (n.kind != NODE_CALL && map[n.b] != n.b));
     for (int i = 0; i < n.count; i++)
-        changed |= map[g->shares[n.first + i].of] != g->shares[n.first + i].of;
+        changed |= map[g->addends[n.first + i].of] != g->addends[n.first + i].of;
     if (!changed)
         return k;
     switch (n.kind) {
@@ -85,7 +86,7 @@ static void rewrite(graph *g, node_id *roots, slong count, variable_rule *rule, 
         if (live[k] && (g->nodes[k].pending || !pending_only))
             result = g->nodes[k].kind == NODE_VARIABLE
                          ? rule(g, g->nodes[k].index, data)
-                         : (derives ? derivative : substituted)(g, k, map);
+                         : (derives ? derivative(g, k, map) : substituted(g, k, map));
         map[k] = result != NO_NODE ? result : derives ? ZERO_NODE : k;
     }
     for (slong i = 0; i < count; i++)

@@ -100,8 +100,8 @@ static void reduce_numbers(double *a, slong *row_of, bool *repeated, slong n)
     }
 }
 
-/* An equation that repeats others gives way to one that says: the solution has no part along a
- * direction that changes nothing. */
+/* Replaces each dependent row by a null-space condition, which gives the weighted least-norm
+ * solution. */
 static void replace_repeats(matrix *m)
 {
     const slong n = m->n;
@@ -165,17 +165,17 @@ static bool eliminate(matrix *m, slong *rows)
 
 static void substitute_back(matrix *m, const slong *rows)
 {
-    share *shares = NEW(share, m->width);
+    weighted_node *addends = NEW(weighted_node, m->width);
     for (slong j = m->n - 1; j >= 0; j--) {
         slong count = 0;
-        shares[count++] = (share){-1, *entry(m, rows[j], m->n)};
+        addends[count++] = (weighted_node){-1, *entry(m, rows[j], m->n)};
         for (slong k = j + 1; k < m->n; k++)
-            shares[count++] =
-                (share){-1, graph_product(m->g, *entry(m, rows[j], k), m->p->solution[k])};
+            addends[count++] =
+                (weighted_node){-1, graph_product(m->g, *entry(m, rows[j], k), m->p->solution[k])};
         m->p->solution[j] =
-            graph_quotient(m->g, graph_sum(m->g, shares, count, 0), m->p->pivots[j]);
+            graph_quotient(m->g, graph_sum(m->g, addends, count, 0), m->p->pivots[j]);
     }
-    memory_free(shares);
+    memory_free(addends);
 }
 
 solve_outcome graph_solve(graph *g, linear_problem *p)

@@ -3,17 +3,18 @@
 #include "base/limits.h"
 #include "base/number.h"
 
-void sources_init(source_set *s, const machine *m, feed *feeds, bool live_inputs)
+void sources_init(source_set *s, const nonlinear_state_space *m, input_source *input_sources,
+                  bool live_inputs)
 {
     *s = (source_set){m, NEW(time_source, m->slot_count), -1,
                       .impulses = NEW(double, m->slot_count *SOURCE_DEPTH)};
     for (slong i = live_inputs ? (slong)msd_system_input_count(m->system) : 0;
-         i < m->drivers && feeds; i++) {
-        s->slots[i].feed = &feeds[i];
+         i < m->drivers && input_sources; i++) {
+        s->slots[i].input_source = &input_sources[i];
         /* One whose derivative is felt may jump at t = 0, which only pieces show. */
-        s->slots[i].is_wave = feed_is_waves(&feeds[i]) && m->felt_orders[i] == 0;
+        s->slots[i].is_wave = input_source_is_waves(&input_sources[i]) && m->felt_orders[i] == 0;
     }
-    FOR_EACH (const machine_law, l, m->laws, m->law_count)
+    FOR_EACH (const nonlinear_law, l, m->laws, m->law_count)
         if (l->slot >= 0)
             s->slots[l->slot].period = l->b.constant;
 }
@@ -28,19 +29,20 @@ void sources_clear(source_set *s)
 
 void sources_rewind(source_set *s, double t, double horizon, double tolerance)
 {
-    const machine *m = s->m;
+    const nonlinear_state_space *m = s->m;
     for (slong i = 0; i < m->slot_count; i++) {
         time_source *slot = &s->slots[i];
-        const bool pieces = slot->feed && !slot->is_wave;
-        if (i >= m->drivers + 2 || slot->feed)
+        const bool pieces = slot->input_source && !slot->is_wave;
+        if (i >= m->drivers + 2 || slot->input_source)
             slot->piece = (time_piece){0};
         slot->piece.to = pieces ? 0 : INFINITY;
         slot->oldest = slot->history_count = 0;
         slot->size = slot->before = 0;
         if (pieces)
-            feed_rewind(slot->feed, horizon, tolerance / pow(10, m->shown_orders[i]));
+            input_source_rewind(slot->input_source, horizon,
+                                tolerance / pow(10, m->shown_orders[i]));
         if (pieces && t > 0)
-            feed_take_impulses(slot->feed, t);
+            input_source_take_impulses(slot->input_source, t);
     }
     s->slots[time_slot(m)].piece = (time_piece){0, INFINITY, 1, {{0, 1}}};
     FOR_EACH (const int, k, m->delays, m->delay_count)
@@ -95,22 +97,23 @@ void sources_hold(source_set *s, int slot, double t, double value)
     note_jumps(s, slot, &old, t);
 }
 
-static msd_status enter_feed(bool *abrupt, source_set *s, int slot, double t, msd_error *error)
+static msd_status enter_input_source(bool *abrupt, source_set *s, int slot, double t,
+                                     msd_error *error)
 {
     time_piece *p = &s->slots[slot].piece;
-    feed *f = s->slots[slot].feed;
+    input_source *f = s->slots[slot].input_source;
     const time_piece old = *p;
     bool sudden = false;
     while (f->piece.to <= just_after(t)) {
-        feed_next_piece(f);
+        input_source_next_piece(f);
         sudden |= f->piece.abrupt;
         if (f->piece.broken)
             return FAIL(error, MSD_INVALID, "the signal for '%s' is not finite at t = %g",
                         system_driver_name(s->m->system, slot), t);
     }
-    *p = (time_piece){f->piece.from, f->piece.to, (int)feed_degree(f), {{0}}};
+    *p = (time_piece){f->piece.from, f->piece.to, (int)input_source_degree(f), {{0}}};
     memcpy(p->s.c, f->piece.c, sizeof f->piece.c);
-    const double weight = feed_take_impulses(f, just_after(t));
+    const double weight = input_source_take_impulses(f, just_after(t));
     s->impulses[(slong)slot * SOURCE_DEPTH] += weight;
     s->has_impulses |= weight != 0;
     if (sudden)
@@ -165,10 +168,10 @@ static void take_history(time_source *slot, double tolerance)
 
 msd_status sources_enter(bool *abrupt, source_set *s, double t, double tolerance, msd_error *error)
 {
-    const machine *m = s->m;
+    const nonlinear_state_space *m = s->m;
     for (int i = 0; i < m->drivers; i++)
         if (s->slots[i].piece.to <= just_after(t))
-            TRY(enter_feed(abrupt, s, i, t, error));
+            TRY(enter_input_source(abrupt, s, i, t, error));
     FOR_EACH (const int, k, m->delays, m->delay_count) {
         time_source *slot = &s->slots[m->laws[*k].slot];
         if (slot->piece.to > just_after(t))

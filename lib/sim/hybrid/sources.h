@@ -1,9 +1,9 @@
-/* The sources of a machine over time. Each is a polynomial until its present piece ends. */
+/* The sources of a state space over time. Each is a polynomial until its present piece ends. */
 #ifndef MSD_SIM_HYBRID_SOURCES_H
 #define MSD_SIM_HYBRID_SOURCES_H
 
-#include "signal/feed.h"
-#include "sim/hybrid/machine.h"
+#include "signal/input_source.h"
+#include "sim/hybrid/nonlinear_state_space.h"
 #include "sim/hybrid/program.h"
 
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     time_piece piece;
-    feed *feed;   /* NULL unless it is a driver's, and known ahead */
-    bool is_wave; /* the feed is in the programs as a formula, and has no pieces */
+    input_source *input_source; /* NULL unless it is a driver's, and known ahead */
+    bool is_wave; /* the input source is in the programs as a formula, and has no pieces */
 
     double period; /* of a sample, or the length of a delay */
     double taken;  /* how many samples */
@@ -27,7 +27,7 @@ typedef struct {
 } time_source;
 
 typedef struct {
-    const machine *m;
+    const nonlinear_state_space *m;
     time_source *slots;
     int shaken; /* the driver that is amplitude sin(frequency t), or -1 */
     double amplitude;
@@ -37,8 +37,10 @@ typedef struct {
     bool has_impulses;
 } source_set;
 
-/* `feeds` has one for each driver, or is NULL. With `live_inputs` the inputs' feeds go unused. */
-void sources_init(source_set *s, const machine *m, feed *feeds, bool live_inputs);
+/* `input_sources` has one for each driver, or is NULL. With `live_inputs` the inputs' input sources
+ * go unused. */
+void sources_init(source_set *s, const nonlinear_state_space *m, input_source *input_sources,
+                  bool live_inputs);
 void sources_clear(source_set *s);
 
 /* Goes back to before their first pieces, with nothing in a delay or a sample. */

@@ -12,7 +12,7 @@ static double shortest_step(const hybrid *h)
 
 static void fail_to_go_on(hybrid *h)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     bool defined = true, grown = false;
     engine_evaluate(h, p, h->x, 0);
     for (slong i = 0; i < p->states; i++) {
@@ -64,7 +64,7 @@ static bool turns_stiff(hybrid *h, double by_taylor, double limit)
  * an instant that the interpolant cannot get away from. */
 static bool takes_tiny_bounce(hybrid *h, double limit)
 {
-    if (h->t != h->last_event || h->mode->guard_count == 0)
+    if (h->t != h->last_event || h->configuration->guard_count == 0)
         return false;
     h->length = taylor_length(h, limit);
     if (h->length > 0)

@@ -1,7 +1,8 @@
 /* How far a Taylor series can be trusted. Its last two terms say, each state by its present size.
  * A series sees nothing but the start of its step, so two more tests look inside: every sharp part
  * of the equations must converge by its own size, however small that is yet, and the polynomials
- * must obey the equations at two later times. */
+ * must obey the equations at two later times.
+ * See Jorba and Zou, Experimental Mathematics 14 (2005). */
 #include "sim/hybrid/engine.h"
 
 #include <float.h>
@@ -64,7 +65,7 @@ static bool converges(const double *c, int order, double length)
 
 static double shorten_for_sharp_parts(const hybrid *h, double length)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     const power_series *own = h->series + p->states + p->variable_count;
     for (slong i = 0; i < p->step_count; i++)
         while (p->steps[i].is_sharp && length > 0 && !converges(own[i].c, h->order, length))
@@ -76,7 +77,7 @@ static double shorten_for_sharp_parts(const hybrid *h, double length)
  */
 static bool obeys_equations(hybrid *h, double length, double part, double largest)
 {
-    const program *p = &h->mode->motion;
+    const program *p = &h->configuration->motion;
     const double offset = part * length, allowed = 1e3 * local_tolerance(h);
     bool sized = false;
     engine_evaluate_step(h, p, offset);
@@ -110,7 +111,7 @@ static void weigh_states(reach *r, const hybrid *h, double length, double larges
 
 double taylor_length(hybrid *h, double limit)
 {
-    const mode *m = h->mode;
+    const configuration *m = h->configuration;
     const double tolerance = local_tolerance(h);
     reach r = {.length = limit, .order = h->order};
     double largest = 0;

@@ -14,7 +14,7 @@ struct msd_check {
     double simulated[CHECK_STEPS + 1]; /* for a closed form: at even times from 0 to `until` */
 };
 
-/* twice.c: for a system that is not linear. */
+/* nonlinear_crosscheck.c: for a system that is not linear. */
 msd_status check_by_steps(msd_check *check, const msd_simulation *simulation, msd_error *error);
 
 #endif

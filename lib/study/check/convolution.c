@@ -23,7 +23,8 @@ static slong cancelled_bits(const partial_fractions *f, double size, double unti
     return (slong)fmin(most, 4096);
 }
 
-void convolution_init(convolution *c, partial_fractions *f, feed *input, double size, double until)
+void convolution_init(convolution *c, partial_fractions *f, input_source *input, double size,
+                      double until)
 {
     *c = (convolution){f, input, .precision = 128 + cancelled_bits(f, size, until)};
     partial_refine(f, c->precision);
@@ -31,7 +32,7 @@ void convolution_init(convolution *c, partial_fractions *f, feed *input, double 
         c->state_count += f->poles.roots[i].multiplicity;
     c->states = _acb_vec_init(c->state_count + 1);
     c->weights = _acb_vec_init(c->state_count * WEIGHTS + 1);
-    feed_rewind(input, until, 1e-16);
+    input_source_rewind(input, until, 1e-16);
 }
 
 void convolution_clear(convolution *c)
@@ -68,8 +69,8 @@ static void find_weights(acb_ptr weights, const acb_t pole, slong k, slong degre
 static void follow_piece(convolution *c, double to)
 {
     const partial_fractions *f = c->fractions;
-    const feed *input = c->input;
-    const slong degree = feed_degree(input);
+    const input_source *input = c->input;
+    const slong degree = input_source_degree(input);
     const double length = to - c->t;
     double derivatives[PIECE_DEGREE + 1];
     piece_read(derivatives, &input->piece, degree, c->t - input->piece.from, degree);
@@ -100,10 +101,10 @@ static void enter_pieces(convolution *c, double by)
 {
     const partial_fractions *f = c->fractions;
     while (c->input->piece.to <= by)
-        feed_next_piece(c->input);
+        input_source_next_piece(c->input);
     acb_t weight;
     acb_init(weight);
-    acb_set_d(weight, feed_take_impulses(c->input, by));
+    acb_set_d(weight, input_source_take_impulses(c->input, by));
     for (slong i = 0, first = 0; i < f->poles.count; first += f->poles.roots[i++].multiplicity)
         acb_add(c->states + first, c->states + first, weight, c->precision);
     acb_clear(weight);
@@ -123,9 +124,9 @@ void convolution_add(arb_t sum, convolution *c, double t)
         arb_addmul_si(sum, acb_realref(part), root_is_real(pole) ? 1 : 2, c->precision);
     }
     /* The polynomial part passes the input's derivatives straight through. */
-    double derivatives[TAPE_ORDER + 1];
-    const slong order = FLINT_MIN(fmpq_poly_degree(f->quotient), TAPE_ORDER);
-    feed_read(derivatives, c->input, t, FLINT_MAX(order, 0));
+    double derivatives[SIGNAL_ORDER + 1];
+    const slong order = FLINT_MIN(fmpq_poly_degree(f->quotient), SIGNAL_ORDER);
+    input_source_read(derivatives, c->input, t, FLINT_MAX(order, 0));
     for (slong k = 0; k <= order; k++) {
         arb_set_d(acb_realref(part), derivatives[k]);
         arb_div_fmpz(acb_realref(part), acb_realref(part), f->quotient->den, c->precision);

@@ -3,12 +3,12 @@
 #ifndef STUDY_CHECK_CONVOLUTION_H
 #define STUDY_CHECK_CONVOLUTION_H
 
-#include "algebra/partial.h"
-#include "signal/feed.h"
+#include "algebra/partial_fractions_ball.h"
+#include "signal/input_source.h"
 
 typedef struct {
     partial_fractions *fractions; /* borrowed */
-    feed *input;                  /* borrowed, and followed from its start */
+    input_source *input;          /* borrowed, and followed from its start */
     slong precision, state_count;
     double t;
     acb_ptr states; /* for each pole and power k, the convolution with t^k/k! exp(pole t) */
@@ -19,7 +19,8 @@ typedef struct {
 } convolution;
 
 /* `size` is roughly that of the result, and `until` the last time; they set the precision. */
-void convolution_init(convolution *c, partial_fractions *f, feed *input, double size, double until);
+void convolution_init(convolution *c, partial_fractions *f, input_source *input, double size,
+                      double until);
 void convolution_clear(convolution *c);
 
 /* Moves on to just after t, and adds the response there to `sum`. */

@@ -48,7 +48,7 @@ static msd_status add_driven_part(arb_ptr sums, const record *rec, simulation_ru
     msd_status status = expand_transform(&f, &transfer->value, r->system, error);
     if (!status) {
         convolution c;
-        feed *driver = &r->feeds[input];
+        input_source *driver = &r->input_sources[input];
         convolution_init(&c, &f, driver, rec->sizes[column] / fmax(driver->size, 1) + 1e-300,
                          fmax(r->runner.until, r->runner.dt));
         for (slong i = 0; i < rec->count; i++)
@@ -60,7 +60,7 @@ static msd_status add_driven_part(arb_ptr sums, const record *rec, simulation_ru
     return status;
 }
 
-static bool is_driven(const feed *f)
+static bool is_driven(const input_source *f)
 {
     return f->signal.root || f->count;
 }
@@ -90,8 +90,8 @@ static msd_status compare_output(double *worst, const record *rec, simulation_ru
 {
     arb_ptr sums = _arb_vec_init(rec->count);
     msd_status status = set_free_part(sums, rec, r->system, r->outputs.items[column], error);
-    for (slong i = 0; i < r->feed_count && !status; i++)
-        if (is_driven(&r->feeds[i]))
+    for (slong i = 0; i < r->input_source_count && !status; i++)
+        if (is_driven(&r->input_sources[i]))
             status = add_driven_part(sums, rec, r, i, column, error);
     double gap = 0, size = 0;
     for (slong i = 0; i < rec->count; i++) {
@@ -112,7 +112,7 @@ static msd_status compare_output(double *worst, const record *rec, simulation_ru
 static msd_status check_run(msd_check *check, record *rec, simulation_run *r, msd_error *error)
 {
     double pairs = 0;
-    FOR_EACH (const feed, f, r->feeds, r->feed_count)
+    FOR_EACH (const input_source, f, r->input_sources, r->input_source_count)
         pairs += is_driven(f) * (double)r->outputs.count;
     if (pairs * pow((double)(r->runner.d.pencil ? 2 * r->system->size : r->runner.d.states), 2) >
         LIMIT_CHECK_WORK)

@@ -101,7 +101,7 @@ static void keep_window(msd_fit *fit)
     FOR_EACH (channel, ch, fit->channels, fit->channel_count)
         memmove(ch->measured, ch->measured + first, bytes);
     /* An input that has values but no times yet is from this log. Any other log keeps in step. */
-    FOR_EACH (feed, f, fit->feeds, fit->feed_count) {
+    FOR_EACH (input_source, f, fit->input_sources, fit->input_source_count) {
         for (slong i = 0; i < f->count; i++)
             f->times[i] -= start;
         if (f->values && !f->times) {
@@ -166,9 +166,9 @@ static msd_status load_input(matcher *m, const input_drive *drive, size_t input,
 {
     msd_fit *fit = m->fit;
     const char *name = msd_system_input_name(m->system, input);
-    feed *f = APPEND(fit->feeds, fit->feed_count);
+    input_source *f = APPEND(fit->input_sources, fit->input_source_count);
     slong column;
-    TRY(feed_init(f, drive, fit->drive->hold, m->system, (slong)input, error));
+    TRY(input_source_init(f, drive, fit->drive->hold, m->system, (slong)input, error));
     TRY(find_column(&column, m, name, error));
     if (drive->entry)
         return MSD_OK;
@@ -186,17 +186,18 @@ static msd_status load_input(matcher *m, const input_drive *drive, size_t input,
 static msd_status load_hidden(msd_fit *fit, const input_drive *drive, const msd_system *system,
                               msd_error *error)
 {
-    const slong driver = fit->feed_count;
+    const slong driver = fit->input_source_count;
     const hidden_driver *h = system_hidden_driver(system, driver);
-    feed *f = APPEND(fit->feeds, fit->feed_count);
-    TRY(feed_init(f, drive, fit->drive->hold, system, driver, error));
-    if (h->load || !fit->feeds[h->input].count)
+    input_source *f = APPEND(fit->input_sources, fit->input_source_count);
+    TRY(input_source_init(f, drive, fit->drive->hold, system, driver, error));
+    if (h->load || !fit->input_sources[h->input].count)
         return MSD_OK;
     memory_free(f->times);
     memory_free(f->values);
-    f->count = fit->feeds[h->input].count;
-    f->times = memory_copy(fit->feeds[h->input].times, (size_t)f->count, sizeof *f->times);
-    f->values = memory_copy(fit->feeds[h->input].values, (size_t)f->count, sizeof *f->values);
+    f->count = fit->input_sources[h->input].count;
+    f->times = memory_copy(fit->input_sources[h->input].times, (size_t)f->count, sizeof *f->times);
+    f->values =
+        memory_copy(fit->input_sources[h->input].values, (size_t)f->count, sizeof *f->values);
     return MSD_OK;
 }
 
@@ -213,8 +214,8 @@ static msd_status load(matcher *m, const input_drive *inputs, msd_error *error)
     for (size_t i = 0; i < msd_system_input_count(m->system); i++)
         TRY(load_input(m, &inputs[i], i, error));
     TRY(fit_finish_channels(fit, error));
-    while (fit->feed_count < system_driver_count(m->system))
-        TRY(load_hidden(fit, &inputs[fit->feed_count], m->system, error));
+    while (fit->input_source_count < system_driver_count(m->system))
+        TRY(load_hidden(fit, &inputs[fit->input_source_count], m->system, error));
     for (slong c = fit->log->first_column; c < fit->log->column_count && fit->log->header < 0; c++)
         if (!m->owner[c])
             model_warn(fit->model, NOWHERE,
@@ -240,16 +241,16 @@ void fit_unload(msd_fit *fit)
         memory_free(fit->channels[fit->channel_count - 1].measured);
         memory_free(fit->channels[fit->channel_count - 1].fitted);
     }
-    while (fit->feed_count > 0)
-        feed_clear(&fit->feeds[--fit->feed_count]);
+    while (fit->input_source_count > 0)
+        input_source_clear(&fit->input_sources[--fit->input_source_count]);
     memory_free(fit->channels);
-    memory_free(fit->feeds);
+    memory_free(fit->input_sources);
     memory_free(fit->times);
     memory_free(fit->row_weights);
     fit->row_weights = NULL;
     memory_free(fit->estimates);
     fit->channels = NULL;
-    fit->feeds = NULL;
+    fit->input_sources = NULL;
     fit->times = NULL;
     fit->estimates = NULL;
     fit->converged = false;

@@ -1,4 +1,5 @@
-/* Local improvement of one candidate: linear least squares, and MINPACK's Levenberg-Marquardt. */
+/* Local improvement of one candidate: linear least squares, and MINPACK's Levenberg-Marquardt.
+ * See Moré, Lecture Notes in Mathematics 630 (1978). */
 #include "study/fit/fit.h"
 
 #include <cminpack.h>

@@ -162,7 +162,8 @@ static msd_status prepare(candidate *start, msd_fit *fit, msd_error *error)
     if (!status) {
         fit->exact = !system->rounded;
         fit->linear = msd_system_is_linear(system);
-        status = (fit->of_frequency ? fit_load_response : fit_load)(fit, system, error);
+        status = fit->of_frequency ? fit_load_response(fit, system, error)
+                                   : fit_load(fit, system, error);
     }
     msd_system_free(system);
     msd_model_free(model);

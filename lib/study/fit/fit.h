@@ -3,7 +3,7 @@
 #define STUDY_FIT_FIT_H
 
 #include "base/limits.h"
-#include "signal/feed.h"
+#include "signal/input_source.h"
 
 #include <msd/fit.h>
 
@@ -49,8 +49,8 @@ struct msd_fit {
     slong row_count;
     channel *channels;
     slong channel_count;
-    feed *feeds;
-    slong feed_count;
+    input_source *input_sources;
+    slong input_source_count;
     fit_role roles[LIMIT_FIT_PARAMETERS];
 
     msd_estimate *estimates;
@@ -89,7 +89,7 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
 bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong rows);
 
 /* The model's eigenvalues; none if it cannot be built. */
-void fit_poles(seeds *poles, const msd_fit *fit, const double *values);
+void fit_poles(root_estimates *poles, const msd_fit *fit, const double *values);
 void fit_assign_roles(msd_fit *fit, const double *values);
 
 /* descent.c: these improve a candidate on the first `rows`, and set its cost. */

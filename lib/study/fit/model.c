@@ -42,7 +42,7 @@ static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
             return false;
         for (slong c = 0; c < fit->channel_count; c++) {
             channel *ch = &fit->channels[c];
-            ch->fitted[i] = flow_read(&r->now, &r->flow, (slong)ch->output);
+            ch->fitted[i] = propagator_read(&r->now, &r->propagator, (slong)ch->output);
             residuals[c * rows + i] = (ch->fitted[i] - ch->measured[i]) * ch->weight;
             if (!(fabs(residuals[c * rows + i]) < 1e60))
                 return false;
@@ -114,18 +114,18 @@ bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong 
         return response_residuals(residuals, fit, values, rows);
     msd_system *system;
     runner r = {0};
-    bool made =
-        !fit_system(&system, fit, values, NULL) && system_driver_count(system) == fit->feed_count;
-    for (slong i = 0; i < fit->feed_count && made; i++)
-        made = !feed_restart(&fit->feeds[i], system, NULL);
-    made = made && !runner_init(&r, &METHOD_EXACT, system, fit->feeds, NULL) &&
+    bool made = !fit_system(&system, fit, values, NULL) &&
+                system_driver_count(system) == fit->input_source_count;
+    for (slong i = 0; i < fit->input_source_count && made; i++)
+        made = !input_source_restart(&fit->input_sources[i], system, NULL);
+    made = made && !runner_init(&r, &METHOD_EXACT, system, fit->input_sources, NULL) &&
            simulate(residuals, fit, &r, rows);
     runner_clear(&r);
     msd_system_free(system);
     return made;
 }
 
-void fit_poles(seeds *poles, const msd_fit *fit, const double *values)
+void fit_poles(root_estimates *poles, const msd_fit *fit, const double *values)
 {
     msd_system *system;
     hybrid *h = NULL;
@@ -147,7 +147,7 @@ static bool can_build(const msd_fit *fit, const double *values)
 
 static bool moves_the_poles(const msd_fit *fit, const double *values, const double *changed)
 {
-    seeds before = {0}, after = {0};
+    root_estimates before = {0}, after = {0};
     fit_poles(&before, fit, values);
     fit_poles(&after, fit, changed);
     bool moves = before.count != after.count;

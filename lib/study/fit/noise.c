@@ -1,4 +1,5 @@
-/* Noise differs from one sample to the next, and a signal or a misfit does not. */
+/* Estimates the log's noise from differences of successive samples, in which a smooth signal or
+ * misfit cancels. */
 #include "study/fit/fit.h"
 
 /* Divided differences of one order, each scaled so that white noise keeps its size. */

@@ -22,7 +22,7 @@ typedef struct {
 /* The logarithms of how far the mode's frequency, the damping and the size are from the aim. */
 static bool measure_misses(double *miss, msd_fit *fit, const double *values, const aim *a)
 {
-    seeds poles = {0};
+    root_estimates poles = {0};
     fit_poles(&poles, fit, values);
     double largest = 0, sum = 0, squares = 0, count = 0, damping = 0, speed = 0;
     for (slong i = 0; i < poles.count; i++)

@@ -7,7 +7,7 @@
 typedef struct {
     transform t;
     double *chances; /* by point, summed, of a mode's being drawn there */
-    double target[QUICK_DEGREE + 1];
+    double target[LD_MOST_DEGREE + 1];
     slong first, order; /* of the lowest coefficient that is not zero, and how many follow it */
     const double *anchor;
 } start_search;

@@ -8,11 +8,11 @@ enum { MOST_POINTS = 240, MOST_ROWS = 20000 };
 static void forget_terms(transform *t)
 {
     FOR_EACH (transform_term, part, t->terms, t->term_count) {
-        quick_formula_clear(&part->num);
-        quick_formula_clear(&part->den);
+        ld_formula_clear(&part->num);
+        ld_formula_clear(&part->den);
     }
-    quick_formula_clear(&t->characteristic);
-    t->characteristic = (quick_formula){0};
+    ld_formula_clear(&t->characteristic);
+    t->characteristic = (ld_formula){0};
     t->term_count = 0;
 }
 
@@ -31,8 +31,8 @@ static bool add_term(transform *t, const msd_system *system, slong channel_numbe
     if (fits && !ratfn_is_zero(&y)) {
         transform_term *part = APPEND(t->terms, t->term_count);
         *part = (transform_term){.channel = channel_number, .driver = driver};
-        fits = quick_formula_init(&part->num, y.num, 0, y.ring) &&
-               quick_formula_init(&part->den, y.den, 0, y.ring);
+        fits = ld_formula_init(&part->num, y.num, 0, y.ring) &&
+               ld_formula_init(&part->den, y.den, 0, y.ring);
     }
     ratfn_clear(&y);
     form_clear(&drivers);
@@ -43,9 +43,9 @@ static bool take_terms(transform *t, const msd_system *system)
 {
     const ratfn *det;
     forget_terms(t);
-    bool fits = system->size <= QUICK_DEGREE / 2 && system->hidden_count == 0 &&
+    bool fits = system->size <= LD_MOST_DEGREE / 2 && system->hidden_count == 0 &&
                 !system_determinant(&det, system, NULL) &&
-                quick_formula_init(&t->characteristic, det->num, 0, det->ring);
+                ld_formula_init(&t->characteristic, det->num, 0, det->ring);
     for (slong c = 0; c < t->channel_count; c++)
         for (slong driver = t->fit->of_frequency ? 0 : -1; driver < t->driver_count && fits;
              driver++)
@@ -100,13 +100,13 @@ bool transform_evaluate(transform *t, const double *values)
         if (!made)
             return false;
     }
-    quick_substitute(&t->poles, &t->characteristic, symbols);
+    ld_formula_substitute(&t->poles, &t->characteristic, symbols);
     memset(t->model, 0, (size_t)(t->channel_count * t->point_count) * sizeof *t->model);
     FOR_EACH (const transform_term, part, t->terms, t->term_count) {
-        quick_poly above, below;
-        double num[QUICK_DEGREE + 1], den[QUICK_DEGREE + 1];
-        quick_substitute(&above, &part->num, symbols);
-        quick_substitute(&below, &part->den, symbols);
+        ld_poly above, below;
+        double num[LD_MOST_DEGREE + 1], den[LD_MOST_DEGREE + 1];
+        ld_formula_substitute(&above, &part->num, symbols);
+        ld_formula_substitute(&below, &part->den, symbols);
         for (slong k = 0; k <= FLINT_MAX(above.degree, below.degree); k++) {
             num[k] = k <= above.degree ? (double)(above.a[k] / below.a[below.degree]) : 0;
             den[k] = k <= below.degree ? (double)(below.a[k] / below.a[below.degree]) : 0;
@@ -152,12 +152,12 @@ static double complex transform_of_samples(const double *times, const double *va
 /* Straight lines between samples, or holding them, take something off the high frequencies. */
 static void transform_input(transform *t, slong driver, slong rows, double step)
 {
-    feed *f = &t->fit->feeds[driver];
+    input_source *f = &t->fit->input_sources[driver];
     double *values = NEW(double, rows);
-    feed_rewind(f, 1, 1e-15);
+    input_source_rewind(f, 1, 1e-15);
     for (slong i = 0; i < rows; i++) {
-        feed_latch(f, t->fit->times[i]);
-        feed_read(&values[i], f, t->fit->times[i], 0);
+        input_source_latch(f, t->fit->times[i]);
+        input_source_read(&values[i], f, t->fit->times[i], 0);
     }
     for (slong i = 0; i < t->point_count; i++) {
         const double complex half = t->points[i] * step / 2, smoothing = csinh(half) / half;
@@ -184,7 +184,7 @@ static void transform_log(transform *t)
         omega += decay;
     }
     t->channel_count = fit->channel_count;
-    t->driver_count = fit->feed_count;
+    t->driver_count = fit->input_source_count;
     make_room(t);
     for (slong driver = 0; driver < t->driver_count; driver++)
         transform_input(t, driver, rows, step);

@@ -6,11 +6,11 @@
 #ifndef MSD_STUDY_FIT_TRANSFORM_H
 #define MSD_STUDY_FIT_TRANSFORM_H
 
-#include "algebra/quick.h"
+#include "algebra/longdouble_poly.h"
 #include "study/fit/fit.h"
 
 typedef struct {
-    quick_formula num, den;
+    ld_formula num, den;
     slong channel, driver; /* the driver is -1 for the start and the loads */
 } transform_term;
 
@@ -22,10 +22,10 @@ typedef struct {
 
     transform_term *terms;
     slong term_count;
-    quick_formula characteristic;
+    ld_formula characteristic;
     slong variables[LIMIT_FIT_PARAMETERS]; /* in the ring; 0 for one that is not there */
     bool in_symbols;
-    quick_poly poles; /* the characteristic polynomial at the last values */
+    ld_poly poles; /* the characteristic polynomial at the last values */
 } transform;
 
 /* False if the model does not lend itself to it. Clear it either way. */

@@ -1,4 +1,4 @@
-#include "study/measure/gauge.h"
+#include "study/measure/measure_set.h"
 
 void design_add_pole(design *d, double re, double im)
 {
@@ -14,7 +14,7 @@ static bool belongs(const probe *p, const probe_group *group, measure_source fro
     return p->m->source == from && (!group || from == FROM_POLES || p->output == group->output);
 }
 
-void design_take(design *d, const gauge *g, const probe_group *group, measure_source from,
+void design_take(design *d, const measure_set *g, const probe_group *group, measure_source from,
                  const measured *values)
 {
     for (slong k = 0; k < g->probe_count; k++)
@@ -24,7 +24,8 @@ void design_take(design *d, const gauge *g, const probe_group *group, measure_so
         }
 }
 
-bool design_lacks(const design *d, const gauge *g, const probe_group *group, measure_source from)
+bool design_lacks(const design *d, const measure_set *g, const probe_group *group,
+                  measure_source from)
 {
     bool lacks = false;
     for (slong k = 0; k < g->probe_count; k++)

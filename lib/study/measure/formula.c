@@ -1,11 +1,11 @@
 /* Measures as expressions, which are worked out in doubles. */
 #include "base/number.h"
-#include "study/measure/gauge.h"
+#include "study/measure/measure_set.h"
 #include "syntax/parser.h"
 
 static void make_slot(expr *e, parser *p, probe wanted)
 {
-    gauge *g = p->own_data;
+    measure_set *g = p->own_data;
     slong k = 0;
     while (k < g->probe_count &&
            (wanted.omega || g->probes[k].m != wanted.m || g->probes[k].output != wanted.output))
@@ -21,7 +21,7 @@ static void make_slot(expr *e, parser *p, probe wanted)
 
 static expr *parse_frequency(parser *p)
 {
-    const gauge *g = p->own_data;
+    const measure_set *g = p->own_data;
     const bool hertz = g->scenario->hertz;
     const quantity_need need = {"a gain's frequency", true, DIMENSION_RATE,
                                 .counts = hertz ? COUNTS_CYCLES : COUNTS_RADIANS};
@@ -36,7 +36,7 @@ static expr *parse_frequency(parser *p)
 
 static expr *parse_probe(parser *p, const expr *name)
 {
-    const gauge *g = p->own_data;
+    const measure_set *g = p->own_data;
     const definition *d = g->scenario->model->definition;
     probe wanted = {measure_find(p->src->names[name->value], g->scenario->drive != NULL),
                     .src = p->src};
@@ -69,7 +69,7 @@ static expr *parse_probe(parser *p, const expr *name)
 /* A measure that needs no simulation wins over a parameter of its name. */
 static void resolve_name(expr *e, parser *p)
 {
-    gauge *g = p->own_data;
+    measure_set *g = p->own_data;
     const definition *d = g->scenario->model->definition;
     const char *typed = p->src->names[e->value];
     const int name = source_find(&d->src, typed);
@@ -96,7 +96,7 @@ static void resolve_name(expr *e, parser *p)
 
 static void resolve(expr *e, parser *p)
 {
-    const gauge *g = p->own_data;
+    const measure_set *g = p->own_data;
     if (e->kind == EXPR_NAME)
         resolve_name(e, p);
     else if (e->kind == EXPR_SLOT && !p->status && g->probes[e->value].omega)
@@ -110,7 +110,7 @@ static void resolve(expr *e, parser *p)
 }
 
 /* What a probe is in. A percentage is a plain number until a limit is put on it. */
-static measure_of probe_dimension(const gauge *g, const probe *p)
+static measure_of probe_dimension(const measure_set *g, const probe *p)
 {
     const definition *d = g->scenario->model->definition;
     const measure_of anything = {FITS_ANYTHING, .base = NO_BASE};
@@ -129,8 +129,8 @@ static measure_of probe_dimension(const gauge *g, const probe *p)
                : anything;
 }
 
-static msd_status fit_units(measure_formula *f, expr *tree, const gauge *g, quantity_need need,
-                            msd_error *error)
+static msd_status fit_units(measure_formula *f, expr *tree, const measure_set *g,
+                            quantity_need need, msd_error *error)
 {
     measure_of slots[MOST_PROBES];
     for (slong k = 0; k < g->probe_count; k++)
@@ -147,7 +147,8 @@ static msd_status fit_units(measure_formula *f, expr *tree, const gauge *g, quan
     return MSD_OK;
 }
 
-static msd_status add_formula(gauge *g, const char *typed, quantity_need need, msd_error *error)
+static msd_status add_formula(measure_set *g, const char *typed, quantity_need need,
+                              msd_error *error)
 {
     measure_formula *f = *APPEND(g->formulas, g->formula_count) = NEW(measure_formula, 1);
     TRY(source_init(&f->src, typed, strlen(typed), "<measure>", error));
@@ -171,15 +172,15 @@ static msd_status add_formula(gauge *g, const char *typed, quantity_need need, m
     return fit_units(f, tree, g, need, error);
 }
 
-msd_status gauge_add(gauge *g, const char *typed, msd_error *error)
+msd_status measure_set_add(measure_set *g, const char *typed, msd_error *error)
 {
     return add_formula(g, typed, (quantity_need){.what = "this measure"}, error);
 }
 
-msd_status gauge_add_limit(gauge *g, const char *typed, msd_error *error)
+msd_status measure_set_add_limit(measure_set *g, const char *typed, msd_error *error)
 {
     const quantity *limited = &g->formulas[g->formula_count - 1]->quantity;
-    const bool in_percent = !strcmp(gauge_unit(g, g->formula_count - 1).text, "%");
+    const bool in_percent = !strcmp(measure_set_unit(g, g->formula_count - 1).text, "%");
     quantity_need need = {"this limit", limited->has_dimension || in_percent,
                           .dimension = limited->dimension};
     if (limited->has_dimension && dimension_equal(need.dimension, DIMENSION_RATE))
@@ -192,15 +193,15 @@ msd_status gauge_add_limit(gauge *g, const char *typed, msd_error *error)
     return MSD_OK;
 }
 
-const probe *gauge_lone_probe(const gauge *g, slong formula)
+const probe *measure_set_lone_probe(const measure_set *g, slong formula)
 {
     const expr *tree = g->formulas[formula]->root;
     return tree->kind == EXPR_SLOT ? &g->probes[tree->value] : NULL;
 }
 
-unit_name gauge_unit(const gauge *g, slong formula)
+unit_name measure_set_unit(const measure_set *g, slong formula)
 {
-    const probe *p = gauge_lone_probe(g, formula);
+    const probe *p = measure_set_lone_probe(g, formula);
     const definition *d = g->scenario->model->definition;
     unit_name own = {""};
     if (p && p->m->unit)
@@ -211,8 +212,8 @@ unit_name gauge_unit(const gauge *g, slong formula)
     return own;
 }
 
-double formula_value(const gauge *g, const source *src, const expr *e, const double *parameters,
-                     const double *probes)
+double formula_value(const measure_set *g, const source *src, const expr *e,
+                     const double *parameters, const double *probes)
 {
     const source *own = &g->scenario->model->definition->src;
     const double first = e->first ? formula_value(g, src, e->first, parameters, probes) : 1;
@@ -249,7 +250,7 @@ double formula_value(const gauge *g, const source *src, const expr *e, const dou
     }
 }
 
-double *gauge_parameters(const gauge *g, const long double *values)
+double *measure_set_parameters(const measure_set *g, const long double *values)
 {
     const msd_model *model = g->scenario->model;
     const definition *d = model->definition;

@@ -4,7 +4,8 @@
 #define STUDY_MEASURE_MEASURE_H
 
 #include "analysis/response/metrics.h"
-#include "sim/motion.h"
+#include "base/suggestion.h"
+#include "sim/dense_output.h"
 
 /* What has to be worked out to give a measure. */
 typedef enum {
@@ -68,12 +69,12 @@ msd_status measure_ring_down(msd_statistics *columns, ring_down *outcomes, motio
                              double die_away, bool to_limit, msd_error *error);
 
 /* ring_down.c: whether a log's last value is within 1% of zero, by its largest. */
-bool log_ends_at_rest(const feed *f);
+bool log_ends_at_rest(const input_source *f);
 msd_status fail_unlogged(const char *output, msd_error *error);
 
-/* stepped.c: the step metrics of a motion's first column, whose statistics are known. Its last
- * value stands for the limit, so it must have settled. */
-msd_status measure_stepped(msd_metrics *m, motion *mo, const msd_statistics *whole, double initial,
-                           double band, msd_error *error);
+/* simulated_metrics.c: the step metrics of a motion's first column, whose statistics are known. Its
+ * last value stands for the limit, so it must have settled. */
+msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, const msd_statistics *whole,
+                                     double initial, double band, msd_error *error);
 
 #endif

@@ -10,7 +10,7 @@
 #define UNLOGGED_RISE 1e-6
 #define SETTLED_RANGE 1e-5
 
-bool log_ends_at_rest(const feed *f)
+bool log_ends_at_rest(const input_source *f)
 {
     double largest = 0;
     for (slong i = 0; i < f->count; i++)
@@ -72,7 +72,7 @@ msd_status measure_ring_down(msd_statistics *columns, ring_down *outcomes, motio
     const slong count = m->outputs->count;
     const double most_spans = TIMES_THE_RUN * (m->span_count + 1) + (r->d.pencil ? 0 : SPARE_SPANS);
     bool logged = false, at_rest = true, open = true;
-    FOR_EACH (const feed, f, r->feeds, r->d.inputs) {
+    FOR_EACH (const input_source, f, r->input_sources, r->d.inputs) {
         logged |= f->count > 0;
         at_rest &= log_ends_at_rest(f);
     }

@@ -8,7 +8,7 @@ typedef struct {
     double sum, squares, unit; /* integrals; the squares in that unit, so as not to overflow */
 } tally;
 
-static void add_span(tally *t, const curve *y, double from, double to)
+static void add_span(tally *t, const chebyshev_series *y, double from, double to)
 {
     double size = 0;
     for (int n = 0; n < SPAN_NODES; n++)
@@ -17,12 +17,12 @@ static void add_span(tally *t, const curve *y, double from, double to)
         t->squares *= pow(t->unit / size, 2);
         t->unit = size;
     }
-    t->sum += curve_mean(y) * (to - from);
-    t->squares += size > 0 ? curve_mean_square(y, t->unit) * (to - from) : 0;
+    t->sum += chebyshev_mean(y) * (to - from);
+    t->squares += size > 0 ? chebyshev_mean_square(y, t->unit) * (to - from) : 0;
     /* Of peaks that are equal but for rounding, the first stands. */
     for (int k = 0; k < 2; k++) {
         double x;
-        if (curve_raise(&t->extreme[k], &x, y, k ? -1 : 1, 1e-12 * t->unit))
+        if (chebyshev_update_max(&t->extreme[k], &x, y, k ? -1 : 1, 1e-12 * t->unit))
             t->time[k] = from + (to - from) * (x + 1) / 2;
     }
 }
@@ -44,12 +44,12 @@ static msd_status take_span(tally *tallies, motion *m, double from, double until
 {
     TRY(motion_next(m, until, error));
     for (slong k = 0; k < m->width && (m->to > from || m->from >= from); k++) {
-        curve *y = &m->curves[k];
+        chebyshev_series *y = &m->curves[k];
         if (!isfinite(y->c[0]))
             return FAIL(error, MSD_INVALID, "the motion overflows or is undefined at t = %g",
                         m->from);
         if (m->from < from)
-            curve_trim(y, &m->grid, 2 * (from - m->from) / (m->to - m->from) - 1);
+            chebyshev_trim(y, &m->grid, 2 * (from - m->from) / (m->to - m->from) - 1);
         add_span(&tallies[k], y, fmax(m->from, from), m->to);
     }
     return MSD_OK;

@@ -1,4 +1,5 @@
-/* Follows the curve of periodic motions by pseudo-arclength continuation. */
+/* Follows the curve of periodic motions by pseudo-arclength continuation.
+ * See Allgower and Georg, Numerical Continuation Methods (1990). */
 #include "study/orbit/orbit.h"
 
 #include "base/limits.h"
@@ -188,7 +189,7 @@ static msd_status trace(bool *whole, tracer *t, double omega, int direction)
 
 static void choose_range(tracer *t)
 {
-    seeds found = {0};
+    root_estimates found = {0};
     double highest = 0;
     t->lowest = INFINITY;
     hybrid_add_eigenvalues(&found, t->s.h, NULL);

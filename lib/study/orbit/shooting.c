@@ -3,7 +3,7 @@
 #include "algebra/eigen.h"
 #include "base/limits.h"
 #include "base/number.h"
-#include "sim/span.h"
+#include "sim/chebyshev.h"
 
 #include <lapacke.h>
 
@@ -118,10 +118,10 @@ static void take_scales(orbit_point *p, const shooter *s, const double *peaks)
 static double find_growth(const shooter *s)
 {
     double *monodromy = NEW(double, s->n * s->n);
-    seeds multipliers = {0};
+    root_estimates multipliers = {0};
     for (slong k = 0; k < s->n * s->n; k++)
         monodromy[k] = s->jacobian[k / s->n * (s->n + 1) + k % s->n] + (k / s->n == k % s->n);
-    seeds_add_eigenvalues(&multipliers, monodromy, s->n);
+    estimates_add_eigenvalues(&multipliers, monodromy, s->n);
     double growth = 0;
     FOR_EACH (const double complex, m, multipliers.points, multipliers.count)
         growth = fmax(growth, cabs(*m));
@@ -170,9 +170,9 @@ void orbit_amplitudes(double *amplitudes, shooter *s, const orbit_point *p)
 {
     const slong count = s->output_count;
     double period, *values = NEW(double, 3 * count), *extremes = values + count;
-    curve *curves = NEW(curve, count);
-    span_grid grid;
-    span_grid_init(&grid);
+    chebyshev_series *curves = NEW(chebyshev_series, count);
+    chebyshev_grid grid;
+    chebyshev_grid_init(&grid);
     for (slong k = 0; k < 2 * count; k++)
         extremes[k] = -INFINITY;
     msd_status status = begin_period(&period, s, p->y, NULL);
@@ -180,16 +180,16 @@ void orbit_amplitudes(double *amplitudes, shooter *s, const orbit_point *p)
     while (!status && just_after(t) < period) {
         const double end = fmin(hybrid_step_end(s->h), t + period / 8);
         for (int n = 0; n < SPAN_NODES; n++) {
-            hybrid_read_outputs(values, NULL, s->h, (end - t) * span_node(&grid, n));
+            hybrid_read_outputs(values, NULL, s->h, (end - t) * chebyshev_node(&grid, n));
             for (slong k = 0; k < count; k++)
                 curves[k].values[n] = values[k];
         }
         for (slong k = 0; k < count; k++) {
             double x;
-            curve_fit(&curves[k], &grid);
+            chebyshev_fit(&curves[k], &grid);
             for (int low = 0; low < 2; low++)
-                curve_raise(&extremes[2 * k + low], &x, &curves[k], low ? -1 : 1,
-                            1e-12 * (fabs(curves[k].c[0]) + fabs(curves[k].c[1])));
+                chebyshev_update_max(&extremes[2 * k + low], &x, &curves[k], low ? -1 : 1,
+                                     1e-12 * (fabs(curves[k].c[0]) + fabs(curves[k].c[1])));
         }
         status = hybrid_advance(s->h, t = end, false, NULL);
     }
@@ -203,7 +203,7 @@ double orbit_local_frequency(shooter *s, const orbit_point *p)
 {
     enum { PARTS = 32 };
     double period, *states = NEW(double, PARTS * s->n), highest = 0;
-    seeds found = {0};
+    root_estimates found = {0};
     begin_period(&period, s, p->y, NULL);
     for (slong part = 0;
          part < PARTS && !hybrid_advance(s->h, period * (double)part / PARTS, false, NULL); part++)

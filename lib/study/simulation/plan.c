@@ -6,7 +6,7 @@
 #include "study/simulation/simulation.h"
 #include "system/characteristic.h"
 
-static void add_poles_of_outputs(seeds *poles, const msd_system *system)
+static void add_poles_of_outputs(root_estimates *poles, const msd_system *system)
 {
     fmpz_poly_t p;
     fmpz_poly_init(p);
@@ -14,7 +14,7 @@ static void add_poles_of_outputs(seeds *poles, const msd_system *system)
         root_set set = {0};
         poly_to_dense(p, output->multiplier.num, 0, system_ring(system));
         roots_find(&set, p, NULL, NULL, NULL);
-        seeds_add_repeated_roots(poles, &set);
+        estimates_add_repeated_roots(poles, &set);
         roots_clear(&set);
     }
     fmpz_poly_clear(p);
@@ -22,7 +22,7 @@ static void add_poles_of_outputs(seeds *poles, const msd_system *system)
 
 /* Each step of a large model is dear, so its run is planned by the slowest mode alone, which is
  * made to decay within about six cycles. */
-static void keep_slowest(seeds *poles)
+static void keep_slowest(root_estimates *poles)
 {
     double complex slowest = 0;
     for (slong i = 0; i < poles->count; i++)
@@ -37,7 +37,7 @@ static void keep_slowest(seeds *poles)
 
 /* A delay counts as a lag of its length. A tangent says little of how slowly a swing dies away, so
  * no mode is given more than thirty cycles. */
-static void find_poles_at_start(seeds *poles, const simulation_run *r)
+static void find_poles_at_start(root_estimates *poles, const simulation_run *r)
 {
     hybrid_add_eigenvalues(poles, r->runner.hybrid, NULL);
     double largest = 0;
@@ -55,7 +55,7 @@ static void find_poles_at_start(seeds *poles, const simulation_run *r)
 
 /* Eigenvalues in doubles do for a time scale unless they come from equations of high order, or one
  * is near the axis beside the largest. Only certified poles tell a slow mode from one at rest. */
-static void find_poles(seeds *poles, const simulation_run *r)
+static void find_poles(root_estimates *poles, const simulation_run *r)
 {
     enum { MOST_STATES_TO_CERTIFY = 400 };
     const dynamics *d = &r->runner.d;
@@ -76,7 +76,7 @@ static void find_poles(seeds *poles, const simulation_run *r)
     if ((high_order || (doubtful && d->states <= MOST_STATES_TO_CERTIFY)) &&
         system_poles(&certified, r->system, NULL) == MSD_OK) {
         poles->count = 0;
-        seeds_add_repeated_roots(poles, certified);
+        estimates_add_repeated_roots(poles, certified);
         add_poles_of_outputs(poles, r->system);
         return;
     }
@@ -87,12 +87,12 @@ static void find_poles(seeds *poles, const simulation_run *r)
 }
 
 /* A log's length, or else the transient after the last thing that a signal does. */
-static double default_end(simulation_run *r, const seeds *poles, double dt)
+static double default_end(simulation_run *r, const root_estimates *poles, double dt)
 {
     const double transient = r->transient = transient_span(poles);
     double logged = NAN, until = fmax(transient, 10 * dt);
-    FOR_EACH (feed, f, r->feeds, r->feed_count) {
-        const drive_extent extent = feed_extent(f);
+    FOR_EACH (input_source, f, r->input_sources, r->input_source_count) {
+        const drive_extent extent = input_source_extent(f);
         if (f->count)
             logged = fmax(logged, f->times[f->count - 1] + f->delay);
         const double needed =
@@ -111,7 +111,7 @@ static double round_down_tidily(double dt)
 
 /* 1000 steps, or 20 to a cycle of the fastest ringing, up to 100,000; and up to a million to show
  * the drive. An explicit method gets a step short enough for the fastest pole too. */
-static double default_step(simulation_run *r, const seeds *poles, double until)
+static double default_step(simulation_run *r, const root_estimates *poles, double until)
 {
     if (until == 0)
         return 1;
@@ -120,8 +120,8 @@ static double default_step(simulation_run *r, const seeds *poles, double until)
         const double complex p = poles->points[i];
         dt = fmin(dt, 0.3 / (r->runner.method->is_explicit ? 3 * cabs(p) : fabs(cimag(p))));
     }
-    FOR_EACH (feed, f, r->feeds, r->feed_count)
-        for_drive = fmin(for_drive, feed_spacing(f, until));
+    FOR_EACH (input_source, f, r->input_sources, r->input_source_count)
+        for_drive = fmin(for_drive, input_source_spacing(f, until));
     dt = round_down_tidily(fmin(fmax(dt, until / 1e5), fmax(for_drive, until / 1e6)));
     if (dt > 5 * for_drive && r->wants_rows)
         model_warn(r->system->model, NOWHERE,
@@ -133,8 +133,8 @@ static double default_step(simulation_run *r, const seeds *poles, double until)
 
 static void warn_of_blurred_switches(simulation_run *r)
 {
-    for (slong i = 0; i < r->feed_count; i++) {
-        const double t = feed_blurred_time(&r->feeds[i], r->runner.tolerance);
+    for (slong i = 0; i < r->input_source_count; i++) {
+        const double t = input_source_blurred_time(&r->input_sources[i], r->runner.tolerance);
         if (t < r->runner.until)
             model_warn(r->system->model, NOWHERE,
                        "at t = %g the signal for '%s' switches twice in so short a time that "
@@ -146,7 +146,7 @@ static void warn_of_blurred_switches(simulation_run *r)
 msd_status run_plan(simulation_run *r, const msd_simulation *s, msd_error *error)
 {
     runner *now = &r->runner;
-    seeds poles = {0};
+    root_estimates poles = {0};
     if (isnan(s->until) || isnan(s->dt) || now->method->growth)
         find_poles(&poles, r);
     now->until = isnan(s->until) ? default_end(r, &poles, s->dt) : s->until;

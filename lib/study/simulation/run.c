@@ -11,7 +11,7 @@ static void choose(index_list *chosen, const index_list *shown, size_t total)
     }
 }
 
-static msd_status open_feeds(simulation_run *r, msd_error *error)
+static msd_status open_input_sources(simulation_run *r, msd_error *error)
 {
     bool driven = false;
     for (slong k = 0; k < r->drive->count; k++)
@@ -28,8 +28,8 @@ static msd_status open_feeds(simulation_run *r, msd_error *error)
     TRY(drive_match(&inputs, r->drive, r->system, error));
     msd_status status = MSD_OK;
     for (slong i = 0; i < system_driver_count(r->system) && !status; i++)
-        status = feed_init(APPEND(r->feeds, r->feed_count), &inputs[i], r->drive->hold, r->system,
-                           i, error);
+        status = input_source_init(APPEND(r->input_sources, r->input_source_count), &inputs[i],
+                                   r->drive->hold, r->system, i, error);
     memory_free(inputs);
     return status;
 }
@@ -38,14 +38,14 @@ static msd_status open_runner(simulation_run *r, const stepping_method *method, 
                               msd_error *error)
 {
     if (!energy)
-        return runner_init(&r->runner, method, r->system, r->feeds, error);
+        return runner_init(&r->runner, method, r->system, r->input_sources, error);
     const msd_model *model = r->system->model;
     msd_system *probed;
     system_request request = {
         .binding.mode = BIND_NUMBERS, .laws = ANY_LAWS, .with_energy = true, .quiet = true};
     TRY(system_build(&probed, model, &request, error));
     msd_model_on_warning(probed->model, model->handler, model->handler_data);
-    msd_status status = runner_init(&r->runner, method, probed, r->feeds, error);
+    msd_status status = runner_init(&r->runner, method, probed, r->input_sources, error);
     msd_system_free(probed);
     return status;
 }
@@ -57,7 +57,7 @@ msd_status run_open(simulation_run *r, const msd_simulation *s, run_purpose purp
                           .wants_rows = purpose == FOR_ROWS};
     choose(&r->outputs, &s->outputs, msd_system_output_count(s->system));
     choose(&r->inputs, &s->inputs, msd_system_input_count(s->system));
-    TRY(open_feeds(r, error));
+    TRY(open_input_sources(r, error));
     return open_runner(r, method_get(s->method), s->energy && purpose == FOR_MOTION, error);
 }
 
@@ -78,9 +78,9 @@ msd_status run_init(simulation_run *r, const msd_simulation *s, run_purpose purp
 void run_clear(simulation_run *r)
 {
     runner_clear(&r->runner);
-    for (slong i = 0; i < r->feed_count; i++)
-        feed_clear(&r->feeds[i]);
-    memory_free(r->feeds);
+    for (slong i = 0; i < r->input_source_count; i++)
+        input_source_clear(&r->input_sources[i]);
+    memory_free(r->input_sources);
     memory_free(r->outputs.items);
     memory_free(r->inputs.items);
     msd_drive_free(r->drive);
@@ -94,7 +94,7 @@ msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *e
         TRY(now->method->advance(now, runner_row_time(now, (double)row), now->dt, error));
     TRY(runner_read_inputs(now, error));
     FOR_EACH (const size_t, k, r->outputs.items, r->outputs.count)
-        *cells++ = flow_read(&now->now, &now->flow, (slong)*k);
+        *cells++ = propagator_read(&now->now, &now->propagator, (slong)*k);
     FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)
         *cells++ = now->now.z[now->d.places[*k].first];
     return MSD_OK;
@@ -121,7 +121,7 @@ void run_name_columns(msd_table *table, const simulation_run *r, bool energy)
 void run_finish(const simulation_run *r)
 {
     for (slong i = 0; i < (slong)msd_system_input_count(r->system); i++) {
-        const feed *f = &r->feeds[i];
+        const input_source *f = &r->input_sources[i];
         const char *name = system_driver_name(r->system, i);
         if (!isnan(f->clamped_from))
             model_warn(r->system->model, NOWHERE,

@@ -3,7 +3,7 @@
 #define STUDY_SIMULATION_SIMULATION_H
 
 #include "base/table.h"
-#include "sim/motion.h"
+#include "sim/dense_output.h"
 
 struct msd_simulation {
     msd_system *system;
@@ -18,8 +18,8 @@ struct msd_simulation {
 typedef struct {
     msd_system *system;
     msd_drive *drive;
-    feed *feeds;
-    slong feed_count;
+    input_source *input_sources;
+    slong input_source_count;
     runner runner;
     index_list outputs, inputs; /* those shown */
     size_t row_count;

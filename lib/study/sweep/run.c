@@ -8,11 +8,11 @@
 
 #include <math.h>
 
-enum { QUICK_BLOCK = 64, BLOCKS_PER_THREAD = 32 };
+enum { WARM_BLOCK = 64, BLOCKS_PER_THREAD = 32 };
 
 typedef struct {
     msd_sweep *sweep;
-    gauge gauge;
+    measure_set measure_set;
     size_t first, end; /* this shard's points */
     size_t block, threads, width;
 
@@ -64,7 +64,7 @@ static void write_row(run *r, size_t number, design *d)
     msd_error error;
     for (slong k = 0; k < sweep->scenario.range_count; k++)
         *row++ = (double)d->values[k];
-    if (gauge_finish(row, d, &r->gauge, &error))
+    if (measure_set_finish(row, d, &r->measure_set, &error))
         note_failure(r, number, &error, d->ends_study);
     row += sweep->measure_count;
     for (slong i = 0; i < 2L * TRACED_POLES && sweep->trace_poles; i++)
@@ -83,12 +83,12 @@ static void work(void *state)
             note_failure(r, start, &error, true);
             break;
         }
-        quick_memory memory[MOST_QUICK_OUTPUTS] = {0};
+        warm_start memory[MOST_PLANNED_OUTPUTS] = {0};
         for (size_t number = start; number < FLINT_MIN(start + r->block, r->batch_end); number++) {
             locate(&at, r->sweep, number);
-            gauge_measure_quickly(&d, &r->gauge, memory);
+            measure_set_try_formulas(&d, &r->measure_set, memory);
             if (number < r->batch_first)
-                gauge_finish(NULL, &d, &r->gauge, NULL);
+                measure_set_finish(NULL, &d, &r->measure_set, NULL);
             else
                 write_row(r, number, &d);
         }
@@ -143,7 +143,7 @@ static msd_status produce(const double **row, void *state, size_t index, msd_err
 static void release(void *state)
 {
     run *r = state;
-    gauge_clear(&r->gauge);
+    measure_set_clear(&r->measure_set);
     msd_sweep_free(r->sweep);
     pthread_mutex_destroy(&r->lock);
     memory_free(r->rows);
@@ -153,12 +153,12 @@ static void release(void *state)
 static msd_status prepare(run *r, msd_error *error)
 {
     const msd_sweep *sweep = r->sweep;
-    r->gauge = (gauge){&sweep->scenario, .needs_poles = sweep->trace_poles};
+    r->measure_set = (measure_set){&sweep->scenario, .needs_poles = sweep->trace_poles};
     if (sweep->scenario.range_count == 0)
         return FAIL(error, MSD_INVALID, "a sweep needs a parameter to vary");
     for (slong k = 0; k < sweep->measure_count; k++)
-        TRY(gauge_add(&r->gauge, sweep->measures[k], error));
-    return gauge_prepare(&r->gauge, error);
+        TRY(measure_set_add(&r->measure_set, sweep->measures[k], error));
+    return measure_set_prepare(&r->measure_set, error);
 }
 
 static size_t shard_start(const msd_sweep *sweep, size_t shard)
@@ -190,14 +190,14 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
     }
     r->first = shard_start(sweep, sweep->shard);
     r->end = shard_start(sweep, sweep->shard + 1);
-    const bool dear = r->gauge.wanted & (1U << FROM_MOTION | 1U << FROM_SPECTRUM);
-    r->block = r->gauge.groups->plan && !dear ? QUICK_BLOCK : 1;
+    const bool dear = r->measure_set.wanted & (1U << FROM_MOTION | 1U << FROM_SPECTRUM);
+    r->block = r->measure_set.groups->plan && !dear ? WARM_BLOCK : 1;
     r->threads = thread_count(sweep->jobs);
 
     msd_table *t = *table = NEW(msd_table, 1);
     *t = (msd_table){.traced_poles = sweep->trace_poles ? TRACED_POLES : 0,
                      .row_count = r->end - r->first,
-                     .exact = r->gauge.exact,
+                     .exact = r->measure_set.exact,
                      .produce = produce,
                      .release = release,
                      .state = r};
@@ -210,11 +210,11 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
         c->logarithmic = sweep->axes[k].spacing == MSD_LOGARITHMIC;
     }
     for (slong k = 0; k < sweep->measure_count; k++) {
-        const probe *p = gauge_lone_probe(&r->gauge, k);
+        const probe *p = measure_set_lone_probe(&r->measure_set, k);
         const bool verdict = p && p->m->offset == offsetof(measured, verdict);
         column_set_unit(
             table_add_column(t, sweep->measures[k], verdict ? COLUMN_VERDICT : COLUMN_VALUE),
-            gauge_unit(&r->gauge, k).text);
+            measure_set_unit(&r->measure_set, k).text);
     }
     r->width = (size_t)(t->column_count + 2 * t->traced_poles);
     r->rows =

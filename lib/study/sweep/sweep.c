@@ -90,9 +90,9 @@ void axis_value(fmpq_t value, const msd_sweep *sweep, slong k, size_t index)
 
 msd_status msd_sweep_measure(msd_sweep *sweep, const char *typed, msd_error *error)
 {
-    gauge trial = {.scenario = &sweep->scenario};
-    const msd_status status = gauge_add(&trial, typed, error);
-    gauge_clear(&trial);
+    measure_set trial = {.scenario = &sweep->scenario};
+    const msd_status status = measure_set_add(&trial, typed, error);
+    measure_set_clear(&trial);
     TRY(status);
     for (slong k = 0; k < sweep->measure_count; k++)
         if (!strcmp(sweep->measures[k], typed))

@@ -2,7 +2,7 @@
 #ifndef MSD_STUDY_SWEEP_SWEEP_H
 #define MSD_STUDY_SWEEP_SWEEP_H
 
-#include "study/measure/gauge.h"
+#include "study/measure/measure_set.h"
 
 #include <msd/sweep.h>
 

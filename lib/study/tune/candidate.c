@@ -49,10 +49,10 @@ msd_status candidate_from_values(candidate *c, const msd_tune *t, msd_error *err
     fmpq *exact = exact_values(t, c);
     for (slong k = 0; k < t->scenario.range_count; k++)
         values[k] = rational_to_long_double(exact + k);
-    quick_memory memory[MOST_QUICK_OUTPUTS] = {0};
+    warm_start memory[MOST_PLANNED_OUTPUTS] = {0};
     design d = {exact, .values = values};
-    gauge_measure_quickly(&d, &t->gauge, memory);
-    const msd_status status = gauge_finish(c->results, &d, &t->gauge, error);
+    measure_set_try_formulas(&d, &t->measure_set, memory);
+    const msd_status status = measure_set_finish(c->results, &d, &t->measure_set, error);
     _fmpq_vec_clear(exact, MOST_AXES);
     c->measured = !status;
     c->ends_study = d.ends_study;

@@ -24,7 +24,7 @@ void msd_tune_free(msd_tune *tune)
         return;
     FOR_EACH (inequality, q, tune->constraints, tune->constraint_count)
         inequality_clear(q);
-    gauge_clear(&tune->gauge);
+    measure_set_clear(&tune->measure_set);
     scenario_clear(&tune->scenario);
     msd_model_free(tune->original);
     memory_free(tune->objective);
@@ -60,11 +60,11 @@ msd_status msd_tune_vary(msd_tune *tune, const char *parameter, const char *low,
 static msd_status try_measure(const msd_tune *t, const char *typed, const char *limit,
                               msd_error *error)
 {
-    gauge trial = {.scenario = &t->scenario};
-    msd_status status = gauge_add(&trial, typed, error);
+    measure_set trial = {.scenario = &t->scenario};
+    msd_status status = measure_set_add(&trial, typed, error);
     if (!status && limit)
-        status = gauge_add_limit(&trial, limit, error);
-    gauge_clear(&trial);
+        status = measure_set_add_limit(&trial, limit, error);
+    measure_set_clear(&trial);
     return status;
 }
 
@@ -136,14 +136,14 @@ msd_status msd_tune_solve(msd_tune *tune, msd_error *error)
     if (tune->scenario.range_count == 0 || !tune->objective)
         return FAIL(error, MSD_INVALID, "a tuning needs a parameter to vary, and an objective");
     tune->solved = false;
-    gauge_clear(&tune->gauge);
-    tune->gauge = (gauge){&tune->scenario, .needs_stability = true};
-    TRY(gauge_add(&tune->gauge, tune->objective, error));
+    measure_set_clear(&tune->measure_set);
+    tune->measure_set = (measure_set){&tune->scenario, .needs_stability = true};
+    TRY(measure_set_add(&tune->measure_set, tune->objective, error));
     FOR_EACH (const inequality, q, tune->constraints, tune->constraint_count) {
-        TRY(gauge_add(&tune->gauge, q->sides[0], error));
-        TRY(gauge_add_limit(&tune->gauge, q->sides[1], error));
+        TRY(measure_set_add(&tune->measure_set, q->sides[0], error));
+        TRY(measure_set_add_limit(&tune->measure_set, q->sides[1], error));
     }
-    TRY(gauge_prepare(&tune->gauge, error));
+    TRY(measure_set_prepare(&tune->measure_set, error));
     TRY(tune_search(tune, error));
     measure_before(tune);
     const candidate *best = &tune->best;

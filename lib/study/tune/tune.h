@@ -2,7 +2,7 @@
 #ifndef MSD_STUDY_TUNE_TUNE_H
 #define MSD_STUDY_TUNE_TUNE_H
 
-#include "study/measure/gauge.h"
+#include "study/measure/measure_set.h"
 
 #include <msd/tune.h>
 
@@ -34,7 +34,7 @@ struct msd_tune {
     uint64_t seed;
     size_t jobs;
 
-    gauge gauge;
+    measure_set measure_set;
     bool solved, has_before;
     candidate best, before;
     msd_constraint outcomes[MOST_CONSTRAINTS];

@@ -1,7 +1,8 @@
 /* Exact congruences make the mass matrix diagonal, condense out the massless coordinates and
  * factor the stiffness as G G^T, which counts the rigid-body modes with no tolerance. The singular
  * values of M^(-1/2) G are then the frequencies. Jacobi's method finds each to a small relative
- * error, however stiff the model, which an eigensolver on M^-1 K would not. */
+ * error, however stiff the model, which an eigensolver on M^-1 K would not.
+ * See Drmač and Veselić, SIAM J. Matrix Anal. Appl. 29 (2008). */
 #include "base/number.h"
 #include "system/modes/normal.h"
 

@@ -1,0 +1,48 @@
+/* Small polynomials in long doubles with error bounds, for work that is repeated many times.
+ * Each call says when it cannot vouch for its answer, and the caller then works exactly. */
+#ifndef MSD_ALGEBRA_LONGDOUBLE_POLY_H
+#define MSD_ALGEBRA_LONGDOUBLE_POLY_H
+
+#include "algebra/ratfn.h"
+#include "numeric/ldcomplex.h"
+
+enum { LD_MOST_DEGREE = 24, LD_MOST_TERMS = 20000 };
+
+/* A polynomial in s; `error` bounds that of each coefficient. */
+typedef struct {
+    slong degree;
+    long double a[LD_MOST_DEGREE + 1], error[LD_MOST_DEGREE + 1];
+} ld_poly;
+
+/* A polynomial in s and the symbols, laid out for evaluation. Start from {0}. */
+typedef struct {
+    slong degree, count, variables;
+    long double *coefficients, rounding;
+    int *exponents; /* `variables` for each term */
+} ld_formula;
+
+/* Of p/s^shift. False if it is too large. */
+bool ld_formula_init(ld_formula *f, const fmpz_mpoly_t p, slong shift, const ring *r);
+void ld_formula_clear(ld_formula *f);
+
+/* `symbols` are in the ring's order from index 1, each right to rounding. */
+void ld_formula_substitute(ld_poly *p, const ld_formula *f, const long double *symbols);
+
+/* The value, and a bound on its error if the true argument is within `radius` of z. */
+ldcomplex ld_poly_value(long double *error, const ld_poly *p, ldcomplex z, long double radius);
+
+/* Each disc holds one root. A real root has an imaginary part of exactly zero. */
+typedef struct {
+    slong count;
+    ldcomplex z[LD_MOST_DEGREE];
+    long double radius[LD_MOST_DEGREE];
+} ld_roots;
+
+/* What leaves a result of the roots right to the 15 digits that are printed, or nearly. */
+#define LD_ACCURACY 1e-14L
+
+/* Starts from the roots already there, if their count is right. Returns the relative accuracy of
+ * the real parts, which is infinite with a root on the axis or a repeated one. */
+long double ld_find_roots(ld_roots *roots, const ld_poly *p);
+
+#endif

@@ -1,0 +1,75 @@
+/* Ozaki's splitting: the heads of the factors have so few bits, on a grid common to each row or
+ * column, that BLAS multiplies them with no rounding. The rest is too small for rounding to hurt.
+ * See Ozaki, Ogita, Oishi and Rump, Numer. Algorithms 59 (2012). */
+#include "numeric/matrix_double_double.h"
+
+#include "base/memory.h"
+#include "numeric/matrix_dense.h"
+
+#include <math.h>
+
+void dd_matrix_init(dd_matrix *m, slong n)
+{
+    *m = (dd_matrix){n, NEW(double, n *n), NEW(double, n *n)};
+}
+
+void dd_matrix_clear(dd_matrix *m)
+{
+    memory_free(m->high);
+    memory_free(m->low);
+}
+
+static void split(dd_matrix *parts, const dd_matrix *m, bool by_rows)
+{
+    const slong n = m->n;
+    const int bits = (52 - (int)FLINT_BIT_COUNT((ulong)n)) / 2;
+    double *shift = NEW(double, n);
+    for (slong i = 0; i < n; i++)
+        for (slong j = 0; j < n; j++) {
+            double size = fabs(m->high[i * n + j]), *largest = &shift[by_rows ? i : j];
+            *largest = size > *largest ? size : *largest;
+        }
+    for (slong k = 0; k < n; k++)
+        shift[k] = isnormal(shift[k]) ? ldexp(1.5, ilogb(shift[k]) + 53 - bits) : 0;
+    dd_matrix_init(parts, n);
+    for (slong i = 0; i < n; i++)
+        for (slong j = 0; j < n; j++) {
+            double x = m->high[i * n + j], big = shift[by_rows ? i : j];
+            volatile double rounded = x + big; /* must not be simplified away */
+            parts->high[i * n + j] = rounded - big;
+            parts->low[i * n + j] = (x - parts->high[i * n + j]) + m->low[i * n + j];
+        }
+    memory_free(shift);
+}
+
+static double sum_error(double a, double b, double sum)
+{
+    double part = sum - a;
+    return (a - (sum - part)) + (b - part);
+}
+
+void dd_matrix_multiply_add(dd_matrix *result, const dd_matrix *a, const dd_matrix *b,
+                            double weight, double divisor)
+{
+    const slong n = a->n;
+    dd_matrix left, right, product;
+    split(&left, a, true);
+    split(&right, b, false);
+    dd_matrix_init(&product, n);
+    matrix_multiply(product.high, left.high, right.high, n, false);
+    matrix_multiply(product.low, left.high, right.low, n, false);
+    matrix_multiply(product.low, left.low, b->high, n, true);
+    for (slong i = 0; i < n * n; i++) {
+        double sum = product.high[i] + weight * a->high[i];
+        double rest = sum_error(product.high[i], weight * a->high[i], sum) + product.low[i] +
+                      weight * a->low[i];
+        double high = (sum + rest) / divisor;
+        /* Entries far from the diagonal would otherwise become subnormal, which is slow. */
+        bool negligible = fabs(high) < 1e-140;
+        result->low[i] = negligible ? 0 : (fma(-high, divisor, sum) + rest) / divisor;
+        result->high[i] = negligible ? 0 : high;
+    }
+    dd_matrix_clear(&left);
+    dd_matrix_clear(&right);
+    dd_matrix_clear(&product);
+}

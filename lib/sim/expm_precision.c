@@ -1,0 +1,150 @@
+/* Builds a propagator's powers, and chooses its digits. */
+#include "base/number.h"
+#include "numeric/matrix_dense.h"
+#include "sim/expm_propagator.h"
+#include "sim/exponential.h"
+#include "sim/rounding_growth.h"
+
+#include <math.h>
+
+/* Doubles are kept while they lose fewer digits than this, which leaves room for many steps. */
+#define HARMLESS_LOSS 1e4
+
+enum { CHEAP_IN_ANY_PRECISION = 80, FIRST_PRECISION = 192, AGREED_BITS = 100 };
+
+/* The power from which one matrix is quicker than the series. */
+static slong first_worthwhile_power(const dynamics *d)
+{
+    double terms = 0;
+    for (slong i = 0; i < d->size; i++)
+        terms += (double)d->rates[i].count;
+    return FLINT_MAX(ilogb((double)(d->size * d->size) / (4 * terms + 1)), 0);
+}
+
+/* Fills the powers in doubles up to `step`, and goes on doubling to try them up to `horizon`. */
+static msd_status fill_powers(propagator *f, rounding_growth *s, double step, double horizon,
+                              msd_error *error)
+{
+    const slong n = f->d->size;
+    exponential e;
+    TRY(exponential_init(&e, f->d->exact_rates, n, step, 0, error));
+    f->base = e.step;
+    f->first_power = FLINT_MIN(first_worthwhile_power(f->d), e.doublings_left);
+    double *matrix = NEW(double, n *n);
+    bool finite = true;
+    for (;; exponential_double(&e)) {
+        exponential_get(matrix, &e);
+        finite = finite && rounding_growth_add(s, matrix);
+        double *kept = f->power_count < f->first_power
+                           ? NULL
+                           : memory_copy(matrix, (size_t)(n * n), sizeof *matrix);
+        *APPEND(f->expm_powers, f->power_count) = kept;
+        if (e.doublings_left == 0)
+            break;
+    }
+    exponential_clear(&e);
+    double *scratch = NEW(double, n *n);
+    for (int k = 2; finite && ldexp(step, k) <= 2 * horizon; k++) {
+        matrix_double_step(matrix, scratch, n);
+        finite = rounding_growth_add(s, matrix);
+    }
+    memory_free(scratch);
+    memory_free(matrix);
+    return MSD_OK;
+}
+
+/* Fills a propagator with precise powers. Its base is that of `like`. */
+static void fill_precisely(propagator *f, const propagator *like, slong precision)
+{
+    const dynamics *d = like->d;
+    propagator_init(f, d);
+    f->base = like->base;
+    f->state_loss = like->state_loss;
+    precise_init(&f->precise, d->exact_rates, d->size, precision);
+    precise_start(APPEND(f->arb_powers, f->power_count), &f->precise, f->base);
+    f->precise_readings = NEW(arb_ptr, d->outputs);
+    for (slong k = 0; k < d->outputs; k++)
+        f->precise_readings[k] = precise_vector(&d->exact_readings[k], d->size, precision);
+}
+
+/* Whether two precisions give the same trial motion, at times that double up to `horizon`. */
+static bool propagators_agree(propagator *pair, const double *start, double horizon)
+{
+    const dynamics *d = pair->d;
+    propagator_state states[2];
+    for (int k = 0; k < 2; k++) {
+        propagator_state_init(&states[k], &pair[k]);
+        memcpy(states[k].z, start, (size_t)d->size * sizeof *start);
+        propagator_state_adopt(&states[k], &pair[k]);
+    }
+    arb_t gap;
+    arb_init(gap);
+    double size = 0, worst = 0;
+    for (int doublings = 0;
+         ldexp(pair->base, doublings) <= horizon && worst <= size && size < 1e150; doublings++) {
+        for (int k = 0; k < 2; k++)
+            propagator_advance(&states[k], &pair[k], ldexp(pair->base, doublings));
+        for (slong i = 0; i < d->states; i++) {
+            arb_sub(gap, states[0].precise + i, states[1].precise + i, 64);
+            arb_mul_2exp_si(gap, gap, AGREED_BITS);
+            size = fmax(size, fabs(states[1].z[i]) / d->scale[i]);
+            worst = fmax(worst, fabs(ball_to_double(gap)) / d->scale[i]);
+        }
+    }
+    arb_clear(gap);
+    for (int k = 0; k < 2; k++)
+        propagator_state_clear(&states[k], &pair[k]);
+    return worst <= size && isfinite(worst);
+}
+
+static msd_status raise_precision(propagator *f, const double *start, double horizon,
+                                  msd_error *error)
+{
+    const dynamics *d = f->d;
+    propagator pair[2] = {{0}};
+    msd_status status = MSD_OK;
+    bool agreed = false;
+    for (slong precision = FIRST_PRECISION; !agreed; precision += 64 * (precision / 128)) {
+        if ((status = precise_check_work(d->exact_rates, d->size, precision, error)))
+            break;
+        propagator_clear(&pair[0]);
+        pair[0] = pair[1];
+        fill_precisely(&pair[1], f, precision);
+        agreed = pair[0].d && propagators_agree(pair, start, horizon);
+    }
+    if (agreed) {
+        propagator_clear(f);
+        *f = pair[0];
+    } else {
+        propagator_clear(&pair[0]);
+    }
+    propagator_clear(&pair[1]);
+    return status;
+}
+
+msd_status propagator_prepare(propagator *f, double step, double horizon, msd_error *error)
+{
+    const dynamics *d = f->d;
+    const bool cheap = d->size <= CHEAP_IN_ANY_PRECISION;
+    propagator made;
+    rounding_growth s;
+    propagator_init(&made, d);
+    rounding_growth_init(&s, d);
+    msd_status status = fill_powers(&made, &s, step, horizon, error);
+    made.state_loss = s.state_loss;
+    const double output_loss = rounding_growth_of_outputs(&s);
+    const bool needs_digits =
+        cheap ? fmax(s.state_loss, output_loss) > HARMLESS_LOSS : s.state_loss > TOLERABLE_LOSS;
+    if (!status && needs_digits)
+        status = raise_precision(&made, s.start, fmax(horizon, step), error);
+    else if (!status && output_loss > 10 * TOLERABLE_LOSS)
+        model_warn(d->system->model, NOWHERE,
+                   "an output is a small difference of large motions, and may lose %.0f of its 16 "
+                   "digits",
+                   log10(output_loss));
+    rounding_growth_clear(&s);
+    propagator_clear(status ? &made : f);
+    if (!status)
+        *f = made;
+    return status;
+}

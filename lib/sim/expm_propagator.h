@@ -1,0 +1,60 @@
+/* Advances z' = M z by any length of time, with no truncation error.
+ *
+ * A length is made up of steps that double from a short base, each with its own matrix, and a
+ * remainder taken by Taylor's series. All is in doubles unless the system is found to magnify
+ * rounding, when it is in as many digits as that needs. */
+#ifndef MSD_SIM_EXPM_PROPAGATOR_H
+#define MSD_SIM_EXPM_PROPAGATOR_H
+
+#include "sim/banded.h"
+#include "sim/dynamics.h"
+#include "sim/expm_arb.h"
+
+typedef struct {
+    const dynamics *d;
+    double base;
+    slong first_power, power_count; /* below the first, the series is quicker than a matrix */
+    double **expm_powers;           /* expm_powers[k] = exp(M base 2^k) - I */
+    double *scratch;
+    double state_loss; /* how far the states magnify rounding */
+
+    /* In place of those, if it has a precision. */
+    precise_rates precise;
+    arb_mat_struct *arb_powers;
+    arb_ptr *precise_readings;
+
+    banded *banded; /* in place of all those, if the dynamics have a pencil */
+} propagator;
+
+/* With precise states, `z` holds them rounded. The inputs are always taken from `z`. */
+typedef struct {
+    double *z;
+    arb_ptr precise;
+} propagator_state;
+
+/* It can be used at once, in plain doubles with no check on them. */
+void propagator_init(propagator *f, const dynamics *d);
+void propagator_clear(propagator *f);
+
+/* Makes `step` one of the powers, each right to rounding, and chooses the digits that a run up to
+ * `horizon` needs. States made before this must be adopted. */
+msd_status propagator_prepare(propagator *f, double step, double horizon, msd_error *error);
+
+/* A new state is at the start, with the inputs at zero. */
+void propagator_state_init(propagator_state *s, const propagator *f);
+void propagator_state_clear(propagator_state *s, const propagator *f);
+void propagator_state_reset(propagator_state *s, const propagator *f);
+void propagator_state_copy(propagator_state *s, const propagator_state *other, const propagator *f);
+
+/* Takes the states as they stand in `z`. */
+void propagator_state_adopt(propagator_state *s, const propagator *f);
+
+/* Advances the states. The inputs in `z` must be set again afterwards. */
+void propagator_advance(propagator_state *s, propagator *f, double dt);
+
+/* Applies an impulse to an input. */
+void propagator_kick(propagator_state *s, const propagator *f, slong input, double weight);
+
+double propagator_read(const propagator_state *s, const propagator *f, slong output);
+
+#endif

@@ -1,0 +1,248 @@
+/* Turns statements into equations of motion. Elements and forces act through virtual work: what
+ * acts on a position acts on each node in it, weighted by that node's coefficient. */
+#include "base/limits.h"
+#include "system/assembly/expr_to_form.h"
+#include "system/assembly/nonlinear_laws.h"
+#include "system/system.h"
+
+msd_status assembler_finish(form *f, assembler *a, int offset)
+{
+    TRY(linear_collect(f, &a->ev, offset));
+    const ratfn *load = form_find(f, SIGNAL_LOAD, 0);
+    if (load && ratfn_has_s(load))
+        return FAIL_AT(&a->d->src, offset, a->ev.error,
+                       "a constant term cannot hold s: a constant is already a load that acts from "
+                       "t = 0, so write m*g rather than m*g/s, or make a set point an input");
+    return MSD_OK;
+}
+
+static msd_status evaluate_whole(form *f, assembler *a, const expr *e, int offset)
+{
+    TRY(evaluate_linear(f, a, e));
+    return assembler_finish(f, a, offset);
+}
+
+static applied_force *new_force(assembler *a, int offset)
+{
+    applied_force *force = APPEND(a->system->forces, a->system->force_count);
+    force->offset = offset;
+    return force;
+}
+
+static msd_status apply(assembler *a, const applied_force *force)
+{
+    form opposite = {0};
+    form_append(&opposite, &force->value, NULL, 0);
+    form_negate(&opposite);
+    msd_status status = assembler_resist(a, &force->position, &opposite, force->offset);
+    form_clear(&opposite);
+    return status;
+}
+
+/* With a list of coordinates, each mass is pulled as far as it moves when those do. */
+static msd_status add_weight(assembler *a, const statement *s, const element *el, const ratfn *g,
+                             const bool *along)
+{
+    if (el->of_matrix && !along)
+        return FAIL_AT(
+            &a->d->src, s->offset, a->ev.error,
+            "a mass matrix does not tell which of its coordinates gravity pulls along; write "
+            "'along all' after this, or name them, as in: along q1, q3");
+    applied_force *weight = new_force(a, s->offset);
+    weight->is_weight = true;
+    form_push_si(&weight->value, SIGNAL_LOAD, 0, 1, a->ev.ring);
+    if (along)
+        element_motion_along(&weight->value.terms->coefficient, el, along);
+    form_scale(&weight->value, &el->value);
+    form_scale(&weight->value, g);
+    form_append(&weight->position, &el->stretch, NULL, 0);
+    return apply(a, weight);
+}
+
+static msd_status add_gravity(assembler *a, const statement *s)
+{
+    const definition *d = a->d;
+    bool *along = s->along ? NEW(bool, d->unknowns.count) : NULL, pulls = false;
+    for (slong i = 0; along && i < d->unknowns.count; i++)
+        along[i] = !s->along->first;
+    for (const expr *name = along ? s->along->first : NULL; name; name = name->next)
+        along[d->symbols[name->value].index] = true;
+    ratfn g;
+    ratfn_init(&g, a->ev.ring);
+    msd_status status = evaluate_scalar(&g, &a->ev, s->value);
+    for (slong i = 0; i < a->system->element_count && !status; i++) {
+        const element *el = &a->system->elements[i];
+        pulls |= el->kind->has_weight;
+        if (el->kind->has_weight && !(el->of_matrix && ratfn_is_zero(&g)))
+            status = add_weight(a, s, el, &g, along);
+    }
+    if (!status && !pulls && !ratfn_is_zero(&g))
+        status =
+            FAIL_AT(&d->src, s->offset, a->ev.error,
+                    "gravity pulls on each 'mass', and this model has none; write the weight as a "
+                    "force or a torque, as in: torque -m*g*l*sin(th) on th");
+    ratfn_clear(&g);
+    memory_free(along);
+    return status;
+}
+
+msd_status assembler_give_states(form *f, assembler *a, int offset)
+{
+    msd_system *system = a->system;
+    bool has_states = false;
+    FOR_EACH (const term, t, f->terms, f->count)
+        has_states |= poly_degree(t->coefficient.den, a->ev.ring) > 0;
+    if (!has_states)
+        return MSD_OK;
+    if (system->size >= 2L * LIMIT_UNKNOWNS)
+        return FAIL(a->ev.error, MSD_LIMIT,
+                    "unknowns and forces with states are past the limit of %d", 2 * LIMIT_UNKNOWNS);
+    relation *own = APPEND(system->equations, system->size);
+    own->offset = offset;
+    own->written = *f;
+    form_negate(&own->written);
+    *f = (form){0};
+    form_push_si(&own->written, system->size - 1, 0, 1, a->ev.ring);
+    form_push_si(f, system->size - 1, 0, 1, a->ev.ring);
+    return MSD_OK;
+}
+
+static msd_status add_force(assembler *a, const statement *s)
+{
+    applied_force *force = new_force(a, s->offset);
+    TRY(evaluate_whole(&force->value, a, s->value, s->offset));
+    TRY(assembler_note_cancelled(a, s->value, &force->value, -1));
+    TRY(evaluate_whole(&force->position, a, s->from, s->offset));
+    const bool is_somewhere = force->position.count || s->from->kind == EXPR_GROUND;
+    links_apply(&force->value, a->system);
+    links_apply(&force->position, a->system);
+    bool moves_a_node = false, on_a_var = false;
+    FOR_EACH (const term, t, force->position.terms, force->position.count) {
+        moves_a_node |= system_is_node(a->system, t->signal);
+        on_a_var |= t->signal >= 0;
+    }
+    if (!moves_a_node && on_a_var)
+        return FAIL_AT(&a->d->src, s->from->offset, a->ev.error,
+                       "a var takes no load, so this force would be lost; put it in the var's "
+                       "equation, or make that a node and tie it with link");
+    if (!moves_a_node && is_somewhere)
+        model_warn(a->system->model, s->from->offset,
+                   "this force has no effect: only a node has a force balance");
+    TRY(assembler_give_states(&force->value, a, s->offset));
+    return apply(a, force);
+}
+
+static msd_status add_forces_and_equations(assembler *a)
+{
+    const definition *d = a->d;
+    for (slong i = 0, row = 0; i < d->statement_count; i++) {
+        const statement *s = &d->statements[i];
+        if (s->kind == STATEMENT_FORCE)
+            TRY(add_force(a, s));
+        if (s->kind == STATEMENT_GRAVITY)
+            TRY(add_gravity(a, s));
+        if (s->kind != STATEMENT_EQUATION)
+            continue;
+        while (d->symbols[d->unknowns.names[row]].kind == NAME_NODE)
+            row++;
+        /* Evaluating may add equations, and so move them. */
+        form written = {0};
+        const msd_status status = evaluate_whole(&written, a, s->value, s->offset);
+        a->system->equations[row].written = written;
+        a->system->equations[row].offset = s->offset;
+        TRY(status);
+        TRY(assembler_note_cancelled(a, s->value, &written, row++));
+    }
+    return MSD_OK;
+}
+
+static void mark_laws(bool *used, const form *f)
+{
+    FOR_EACH (const term, t, f->terms, f->count)
+        if (signal_law(t->signal) >= 0)
+            used[signal_law(t->signal)] = true;
+}
+
+/* The first law in use, but a delay only if there is nothing else. */
+static slong find_culprit(const msd_system *system)
+{
+    const law *laws = system->laws.laws;
+    bool *used = NEW(bool, system->laws.count);
+    for (slong i = 0; i < system->size; i++)
+        mark_laws(used, &system->equations[i].written);
+    FOR_EACH (const relation, output, system->outputs, system->output_count)
+        mark_laws(used, &output->written);
+    slong first_nonlinear_law = -1;
+    for (slong k = system->laws.count - 1; k >= 0; k--) {
+        if (!used[k])
+            continue;
+        mark_laws(used, &laws[k].a);
+        mark_laws(used, &laws[k].b);
+        first_nonlinear_law =
+            first_nonlinear_law < 0 || laws[k].kind != LAW_DELAY ? k : first_nonlinear_law;
+    }
+    memory_free(used);
+    return first_nonlinear_law;
+}
+
+/* The last unknown has followed the broken var until now, so that any equilibrium is the closed
+ * loop's. From here on it follows the first input alone. */
+static void open_loop(assembler *a)
+{
+    const slong last = a->d->unknowns.count - 1;
+    form *row = &a->system->equations[last].written;
+    form_clear(row);
+    form_push_si(row, input_signal(0), 0, -1, a->ev.ring);
+    form_push_si(row, last, 0, 1, a->ev.ring);
+}
+
+static msd_status assemble(assembler *a)
+{
+    msd_system *system = a->system;
+    const definition *d = a->d;
+    for (slong i = 0; i < d->unknowns.count; i++)
+        APPEND(system->equations, system->size)->offset = d->symbols[d->unknowns.names[i]].offset;
+    TRY(links_solve(a));
+    TRY(assembler_add_elements(a));
+    for (slong i = 0; i < d->defined.count; i++) {
+        const symbol *s = &d->symbols[d->defined.names[i]];
+        if (s->kind != NAME_OUTPUT)
+            continue;
+        TRY(evaluate_whole(&a->named[d->defined.names[i]], a, s->expression, s->offset));
+        if (s->used)
+            TRY(assembler_note_output(a, d->defined.names[i]));
+    }
+    TRY(add_forces_and_equations(a));
+    for (slong i = 0; i < system->size; i++)
+        TRY(linear_collect(&system->equations[i].written, &a->ev, system->equations[i].offset));
+    for (slong i = 0; i < d->outputs.count; i++) {
+        const expr name = {.kind = EXPR_NAME, .value = d->outputs.names[i], .class = CLASS_LINEAR};
+        relation *output = APPEND(system->outputs, system->output_count);
+        output->offset = d->symbols[name.value].offset;
+        TRY(evaluate_linear(&output->written, a, &name));
+    }
+    if (system->model->about)
+        TRY(assembler_linearise(a));
+    if (d->added.broken_at)
+        open_loop(a);
+    if (system->allowed == DELAYS_AS_SYMBOLS)
+        TRY(assembler_name_delays(a));
+    if (system->allowed == DELAYS_BY_COPYING)
+        TRY(assembler_copy_for_delays(a));
+    system->first_nonlinear_law = find_culprit(system);
+    if (system->first_nonlinear_law >= 0 && system->allowed >= ANY_LAWS)
+        assembler_expose_highest(a);
+    return MSD_OK;
+}
+
+msd_status system_assemble(msd_system *system, msd_error *error)
+{
+    const definition *d = system_definition(system);
+    assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
+                   .named = NEW(form, d->symbol_count)};
+    msd_status status = assemble(&a);
+    system->binding.ring.rounded = system->rounded = a.ev.rounded || system->approximate;
+    form_vec_free(a.named, d->symbol_count);
+    ratfn_vec_free(a.named_poles, a.named_poles ? d->symbol_count : 0);
+    return status;
+}

@@ -1,0 +1,197 @@
+/* Damping that is given for the whole model becomes dampers like any others. */
+#include "base/limits.h"
+#include "base/number.h"
+#include "system/assembly/expr_to_form.h"
+#include "system/modes/normal.h"
+
+#include <cblas.h>
+#include <math.h>
+
+static msd_status add_rayleigh(assembler *a, const statement *s, const ratfn *factor)
+{
+    msd_system *system = a->system;
+    for (slong i = 0, count = system->element_count; i < count && !ratfn_is_zero(factor); i++) {
+        if (system->elements[i].kind->order != s->order)
+            continue;
+        element *el = assembler_new_element(a, element_of_order(1), s->offset);
+        const element *like = &system->elements[i];
+        el->of_matrix = like->of_matrix;
+        form_append(&el->stretch, &like->stretch, NULL, 0);
+        form_append(&el->row, &like->row, NULL, 0);
+        ratfn_set(&el->value, &like->value);
+        TRY(evaluator_mul(&el->value, &a->ev, factor, s->offset));
+        TRY(assembler_apply_element(a, el));
+    }
+    return MSD_OK;
+}
+
+/* The sum of 2 omega (M shape)(M shape)^T, which gives each mode a damping ratio of 1. */
+static double *critical_damping(const normal_modes *modes, const structure *st)
+{
+    const slong n = st->size;
+    double *pushes = NEW(double, modes->count *n), *c = NEW(double, n *n);
+    rows_multiply(pushes, st->mass, modes->shapes, n, modes->count);
+    for (slong k = 0; k < modes->count; k++)
+        cblas_dscal((int)n, sqrt(2 * modes->omega[k]), pushes + k * n, 1);
+    memory_check_room_for_blas();
+    cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, (int)n, (int)modes->count, 1, pushes, (int)n,
+                0, c, (int)n);
+    memory_free(pushes);
+    return c;
+}
+
+/* The springs' force on each coordinate, with the moved points' share in it. */
+static form *spring_forces(const structure *st, const msd_system *system)
+{
+    form *rows = NEW(form, st->size);
+    FOR_EACH (const element, el, system->elements, system->element_count)
+        FOR_EACH (const term, t, el->stretch.terms, el->kind->order == 0 ? el->stretch.count : 0) {
+            if (!system_is_node(system, t->signal))
+                continue;
+            ratfn factor;
+            ratfn_init_copy(&factor, &el->value);
+            ratfn_mul(&factor, &factor, &t->coefficient);
+            form_append(&rows[st->follows[t->signal].terms->signal], element_motion(el), &factor,
+                        0);
+            ratfn_clear(&factor);
+        }
+    return rows;
+}
+
+static void clear_column(form *rows, slong row, slong pivot, slong unknown)
+{
+    const ratfn *entry = form_find(&rows[row], unknown, 0);
+    if (entry)
+        form_subtract(&rows[row], &rows[pivot], entry, 0);
+}
+
+/* Each coordinate, less where the springs would put it for the present places of the moved points
+ * and of the coordinates that carry any rigid-body motion. Those come out empty. Damping that acts
+ * on these leaves a rigid body exactly undamped, however it is rounded. */
+static form *deflections(const structure *st, const msd_system *system, bool has_rigid_modes)
+{
+    form *rows = spring_forces(st, system);
+    bool anchored = !has_rigid_modes;
+    for (slong i = 0; i < st->size; i++) {
+        form_tidy(&rows[i]);
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count)
+            anchored &= system_is_node(system, t->signal);
+    }
+    ratfn inverse;
+    ratfn_init(&inverse, system_ring(system));
+    for (slong i = 0; i < st->size; i++) {
+        const ratfn *pivot = anchored ? NULL : form_find(&rows[i], st->unknown[i], 0);
+        if (pivot) {
+            ratfn_inv(&inverse, pivot);
+            form_scale(&rows[i], &inverse);
+        } else {
+            form_clear(&rows[i]);
+        }
+        if (anchored)
+            form_push_si(&rows[i], st->unknown[i], 0, 1, inverse.ring);
+        for (slong j = i + 1; j < st->size && pivot; j++)
+            clear_column(rows, j, i, st->unknown[i]);
+    }
+    for (slong i = st->size - 1; i >= 0 && !anchored; i--)
+        for (slong j = 0; j < i && rows[i].count; j++)
+            clear_column(rows, j, i, st->unknown[i]);
+    ratfn_clear(&inverse);
+    return rows;
+}
+
+/* Entries are rounded to 60 bits of their row's and column's size, so that the least are zero. */
+static void set_rounded(ratfn *entry, const double *c, slong n, slong i, slong j)
+{
+    const double size = sqrt(c[i * n + i]) * sqrt(c[j * n + j]);
+    const int unit_bit = size > 0 ? ilogb(size) - 60 : 0;
+    arf_t rounded;
+    fmpq_t exact;
+    arf_init(rounded);
+    fmpq_init(exact);
+    arf_set_d(rounded,
+              ldexp(round(ldexp(c[FLINT_MAX(i, j) * n + FLINT_MIN(i, j)], -unit_bit)), unit_bit));
+    arf_get_fmpq(exact, rounded);
+    ratfn_set_fmpq(entry, exact);
+    arf_clear(rounded);
+    fmpq_clear(exact);
+}
+
+static msd_status add_modal_rows(assembler *a, const statement *s, const ratfn *ratio,
+                                 const structure *st, const normal_modes *modes)
+{
+    double *c = critical_damping(modes, st);
+    form *motions = deflections(st, a->system, modes->omega[0] == 0);
+    ratfn entry;
+    ratfn_init(&entry, a->ev.ring);
+    msd_status status = MSD_OK;
+    for (slong i = 0; i < st->size && !status; i++) {
+        element *el = assembler_new_element(a, element_of_order(1), s->offset);
+        el->of_matrix = true;
+        ratfn_set(&el->value, ratio);
+        form_append(&el->stretch, &motions[i], NULL, 0);
+        for (slong j = 0; j < st->size; j++) {
+            set_rounded(&entry, c, st->size, i, j);
+            form_append(&el->row, &motions[j], &entry, 0);
+        }
+        form_tidy(&el->row);
+        status = assembler_apply_element(a, el);
+    }
+    ratfn_clear(&entry);
+    form_vec_free(motions, st->size);
+    memory_free(c);
+    return status;
+}
+
+static bool is_numeric(const form *f)
+{
+    bool numeric = true;
+    FOR_EACH (const term, t, f->terms, f->count)
+        numeric &= ratfn_is_constant(&t->coefficient);
+    return numeric;
+}
+
+static msd_status add_modal(assembler *a, const statement *s, const ratfn *ratio)
+{
+    msd_system *system = a->system;
+    msd_error *error = a->ev.error;
+    FOR_EACH (const element, el, system->elements, system->element_count)
+        if (el->kind->order != 1 &&
+            !(ratfn_is_constant(&el->value) && is_numeric(&el->stretch) && is_numeric(&el->row)))
+            return FAIL_AT(
+                &a->d->src, s->offset, error,
+                "modal damping needs numbers for every mass and spring, so none can be a symbol");
+    structure st;
+    normal_modes modes = {0};
+    structure_init_elements(&st, system);
+    for (slong i = 0; i < st.size; i++)
+        form_clear(&st.damping[i]);
+    msd_status status =
+        st.size * st.size > LIMIT_MATRIX_ENTRIES
+            ? FAIL(error, MSD_LIMIT,
+                   "modal damping fills its matrix, which for %ld coordinates is past the "
+                   "limit of %d entries; Rayleigh damping does not",
+                   st.size, LIMIT_MATRIX_ENTRIES)
+            : normal_modes_find(&modes, &st, error);
+    if (status)
+        source_locate(&a->d->src, s->offset, error);
+    else
+        status = add_modal_rows(a, s, ratio, &st, &modes);
+    system->approximate = true;
+    normal_modes_clear(&modes);
+    structure_clear(&st);
+    return status;
+}
+
+msd_status assembler_add_damping(assembler *a, const statement *s)
+{
+    if (a->system->element_count == 0)
+        return FAIL_AT(&a->d->src, s->offset, a->ev.error,
+                       "this damping acts on masses and springs, and the model has only equations");
+    ratfn value;
+    ratfn_init(&value, a->ev.ring);
+    msd_status status = assembler_value(&value, a, s);
+    if (!status && !ratfn_is_zero(&value))
+        status = s->kind == STATEMENT_MODAL ? add_modal(a, s, &value) : add_rayleigh(a, s, &value);
+    ratfn_clear(&value);
+    return status;
+}
