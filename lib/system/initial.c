@@ -284,7 +284,8 @@ static msd_status collect_given(form *given, msd_system *system, msd_error *erro
     FOR_EACH (term, t, given->terms, system->tangent ? given->count : 0)
         if (t->order == 0)
             ratfn_sub(&t->coefficient, &t->coefficient, &system->tangent->unknowns[t->signal]);
-    system->binding.ring.rounded = system->rounded |= ev.rounded;
+    system->rounded |= ev.rounded;
+    system->binding.ring.rounded |= ev.rounded;
     form_sort(given);
     for (slong i = 1; i < given->count; i++) {
         const term *t = &given->terms[i];

@@ -241,7 +241,9 @@ msd_status system_assemble(msd_system *system, msd_error *error)
     assembler a = {system, d, binding_evaluator(&system->binding, system->model, error),
                    .named = NEW(form, d->symbol_count)};
     msd_status status = assemble(&a);
-    system->binding.ring.rounded = system->rounded = a.ev.rounded || system->approximate;
+    system->rounded = a.ev.rounded || system->approximate;
+    /* Modal damping is in binary fractions, which are exact as they stand. */
+    system->binding.ring.rounded = a.ev.rounded || (system->approximate && system->tangent);
     form_vec_free(a.named, d->symbol_count);
     ratfn_vec_free(a.named_poles, a.named_poles ? d->symbol_count : 0);
     return status;
