@@ -138,6 +138,9 @@ static msd_status check_statement(inference *in, const statement *s)
     case STATEMENT_LINK:
         return infer_stretch(&m, in, s->from, s->to);
     case STATEMENT_GRAVITY:
+        if (inference_is_customary_gravity(in, s->value))
+            return FAIL_AT(in->src, s->value->offset, in->error,
+                           "this looks like gravity in US units");
         return inference_require(in, s->value, "gravity", stated(DIMENSION(0, 1, -2)));
     case STATEMENT_INIT:
         return inference_require(in, s->value, "this init",

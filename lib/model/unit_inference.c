@@ -261,6 +261,13 @@ static bool is_plainly_near(const inference *in, const expr *e, double value)
     return fabs(expr_literal(in->src, e) / value - 1) < 3e-3;
 }
 
+bool inference_is_customary_gravity(const inference *in, const expr *e)
+{
+    while (e->kind == EXPR_SUM && e->first && !e->first->next)
+        e = e->first;
+    return in->numbers_are_pure && (is_plainly_near(in, e, 386.1) || is_plainly_near(in, e, 32.17));
+}
+
 static msd_status infer_product(measure_of *m, inference *in, const expr *e)
 {
     const expr *customary_gravity = NULL;
@@ -274,7 +281,7 @@ static msd_status infer_product(measure_of *m, inference *in, const expr *e)
         if (in->numbers_are_pure && factor.how == IMPLIED && !expr_is_quantity(e)) {
             if (is_plainly_near(in, operand, 9.81))
                 factor.of = DIMENSION_ACCELERATION;
-            if (is_plainly_near(in, operand, 386.1) || is_plainly_near(in, operand, 32.17))
+            if (inference_is_customary_gravity(in, operand))
                 customary_gravity = operand;
         }
         *m = times(*m, factor, operand->inverted ? -1 : 1);

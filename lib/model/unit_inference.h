@@ -62,6 +62,9 @@ msd_status inference_refuse(const inference *in, const expr *e, const char *what
 /* Holds a value to a dimension, if it states one. */
 msd_status inference_require(inference *in, const expr *e, const char *what, measure_of wanted);
 
+/* Whether it is a plain 386.4 or 32.2, where no plain number may carry a unit. */
+bool inference_is_customary_gravity(const inference *in, const expr *e);
+
 /* Whether a unit that is not checked could be a product of parameters that lacks its *. */
 bool inference_doubts(const inference *in, slong unit);
 

@@ -45,6 +45,8 @@ MOUNT='param k = 90 N/mm; mass 10 kg at x; spring k from x to ground'
 @test "a plain number in a model with US units is refused where it needs a unit" {
     local rest='at x; spring 25 lb/in from x to ground'
     fails 2 'in/s' msd-modes -e "param W = 10 lbf; mass W/386.4 $rest"
+    fails 2 'in/s' msd-poles -e "mass 10 lb $rest; gravity 386.4"
+    fails 2 'in/s' msd-poles -e "param g = 32.2; mass 10 lb $rest; gravity -g"
     json '.modes[0].omega | near(25*386.4/10 | sqrt)' msd-modes -e "param W = 10 lb; mass W/386.4 [in/s^2] $rest"
 }
 

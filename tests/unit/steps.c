@@ -104,7 +104,9 @@ static const struct {
     double t, value;
 } SLOW_OR_LARGE[] = {
     {"x' = -x^3; init x = 1e6", 5e5, 1e-3},                      /* 1/sqrt(2 t + 1e-12) */
-    {"x'' = -x'*abs(x'); init x' = 1", 1e9, 20.723265837946411}, /* ln(1 + t) */
+    {"x'' = -x'*abs(x'); init x' = 1", 1e9, 20.723265837946411}, /* ln(1 + v t) */
+    {"x'' = -x'*abs(x'); init x' = 1e8", 1e9, 39.143946580898778},
+    {"x'' = -x'^2*sign(x'); init x' = 1e8", 1e9, 39.143946580898778},
     {"mass 1 at x; friction 1 from x to ground static 2; force 2*tanh(t) on x; output y = 1 + x",
      50, 1},
     {"x'' = -(0.001/(1 - x))^25; init x' = 1; output v = x'", 5, -1},

@@ -108,8 +108,8 @@ typedef struct {
     size_t steps, events;
 } msd_counts;
 
-/* Says what a long job is doing, such as "tuning", and what fraction is `done`, or NaN. Return false
- * to cancel it. See msd_model_on_progress. */
+/* Says what a long job is doing, such as "tuning", and what fraction is `done`, or NaN. Return
+ * false to cancel it. See msd_model_on_progress. */
 typedef bool msd_progress_handler(const char *job, double done, void *data);
 
 /* Calls that are made from this thread use at most that many threads, this one included. 0, the

@@ -1,7 +1,7 @@
 /* Tells whether a guard holds at an instant, and where in a step it first fails. */
 #include "sim/hybrid/engine.h"
 
-/* As addends of a guard's scale: what may be rounding, and how far it goes below zero to fail, so
+/* As fractions of a guard's scale: what may be rounding, and how far it goes below zero to fail, so
  * that a motion which only touches zero is no event. */
 #define ROUNDING (512 * DBL_EPSILON)
 #define OVERSHOOT (4 * DBL_EPSILON)
@@ -36,6 +36,17 @@ bool guard_is_grip(const hybrid *h, const guard *g)
     return g->kind == GUARD_FORCE && law_of_switch(&h->m, g->switch_index)->kind == LAW_FRICTION;
 }
 
+/* A speed under drag falls like 1/t, to far below the rounding of its peak, and never arrives. At a
+ * true crossing the time left, c[0]/|c[1]|, is itself only rounding. */
+static bool only_tends_to_zero(const hybrid *h, const guard *g, const double *c)
+{
+    const double least_time_left = 1e-3; /* as a fraction of the time so far */
+    if (g->kind != GUARD_SIDE || !(h->t > 0 && c[1] < 0 && c[0] > -c[1] * least_time_left * h->t))
+        return false;
+    const law_kind kind = law_of_switch(&h->m, g->switch_index)->kind;
+    return kind == LAW_CORNER || kind == LAW_SIGN;
+}
+
 int guard_lead(hybrid *h, guard *g)
 {
     engine_expand(h);
@@ -45,7 +56,7 @@ int guard_lead(hybrid *h, guard *g)
     const double margin =
         c[0] < 0 && is_rigid(h, g) ? 10 * h->settings.tolerance + ROUNDING : ROUNDING;
 
-    if (!(fabs(c[0]) <= margin * *scale))
+    if (!(fabs(c[0]) <= margin * *scale) || only_tends_to_zero(h, g, c))
         return 0;
 
     for (int k = 1; k <= h->order; k++)
