@@ -205,7 +205,8 @@ static void place_anchors(integral *in)
         anchor_delayed(in, in->f->delayed);
     if (in->anchor_count == 0)
         add_anchor(in, 1);
-    qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
+    if (in->anchor_count > 1)
+        qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
     FOR_EACH (anchor, a, in->anchors, in->anchor_count)
         FOR_EACH (const double complex, p, in->poles.points, in->poles.count)
             a->width = fmin(a->width, cabs(*p - I * a->omega));

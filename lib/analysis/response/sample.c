@@ -9,6 +9,13 @@
 #include <float.h>
 #include <math.h>
 
+/* The loader picks a clone before ThreadSanitizer has started, and that crashes. */
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#undef HAVE_TARGET_CLONES
+#endif
+#endif
+
 #ifdef HAVE_TARGET_CLONES
 #define WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
