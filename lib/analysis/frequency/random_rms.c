@@ -203,10 +203,9 @@ static void place_anchors(integral *in)
         add_anchor(in, in->f->grid[i]);
     if (in->lead == 0 && in->f && in->f->delayed)
         anchor_delayed(in, in->f->delayed);
-    if (in->anchor_count == 0)
-        add_anchor(in, 1);
-    if (in->anchor_count > 1)
-        qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
+    if (in->anchor_count == 0) /* so the band has no end, and holds any frequency */
+        *APPEND(in->anchors, in->anchor_count) = (anchor){1, 0.5};
+    qsort(in->anchors, (size_t)in->anchor_count, sizeof *in->anchors, by_frequency);
     FOR_EACH (anchor, a, in->anchors, in->anchor_count)
         FOR_EACH (const double complex, p, in->poles.points, in->poles.count)
             a->width = fmin(a->width, cabs(*p - I * a->omega));
