@@ -15,7 +15,7 @@ lib_libmsd_la_LDFLAGS = -version-info 2:0:0 -no-undefined
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)
 lib_libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) $(UTF8PROC_LIBS) \
-	$(CMINPACK_LIBS) $(NLOPT_LIBS) $(CSV_LIBS) $(ORDERING_LIBS)
+	$(CMINPACK_LIBS) $(NLOPT_LIBS) $(CSV_LIBS) $(ORDERING_LIBS) $(ARCHIVE_LIBS)
 
 # The library of parts is compiled in, so that it is found wherever msd is put. The file is installed
 # to be read.
@@ -30,6 +30,7 @@ lib/installed_parts.c: lib/model/parts.msd
 pkginclude_HEADERS = \
 	lib/include/msd/base.h \
 	lib/include/msd/design.h \
+	lib/include/msd/distribution.h \
 	lib/include/msd/drawing.h \
 	lib/include/msd/drive.h \
 	lib/include/msd/equations.h \
@@ -37,6 +38,7 @@ pkginclude_HEADERS = \
 	lib/include/msd/fit.h \
 	lib/include/msd/frequency.h \
 	lib/include/msd/harmonics.h \
+	lib/include/msd/modal_test.h \
 	lib/include/msd/model.h \
 	lib/include/msd/modes.h \
 	lib/include/msd/msd.h \
@@ -232,6 +234,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/file.h \
 	lib/base/flint.h \
 	lib/base/limits.h \
+	lib/base/lines.c \
+	lib/base/lines.h \
 	lib/base/memory.c \
 	lib/base/memory.h \
 	lib/base/number.c \
@@ -241,6 +245,8 @@ lib_libinternal_la_SOURCES = \
 	lib/base/scope.h \
 	lib/base/sheet.c \
 	lib/base/sheet.h \
+	lib/base/sheet_body.c \
+	lib/base/sheet_body.h \
 	lib/base/suggestion.c \
 	lib/base/suggestion.h \
 	lib/base/table.c \
@@ -291,11 +297,13 @@ lib_libinternal_la_SOURCES = \
 	lib/format/plot/gather.h \
 	lib/format/plot/harmonics.c \
 	lib/format/plot/locus.c \
+	lib/format/plot/modal_test.c \
 	lib/format/plot/orbit.c \
 	lib/format/plot/panel.c \
 	lib/format/plot/plot.h \
 	lib/format/plot/script.c \
 	lib/format/plot/structure.c \
+	lib/format/plot/sweep.c \
 	lib/format/plot/table.c \
 	lib/format/plot/time.c \
 	lib/format/plot/tune.c \
@@ -317,6 +325,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/json.c \
 	lib/format/report/json.h \
 	lib/format/report/locus.c \
+	lib/format/report/modal_test.c \
 	lib/format/report/modal_working.c \
 	lib/format/report/modes.c \
 	lib/format/report/nonlinear.c \
@@ -332,6 +341,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/state_space.c \
 	lib/format/report/steady_errors.c \
 	lib/format/report/summary.c \
+	lib/format/report/sweep.c \
 	lib/format/report/table.c \
 	lib/format/report/transfer.c \
 	lib/format/report/transfer.h \
@@ -352,24 +362,37 @@ lib_libinternal_la_SOURCES = \
 	lib/format/schematic/script.c \
 	lib/format/schematic/svg.c \
 	lib/format/schematic/symbols.c \
+	lib/log/archive.c \
+	lib/log/archive.h \
 	lib/log/column.c \
 	lib/log/delimited.c \
 	lib/log/formats.h \
+	lib/log/frequencies.c \
 	lib/log/header.c \
+	lib/log/labelled.c \
 	lib/log/labview.c \
 	lib/log/log.c \
 	lib/log/log.h \
 	lib/log/lookup.c \
 	lib/log/lookup.h \
 	lib/log/matlab.c \
+	lib/log/matlab_variables.c \
+	lib/log/matlab_variables.h \
 	lib/log/peer.c \
+	lib/log/response_values.c \
+	lib/log/responses.c \
+	lib/log/responses.h \
 	lib/log/scan.c \
 	lib/log/serial.c \
 	lib/log/spelling.c \
 	lib/log/spelling.h \
+	lib/log/spice.c \
+	lib/log/strong_motion.c \
 	lib/log/times.c \
 	lib/log/units.c \
 	lib/log/universal.c \
+	lib/log/wave.c \
+	lib/log/workbook.c \
 	lib/model/assign.c \
 	lib/model/assign.h \
 	lib/model/atoms.c \
@@ -433,6 +456,8 @@ lib_libinternal_la_SOURCES = \
 	lib/numeric/factor/ldl_solve.c \
 	lib/numeric/factor/symmetric.c \
 	lib/numeric/factor/symmetric.h \
+	lib/numeric/fft.c \
+	lib/numeric/fft.h \
 	lib/numeric/interval.h \
 	lib/numeric/ldcomplex.h \
 	lib/numeric/matrix_dense.c \
@@ -442,6 +467,7 @@ lib_libinternal_la_SOURCES = \
 	lib/numeric/riccati.c \
 	lib/numeric/sparse.c \
 	lib/numeric/sparse.h \
+	lib/signal/derivative_inputs.c \
 	lib/signal/drive.c \
 	lib/signal/drive.h \
 	lib/signal/excitation.c \
@@ -451,6 +477,8 @@ lib_libinternal_la_SOURCES = \
 	lib/signal/input_source.c \
 	lib/signal/input_source.h \
 	lib/signal/pieces.c \
+	lib/signal/road.c \
+	lib/signal/road.h \
 	lib/signal/signal_program.c \
 	lib/signal/signal_program.h \
 	lib/signal/spectrum.c \
@@ -460,6 +488,8 @@ lib_libinternal_la_SOURCES = \
 	lib/signal/waveform.c \
 	lib/signal/waveform.h \
 	lib/signal/waves.c \
+	lib/signal/weighting.c \
+	lib/signal/weighting.h \
 	lib/sim/adaptive.c \
 	lib/sim/autonomous.c \
 	lib/sim/autonomous.h \
@@ -516,8 +546,10 @@ lib_libinternal_la_SOURCES = \
 	lib/study/check/simulation.c \
 	lib/study/fit/axis_formula.c \
 	lib/study/fit/axis_formula.h \
+	lib/study/fit/between_rows.c \
 	lib/study/fit/data.c \
 	lib/study/fit/decrement.c \
+	lib/study/fit/delay_starts.c \
 	lib/study/fit/descent.c \
 	lib/study/fit/errors.c \
 	lib/study/fit/fit.c \
@@ -535,6 +567,7 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/formula.c \
 	lib/study/measure/gain_by_formula.c \
 	lib/study/measure/gain_by_formula.h \
+	lib/study/measure/inequality.c \
 	lib/study/measure/margins.c \
 	lib/study/measure/measure.c \
 	lib/study/measure/measure.h \
@@ -542,6 +575,8 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/measure_by_rebuild.c \
 	lib/study/measure/measure_set.c \
 	lib/study/measure/measure_set.h \
+	lib/study/measure/pairs_by_formula.c \
+	lib/study/measure/pairs_by_formula.h \
 	lib/study/measure/response_spectrum.c \
 	lib/study/measure/response_spectrum.h \
 	lib/study/measure/ring_down.c \
@@ -553,6 +588,12 @@ lib_libinternal_la_SOURCES = \
 	lib/study/measure/statistics.c \
 	lib/study/measure/summary.c \
 	lib/study/measure/summary.h \
+	lib/study/modal/mac.c \
+	lib/study/modal/mac.h \
+	lib/study/modal/modal_test.c \
+	lib/study/modal/modal_test.h \
+	lib/study/modal/vector_fit.c \
+	lib/study/modal/vector_fit.h \
 	lib/study/orbit/orbit.c \
 	lib/study/orbit/orbit.h \
 	lib/study/orbit/shooting.c \
@@ -565,6 +606,10 @@ lib_libinternal_la_SOURCES = \
 	lib/study/simulation/run.c \
 	lib/study/simulation/settings.c \
 	lib/study/simulation/simulation.h \
+	lib/study/sweep/campbell.c \
+	lib/study/sweep/campbell.h \
+	lib/study/sweep/distribution.c \
+	lib/study/sweep/distribution.h \
 	lib/study/sweep/run.c \
 	lib/study/sweep/sweep.c \
 	lib/study/sweep/sweep.h \

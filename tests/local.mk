@@ -48,7 +48,7 @@ CLI_TESTS = \
 	tests/cli/nonlinear.bats \
 	tests/cli/design.bats \
 	tests/cli/guesses.bats \
-	tests/cli/logs.bats \
+	tests/cli/logs.bats tests/cli/laboratory.bats \
 	tests/cli/quantities.bats \
 	tests/cli/text.bats \
 	tests/cli/verdicts.bats \
@@ -65,7 +65,7 @@ TESTS = $(CLI_TESTS) $(UNIT_TESTS)
 check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
 check_DATA = tests/locales/de_DE.UTF-8
 EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
-	tests/cli/formula.py tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
+	tests/cli/formula.py tests/cli/laboratory.py tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
 	tests/releases tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py \
 	tests/bench/trials.py
 

@@ -13,6 +13,7 @@ tools_libcommon_a_SOURCES = \
 	tools/common/memory.c \
 	tools/common/options.c \
 	tools/common/scenario.c \
+	tools/common/sources.c \
 	tools/common/values.c
 
 # Each tool's source is the file of its own name. FLINT and Jansson are here for their allocators.

@@ -4,7 +4,7 @@
 
 static bool margins, nyquist, certify, symbolic;
 static const char *from_text, *to_text, *samples_text, *amplitude_text;
-static const char *broken_at, *band;
+static const char *broken_at, *band, *weighting;
 static word_list at, spectra, kept;
 
 static const tool TOOL = {
@@ -25,6 +25,7 @@ static const tool TOOL = {
             {"psd", "[INPUT=]SPECTRUM", "RMS under a constant, @FILE or road(CLASS, SPEED)",
              .list = &spectra},
             {"psd-band", "LOW:HIGH", "keep the spectrum to these frequencies", .word = &band},
+            {"weight", "Wk|Wd", "weight that RMS by ISO 2631-1", .word = &weighting},
             {"nyquist", NULL, "plot a Nyquist diagram, not a Bode diagram", .flag = &nyquist},
             {"amplitude", "A", "follow a nonlinear model under A sin(omega t)",
              .word = &amplitude_text},
@@ -126,13 +127,12 @@ static void report_orbits(const request *r, msd_report *report, const msd_system
 }
 
 /* One that names the input, or else one that names none. */
-static const msd_spectrum *spectrum_for(const named_spectrum *given, const msd_system *system,
-                                        size_t input)
+static const msd_spectrum *spectrum_for(const named_spectrum *given, size_t input)
 {
     const msd_spectrum *found = NULL;
-    for (size_t named; given->spectrum; given++) {
+    for (size_t named, order; given->spectrum; given++) {
         if (given->input)
-            check(msd_system_find_input(&named, system, given->input, &failure));
+            check(msd_model_find_input(&named, &order, values_model(), given->input, &failure));
         found = (given->input ? named == input : !found) ? given->spectrum : found;
     }
     return found;
@@ -165,7 +165,7 @@ static int job(request *r)
     const msd_system *system = numeric ? numeric_system(r) : in_symbols;
     index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
     inputs.count = broken_at ? 1 : inputs.count;
-    const named_spectrum *given = parse_spectra(&spectra, band);
+    const named_spectrum *given = parse_spectra(&spectra, band, weighting);
     if (msd_model_unknown_count(r->model) > 2000 && outputs.count > 200)
         fail(EXIT_LIMIT,
              "the outputs of a large model are past the limit of 200; choose with --output");
@@ -182,7 +182,7 @@ static int job(request *r)
         for (size_t k = 0; k < outputs.count && !amplitude_text; k++) {
             if (numeric)
                 report_one(r, report, respond(system, input, outputs.items[k], margins && !loop),
-                           loop, spectrum_for(given, system, input));
+                           loop, spectrum_for(given, input));
             if (symbolic)
                 report_formulas(report, in_symbols, input, outputs.items[k]);
         }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static bool symbolic, passive, estimates, explain;
-static const char *normalization, *count_text;
+static const char *normalization, *count_text, *tested;
 static word_list kept, directions, trial;
 
 static const tool TOOL = {
@@ -24,6 +24,7 @@ static const tool TOOL = {
             {"trial", "X1,X2,...", "the shape for Rayleigh's", .list = &trial},
             {"direction", "x|y|z|all|NAME[,...]", "the axis or nodes that the ground moves",
              .list = &directions},
+            {"mac", "FILE", "compare shapes with those in this JSON", .word = &tested},
             {"passive", NULL, "leave out forces that modes cannot hold", .flag = &passive},
             {0}},
     .examples = "  msd-modes building.msd --plot shapes.png\n"
@@ -65,7 +66,8 @@ static int job(request *r)
     if (r->inputs.count)
         fail_usage("--input goes with --feedback here");
     msd_model_set_passive(r->model, passive);
-    const msd_modes *modes = !symbolic || r->plot || estimates || has_values ? find_modes(r) : NULL;
+    const msd_modes *modes =
+        !symbolic || r->plot || estimates || tested || has_values ? find_modes(r) : NULL;
     msd_mode_formulas *formulas = NULL;
     if (symbolic)
         check(msd_mode_formulas_new(&formulas, symbolic_system(r, &kept), &failure));
@@ -74,8 +76,14 @@ static int job(request *r)
     msd_report *report = new_report(r, r->format);
     if (explain)
         check(msd_report_modal_working(report, modes, formulas, &failure));
-    if (modes)
+    if (modes && !(tested && r->format == MSD_CSV))
         check(msd_report_modes(report, modes, &failure));
+    msd_mac *mac = NULL;
+    if (tested) {
+        claim_input(tested);
+        check(msd_mac_read(&mac, modes, tested, &failure));
+        check(msd_report_mac(report, own_mac(mac), &failure));
+    }
     if (estimates) {
         size_t count;
         const double *shape = parse_numbers(&count, "trial", &trial, NULL);
@@ -83,7 +91,9 @@ static int job(request *r)
     }
     if (formulas)
         check(msd_report_mode_formulas(report, formulas, &failure));
-    if (r->plot)
+    if (r->plot && mac)
+        msd_plot_mac(r->plot, mac);
+    else if (r->plot)
         msd_plot_modes(r->plot, modes);
     cli_finish(r, report);
     return 0;

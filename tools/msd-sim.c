@@ -2,9 +2,10 @@
 #include "matfile.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool hold, energy, summary, events, cross_check;
-static const char *from, *tolerance_text, *phase;
+static const char *from, *tolerance_text, *phase, *band, *seed;
 static const char *dt, *until, *method_name = "exact", *save_path, *variable;
 static word_list signals, limits, axes;
 static bool linear;
@@ -22,6 +23,8 @@ static const tool TOOL = {
             {"drive", "[INPUT=]SIGNAL", "an expression in t, or @LOG.csv[:COLUMN]",
              .list = &signals},
             {"hold", NULL, "hold each logged value until the next", .flag = &hold},
+            {"psd-band", "LOW:HIGH", "the frequencies in road(CLASS, SPEED)", .word = &band},
+            {"seed", "N", "seed that road (default 1)", .word = &seed},
             {"limit", "INPUT=MAX", "clamp an input to within MAX of zero", .list = &limits},
             {"energy", NULL, "add kinetic, potential, dissipated and work", .flag = &energy},
             {"summary", NULL, "give extremes and averages in place of rows", .flag = &summary},
@@ -44,8 +47,11 @@ static msd_simulation *set_up(const request *r, double tolerance)
     const msd_system *system = numeric_system(r);
     linear = msd_system_is_linear(system);
     index_list inputs = chosen_inputs(r, system), outputs = chosen_outputs(r, system);
-    const msd_drive *drive =
+    msd_drive *drive =
         parse_drive(&signals, &limits, hold, r->inputs.count ? r->inputs.items[0] : NULL);
+    if ((band || seed) && !strstr(join_words(&signals, " "), "road"))
+        fail_usage("--psd-band and --seed go with --drive 'road(CLASS, SPEED)'");
+    set_road(drive, band, seed);
     if (r->plot && !r->title && !signals.count && inputs.count)
         msd_plot_set_title(
             r->plot,

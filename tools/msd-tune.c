@@ -1,6 +1,6 @@
 #include "common/cli.h"
 
-static const char *minimized, *maximized, *seed;
+static const char *minimized, *maximized;
 static word_list ranges, constraints;
 
 static const tool TOOL = {
@@ -17,7 +17,6 @@ static const tool TOOL = {
             {"minimise", "MEASURE", .word = &minimized},
             {"maximise", "MEASURE", .word = &maximized},
             {"subject-to", "'MEASURE < LIMIT'", "keep to this, or with >", .list = &constraints},
-            {"seed", "N", "seed the search (default 1)", .word = &seed},
             {0}},
     .more_options = SCENARIO_OPTIONS,
     .signals = &scenario_signals,
@@ -42,8 +41,7 @@ static int job(request *r)
                     : msd_tune_maximize(tune, maximized, &failure));
     for (size_t i = 0; i < constraints.count; i++)
         check(msd_tune_constrain(tune, constraints.items[i], &failure));
-    if (seed)
-        msd_tune_set_seed(tune, parse_count("seed", seed));
+    msd_tune_set_seed(tune, scenario_seed());
     msd_tune_set_jobs(tune, scenario_jobs());
     check(msd_tune_solve(tune, &failure));
 

@@ -100,18 +100,32 @@ static bool iterate(ld_roots *roots, const ld_poly *p, int most_sweeps)
     return false;
 }
 
+/* Whether the second half are the conjugates of the first, so that half the work will do. */
+static bool is_paired(const ld_roots *roots)
+{
+    const slong half = roots->count / 2;
+    bool paired = roots->count == 2 * half;
+    for (slong i = 0; i < half && paired; i++)
+        paired = roots->z[i].im > 0 && roots->z[half + i].re == roots->z[i].re &&
+                 roots->z[half + i].im == -roots->z[i].im;
+    return paired;
+}
+
 /* As in isolate.c: where every weight is tiny beside the gaps, a root lies within twice it. */
-static long double certify(ld_roots *roots, const ld_poly *p)
+static long double certify(ld_roots *roots, const ld_poly *p, bool by_modulus)
 {
     const long double tiny = 1e-6L;
+    const slong distinct = is_paired(roots) ? roots->count / 2 : roots->count;
     long double accuracy = 0;
-    for (slong i = 0; i < roots->count; i++) {
+    for (slong i = 0; i < distinct; i++) {
         long double error;
+        const long double size = by_modulus ? larger_part(roots->z[i]) : fabsl(roots->z[i].re);
         ldcomplex value = ld_poly_value(&error, p, roots->z[i], 0);
         roots->radius[i] = 2.1L * (modulus(value) + error) / modulus(node_product(roots, p, i));
-        if (!(roots->radius[i] < tiny * fabsl(roots->z[i].re)))
+        roots->radius[(i + distinct) % roots->count] = roots->radius[i];
+        if (!(roots->radius[i] < tiny * size))
             return INFINITY;
-        accuracy = fmaxl(accuracy, roots->radius[i] / fabsl(roots->z[i].re));
+        accuracy = fmaxl(accuracy, roots->radius[i] / size);
         for (slong j = 0; j < roots->count; j++)
             if (j != i && !(roots->radius[i] < tiny * larger_part(minus(roots->z[i], roots->z[j]))))
                 return INFINITY;
@@ -122,7 +136,77 @@ static long double certify(ld_roots *roots, const ld_poly *p)
     return accuracy;
 }
 
-long double ld_find_roots(ld_roots *roots, const ld_poly *p)
+/* The iteration on one root of each pair. Doubles bring them near, and one step in long doubles
+ * ends it. False if they do not settle so, as when a pair has split. */
+static bool iterate_pairs(ld_roots *roots, const ld_poly *p)
+{
+    enum { MOST_SWEEPS = 12 };
+    const double near = 1e-6; /* the next error is its square, and the last one's square too */
+    const slong half = roots->count / 2;
+    double a[LD_MOST_DEGREE + 1], x[LD_MOST_DEGREE / 2], y[LD_MOST_DEGREE / 2];
+    bool settled = false;
+    for (slong k = 0; k <= p->degree; k++)
+        a[k] = (double)(p->a[k] / p->a[p->degree]);
+    for (slong i = 0; i < half; i++) {
+        x[i] = (double)roots->z[i].re;
+        y[i] = (double)roots->z[i].im;
+    }
+    for (int sweep = 0; sweep < MOST_SWEEPS && !settled; sweep++) {
+        settled = true;
+        for (slong i = 0; i < half; i++) {
+            /* The value is the remainder by (s - z)(s - z*), which takes real numbers alone. */
+            const double twice = 2 * x[i], square = x[i] * x[i] + y[i] * y[i];
+            double high = 0, low = 1, below_re = 0, below_im = 2 * y[i];
+            for (slong k = p->degree - 1; k > 0; k--) {
+                const double next = a[k] - square * high + twice * low;
+                high = low;
+                low = next;
+            }
+            const double value_re = a[0] - square * high + x[i] * low, value_im = y[i] * low;
+            for (slong j = 0; j < half; j++) {
+                const double gap = x[i] - x[j],
+                             re = j == i ? 1 : gap * gap + (y[j] - y[i]) * (y[j] + y[i]),
+                             im = 2 * gap * y[i], turned = below_re * re - below_im * im;
+                below_im = below_re * im + below_im * re;
+                below_re = turned;
+            }
+            const double scale = 1 / (below_re * below_re + below_im * below_im),
+                         step_re = (value_re * below_re + value_im * below_im) * scale,
+                         step_im = (value_im * below_re - value_re * below_im) * scale;
+            x[i] -= step_re;
+            y[i] -= step_im;
+            settled &= step_re * step_re + step_im * step_im <= near * near * square;
+        }
+    }
+    for (slong i = 0; i < half && settled; i++) {
+        roots->z[i] = (ldcomplex){x[i], fabs(y[i])};
+        roots->z[half + i] = (ldcomplex){x[i], -fabs(y[i])};
+    }
+    for (slong i = 0; i < half && settled; i++) {
+        const ldcomplex z = minus(
+            roots->z[i], times(plain_value(p, roots->z[i]), reciprocal(node_product(roots, p, i))));
+        roots->z[i] = z;
+        roots->z[half + i] = (ldcomplex){z.re, -z.im};
+    }
+    return settled;
+}
+
+static void arrange_in_pairs(ld_roots *roots)
+{
+    ld_roots paired = {0};
+    const slong half = roots->count / 2;
+    for (slong i = 0; i < roots->count; i++)
+        if (roots->z[i].im > 0 && paired.count < half) {
+            paired.radius[paired.count] = paired.radius[half + paired.count] = roots->radius[i];
+            paired.z[paired.count] = roots->z[i];
+            paired.z[half + paired.count++] = (ldcomplex){roots->z[i].re, -roots->z[i].im};
+        }
+    paired.count *= 2;
+    if (paired.count == roots->count)
+        *roots = paired;
+}
+
+static long double find_roots(ld_roots *roots, const ld_poly *p, bool by_modulus)
 {
     const slong n = p->degree;
     long double accuracy = INFINITY;
@@ -134,9 +218,27 @@ long double ld_find_roots(ld_roots *roots, const ld_poly *p)
             double angle = 2 * PI * (double)i / (double)n + 0.4;
             roots->z[i] = (ldcomplex){size * cos(angle), size * sin(angle)};
         }
-        accuracy = found || iterate(roots, p, 200) ? certify(roots, p) : INFINITY;
+        accuracy = found || iterate(roots, p, 200) ? certify(roots, p, by_modulus) : INFINITY;
     }
     if (isinf(accuracy))
         roots->count = 0;
+    return accuracy;
+}
+
+long double ld_find_roots(ld_roots *roots, const ld_poly *p)
+{
+    return find_roots(roots, p, false);
+}
+
+long double ld_find_moduli(ld_roots *roots, const ld_poly *p)
+{
+    if (roots->count == p->degree && fabsl(p->a[p->degree]) * LD_ACCURACY > p->error[p->degree] &&
+        is_paired(roots) && iterate_pairs(roots, p)) {
+        const long double accuracy = certify(roots, p, true);
+        if (accuracy <= LD_ACCURACY)
+            return accuracy;
+    }
+    const long double accuracy = find_roots(roots, p, true);
+    arrange_in_pairs(roots);
     return accuracy;
 }

@@ -45,4 +45,7 @@ typedef struct {
  * the real parts, which is infinite with a root on the axis or a repeated one. */
 long double ld_find_roots(ld_roots *roots, const ld_poly *p);
 
+/* The same, but the accuracy is relative to each modulus, so a root may lie on the axis. */
+long double ld_find_moduli(ld_roots *roots, const ld_poly *p);
+
 #endif

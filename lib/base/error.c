@@ -25,12 +25,13 @@ typedef struct {
 static advice take_advice(text *message, size_t room)
 {
     static const msd_hint by_letter[] = {
-        MSD_HINT_PARAM,   MSD_HINT_SET,      MSD_HINT_KEEP,      MSD_HINT_NESTED,
-        MSD_HINT_SMALLER, MSD_HINT_CHOOSE,   MSD_HINT_COLUMN,    MSD_HINT_SUPPLY,
-        MSD_HINT_SWEEP,   MSD_HINT_METHOD,   MSD_HINT_FEEDBACK,  MSD_HINT_STATE_SPACE,
-        MSD_HINT_SI,      MSD_HINT_CERTIFY,  MSD_HINT_LINEARIZE, MSD_HINT_PADE,
-        MSD_HINT_ABOUT,   MSD_HINT_SPECTRUM, MSD_HINT_LOG_STEP,  MSD_HINT_RAW_LOGS,
-        MSD_HINT_UNTIL,   MSD_HINT_PASSIVE,  MSD_HINT_HARMONICS, MSD_HINT_BREAK};
+        MSD_HINT_PARAM,    MSD_HINT_SET,      MSD_HINT_KEEP,      MSD_HINT_NESTED,
+        MSD_HINT_SMALLER,  MSD_HINT_CHOOSE,   MSD_HINT_COLUMN,    MSD_HINT_SUPPLY,
+        MSD_HINT_SWEEP,    MSD_HINT_METHOD,   MSD_HINT_FEEDBACK,  MSD_HINT_STATE_SPACE,
+        MSD_HINT_SI,       MSD_HINT_CERTIFY,  MSD_HINT_LINEARIZE, MSD_HINT_PADE,
+        MSD_HINT_ABOUT,    MSD_HINT_SPECTRUM, MSD_HINT_LOG_STEP,  MSD_HINT_RAW_LOGS,
+        MSD_HINT_UNTIL,    MSD_HINT_PASSIVE,  MSD_HINT_HARMONICS, MSD_HINT_BREAK,
+        MSD_HINT_ENCODING, MSD_HINT_BAND};
     char *open = strrchr(message->data, '\1'), *close = open ? strchr(open, '\2') : NULL;
     if (!close || open[1] < 'A' || open[1] >= 'A' + COUNT_OF(by_letter))
         return (advice){0};

@@ -43,6 +43,8 @@ msd_status fail_io(msd_error *error, const char *action, const char *path);
 #define HINT_PASSIVE(words) "\1V" words "\2"
 #define HINT_HARMONICS(words) "\1W" words "\2"
 #define HINT_BREAK(words) "\1X" words "\2"
+#define HINT_ENCODING(words) "\1Y" words "\2"
+#define HINT_BAND(words) "\1Z" words "\2"
 
 /* Returns a failure to the caller. Only for places with nothing to release. */
 #define TRY(call)                  \

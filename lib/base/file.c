@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
+#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -26,6 +27,25 @@ msd_status stream_drain(FILE *stream, text *pending, msd_error *error)
     bool written = fwrite(text_string(pending), 1, length, stream) == length && !fflush(stream);
     text_truncate(pending, 0);
     return written ? MSD_OK : fail_io(error, "write the result", NULL);
+}
+
+msd_status text_add_decoded(text *out, const char *bytes, size_t length, const char *encoding,
+                            const char *name, msd_error *error)
+{
+    size_t left = length, room = 4 * length;
+    TRY(memory_reserve((double)room, name, error));
+    iconv_t decoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)decoder == -1)
+        return FAIL(error, MSD_INVALID,
+                    "there is no encoding '%s'; usual ones are windows-1252, utf-16 and shift_jis",
+                    encoding);
+    char *from = (char *)bytes, *to = text_reserve(out, room);
+    const bool whole = iconv(decoder, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(decoder);
+    text_truncate(out, (size_t)(to - out->data));
+    return whole ? MSD_OK
+                 : FAIL(error, MSD_INVALID, "'%s' is not in %s at byte %zu, or is cut short there",
+                        name, encoding, length - left + 1);
 }
 
 size_t utf8_valid_length(const char *bytes, size_t length)

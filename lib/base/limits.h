@@ -5,6 +5,7 @@
 enum {
     LIMIT_MODEL_BYTES = 16 << 20,
     LIMIT_LOG_BYTES = 256 << 20,
+    LIMIT_LOG_NUMBERS = LIMIT_LOG_BYTES / 25, /* in a log that is not text */
     LIMIT_NESTING = 500,
     LIMIT_INPUT_DERIVATIVES = 8,   /* in a simulated output */
     LIMIT_EXPANSION = 50000,       /* operations in a call or a signal, once written out */
@@ -72,6 +73,9 @@ enum {
     LIMIT_HELD_SAMPLES = 2000000,
     LIMIT_DRAWN_PARTS = 400,
     LIMIT_DRAWN_STATES = 40,
+    LIMIT_TESTED_MODES = 40,
+    LIMIT_SUMMARY_CELLS = 50000000,
+    LIMIT_ROAD_POINTS = 1 << 22,
     LIMIT_FIT_PARAMETERS = 50,
     LIMIT_FIT_CELLS = 100000000
 };

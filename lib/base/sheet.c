@@ -3,42 +3,84 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/sheet_body.h"
 
 #include <csv.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
+/* Up to 19 digits, and 27 powers of ten, are exact in a long double. So the result is rounded
+ * once there, and rounding it again is right unless it lies by a tie. After Clinger (1990). */
+static bool convert_quickly(double *value, uint64_t digits, slong exponent)
+{
+    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
+                                         1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
+                                         1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
+                                         1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    if (FLINT_ABS(exponent) >= COUNT_OF(powers))
+        return false;
+    const long double near = exponent < 0 ? digits / powers[-exponent] : digits * powers[exponent];
+    *value = (double)near;
+    return (double)(near * (1 + 2 * LDBL_EPSILON)) == (double)(near * (1 - 2 * LDBL_EPSILON));
+}
+
+typedef struct {
+    uint64_t number;
+    int significant;
+} digit_run;
+
+static size_t take_digits(digit_run *run, const char *at)
+{
+    size_t count = 0;
+    for (; at[count] >= '0' && at[count] <= '9'; count++) {
+        run->significant += run->significant || at[count] != '0';
+        run->number = 10 * run->number + (uint64_t)(at[count] - '0');
+    }
+    return count;
+}
+
 bool cell_number(const char *cell, double *value, number_style *style)
 {
-    static const char digits[] = "0123456789";
     char plain[128];
-    size_t sign = !strncmp(cell, "−", 3) ? 3 : *cell == '-' || *cell == '+';
+    const size_t sign =
+        *cell == '\xe2' && !strncmp(cell, "−", 3) ? 3 : *cell == '-' || *cell == '+';
     const char *at = cell + sign;
-    size_t whole = strspn(at, digits), fraction = 0, end = whole;
-    char mark = (char)(at[end] == '.' || at[end] == ',' ? at[end] : 0);
+    digit_run mantissa = {0}, power = {0};
+    size_t whole = take_digits(&mantissa, at), fraction = 0, end = whole;
+    const char mark = (char)(at[end] == '.' || at[end] == ',' ? at[end] : 0);
     if (mark) {
-        fraction = strspn(at + end + 1, digits);
+        fraction = take_digits(&mantissa, at + end + 1);
         end += 1 + fraction;
     }
     if (whole + fraction == 0 || (mark == ',' && fraction == 0))
         return false;
-    if (style)
-        *style = (number_style){mark, fraction == 3 && whole >= 1 && whole <= 3 && *at != '0' &&
-                                          !at[end]};
+    const size_t before_power = end;
     if (at[end] == 'e' || at[end] == 'E') {
         end += 1 + (at[end + 1] == '-' || at[end + 1] == '+');
-        if (strspn(at + end, digits) == 0)
+        const size_t count = take_digits(&power, at + end);
+        if (count == 0)
             return false;
-        end += strspn(at + end, digits);
+        end += count;
     }
-    if (at[end] || end >= sizeof plain)
+    const bool trailing = !sign && at[end] == '-';
+    if (at[end + trailing] || end >= sizeof plain)
         return false;
-    if (value) {
+    if (style)
+        *style = (number_style){mark, fraction == 3 && whole >= 1 && whole <= 3 && *at != '0' &&
+                                          end == before_power};
+    if (!value)
+        return true;
+    const slong exponent = power.significant > 3 ? 0 : (slong)power.number;
+    if (mantissa.significant > 19 || power.significant > 3 ||
+        !convert_quickly(value, mantissa.number,
+                         (exponent && at[before_power + 1] == '-' ? -exponent : exponent) -
+                             (slong)fraction)) {
         memcpy(plain, at, end + 1);
         if (mark)
             plain[whole] = '.';
-        *value = text_read_double(plain) * (sign && *cell != '+' ? -1 : 1);
+        *value = text_read_double(plain);
     }
+    *value = trailing || (sign && *cell != '+') ? -*value : *value;
     return true;
 }
 
@@ -48,8 +90,9 @@ bool cell_exact(fmpq_t value, const char *cell)
     char *plain = string_copy(digits), *comma = strchr(plain, ',');
     if (comma)
         *comma = '.';
-    const bool fits = rational_from_decimal(value, plain, strlen(plain));
-    if (digits > cell && *cell != '+')
+    const bool trailing = *plain && plain[strlen(plain) - 1] == '-',
+               fits = rational_from_decimal(value, plain, strlen(plain) - trailing);
+    if (trailing || (digits > cell && *cell != '+'))
         fmpq_neg(value, value);
     memory_free(plain);
     return fits;
@@ -58,7 +101,10 @@ bool cell_exact(fmpq_t value, const char *cell)
 const char *sheet_cell(const sheet *t, slong row, slong column)
 {
     const sheet_row *r = &t->rows[row];
-    return column < r->cell_count ? t->cells.data + t->starts[r->first_cell + column] : "";
+    if (column >= r->cell_count)
+        return "";
+    return r->first_cell & LEFT_IN_FILE ? sheet_body_cell(t, r, column)
+                                        : t->cells.data + t->starts[r->first_cell + column];
 }
 
 slong sheet_numbers_in_row(const sheet *t, slong row)
@@ -72,7 +118,8 @@ slong sheet_numbers_in_row(const sheet *t, slong row)
 
 char sheet_decimal_mark(const sheet *t, slong first_row)
 {
-    for (slong row = first_row; row < t->row_count; row++)
+    for (slong row = first_row; row < t->row_count && !(t->rows[row].first_cell & LEFT_IN_FILE);
+         row++)
         for (slong c = 0; c < t->rows[row].cell_count && *sheet_cell(t, row, 0) != '#'; c++) {
             number_style style;
             if (cell_number(sheet_cell(t, row, c), NULL, &style) && style.mark && !style.may_group)
@@ -161,23 +208,29 @@ static void on_row(int terminator, void *data)
 
 /* libcsv is fed a line at a time, because it does not count lines. Returns the line of a quote
  * that never closes, or 0. */
-static slong split(sheet *t, const char *bytes, size_t length, char delimiter, slong most_rows)
+static slong split_lines(sheet *t, line_reader *reader, slong most_rows)
 {
+    enum { LINES_KEPT = 2000, BLOCK = 1 << 10 };
     struct csv_parser csv;
     splitter s = {t, {0, 0, 1, 0}, 0};
     AUTO(text) line = {0};
-    *t = (sheet){.delimiter = delimiter};
     csv_init(&csv, CSV_REPALL_NL);
-    csv_set_delim(&csv, (unsigned char)delimiter);
+    csv_set_delim(&csv, (unsigned char)t->delimiter);
     csv_set_realloc_func(&csv, flint_realloc);
     csv_set_free_func(&csv, memory_free);
-    csv_set_blk_size(&csv, length < 1 << 14 ? 256 : 1 << 14);
-    for (size_t at = 0; at < length && t->row_count < most_rows;) {
+    const char *bytes;
+    for (size_t length, total = 0;
+         t->row_count < most_rows && (bytes = next_line(&length, reader));) {
+        if (t->body && s.line >= LINES_KEPT && s.row.line > s.line &&
+            sheet_leave_row(t, bytes, length, s.line + 1)) {
+            s.row.line = ++s.line + 1;
+            continue;
+        }
+        /* Its buffer grows by this much, which keeps one huge cell from taking long. */
+        csv_set_blk_size(&csv, BLOCK + (total += length) / 8);
         text_truncate(&line, 0);
-        text_add_bytes(&line, bytes + at, strcspn(bytes + at, "\r\n"));
-        at += line.length;
-        at += bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1;
-        for (char *tab = line.data; delimiter == ' ' && (tab = strchr(tab, '\t'));)
+        text_add_bytes(&line, bytes, length);
+        for (char *tab = line.data; t->delimiter == ' ' && (tab = strchr(tab, '\t'));)
             *tab = ' ';
         text_add(&line, "\n");
         s.line++;
@@ -186,6 +239,13 @@ static slong split(sheet *t, const char *bytes, size_t length, char delimiter, s
     }
     csv_free(&csv);
     return s.row.line <= s.line ? s.row.line : 0;
+}
+
+static void split(sheet *t, const char *bytes, size_t length, char delimiter, slong most_rows)
+{
+    AUTO(line_reader) reader = lines_in_memory(bytes, length);
+    *t = (sheet){.delimiter = delimiter};
+    split_lines(t, &reader, most_rows);
 }
 
 /* How well a delimiter splits the first rows. */
@@ -241,21 +301,44 @@ static char choose_delimiter(const char *bytes, size_t length)
     return scores[best] > 0 ? candidates[best] : ',';
 }
 
-msd_status sheet_init_split(sheet *t, const char *bytes, size_t length, char delimiter,
-                            const char *file, msd_error *error)
+static msd_status split_all(sheet *t, line_reader *reader, const char *file, msd_error *error)
 {
-    *t = (sheet){0};
-    if (strlen(bytes) < length)
-        return FAIL(error, MSD_INVALID, "'%s' is not UTF-8 text; save it as CSV in UTF-8", file);
-    const size_t start = strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
-    if (!delimiter)
-        delimiter = choose_delimiter(bytes + start, length - start);
-    const slong open_quote = split(t, bytes + start, length - start, delimiter, WORD_MAX);
+    const slong open_quote = split_lines(t, reader, WORD_MAX);
+    if (reader->failed)
+        return FAIL(error, MSD_INVALID,
+                    "'%s' is not UTF-8 text; " HINT_ENCODING("save it as CSV in UTF-8"), file);
     if (!open_quote)
         return MSD_OK;
     error_set(error, MSD_INVALID, "row %ld opens a quote that is never closed", open_quote);
     error_place(error, file, open_quote);
     return MSD_INVALID;
+}
+
+static size_t order_mark_length(const char *bytes)
+{
+    return strncmp(bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
+}
+
+msd_status sheet_init_split(sheet *t, const char *bytes, size_t length, char delimiter,
+                            const char *file, msd_error *error)
+{
+    const size_t start = order_mark_length(bytes);
+    AUTO(line_reader) reader = lines_in_memory(bytes + start, length - start);
+    *t = (sheet){.delimiter = delimiter};
+    if (!delimiter)
+        t->delimiter = choose_delimiter(bytes + start, length - start);
+    return split_all(t, &reader, file, error);
+}
+
+msd_status sheet_init_long(sheet *t, const text *head, file_span whole, const char *file,
+                           msd_error *error)
+{
+    const size_t start = order_mark_length(head->data);
+    whole.start += (off_t)start;
+    AUTO(line_reader) reader = lines_in_file(whole);
+    *t = (sheet){.delimiter = choose_delimiter(head->data + start, head->length - start)};
+    t->body = sheet_body_new(whole);
+    return t->body ? split_all(t, &reader, file, error) : fail_io(error, "read", file);
 }
 
 msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *file,
@@ -285,6 +368,19 @@ void sheet_add_number(sheet *t, double value)
     text_add_bytes(&t->cells, "", 1);
 }
 
+void sheet_add_cell_as_row(sheet *t, slong row, slong column)
+{
+    const sheet_row from = t->rows[row];
+    if (from.first_cell & LEFT_IN_FILE) {
+        const char *cell = sheet_cell(t, row, column);
+        sheet_add_row(t, from.line);
+        sheet_add_cell(t, cell, strlen(cell));
+    } else {
+        *APPEND(t->rows, t->row_count) =
+            (sheet_row){from.first_cell + (uint32_t)column, 1, from.line, 1};
+    }
+}
+
 bool sheet_split_at_blanks(sheet *t, slong row, slong count)
 {
     AUTO(text) line = {0};
@@ -305,5 +401,6 @@ bool sheet_split_at_blanks(sheet *t, slong row, slong count)
 void sheet_clear(sheet *t)
 {
     text_clear(&t->cells);
+    sheet_body_free(t->body);
     FREE_ALL(t->starts, t->rows);
 }

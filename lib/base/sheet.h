@@ -3,6 +3,7 @@
 #define BASE_SHEET_H
 
 #include "base/error.h"
+#include "base/lines.h"
 
 #include <stdint.h>
 
@@ -11,6 +12,8 @@ typedef struct {
     uint32_t full_count; /* with blank cells at the end */
 } sheet_row;
 
+typedef struct sheet_body sheet_body;
+
 /* Cells are trimmed. Blank rows, and blank cells at the end of a row, are left out. */
 typedef struct {
     text cells; /* each ends in a NUL */
@@ -18,6 +21,7 @@ typedef struct {
     sheet_row *rows;
     slong cell_count, row_count;
     char delimiter;
+    sheet_body *body; /* the rows that were left in a long file; may be NULL */
 } sheet;
 
 /* Splits by whichever delimiter gives the most numbers. Clear it even after a failure. */
@@ -26,12 +30,18 @@ msd_status sheet_init(sheet *t, const char *bytes, size_t length, const char *fi
 /* The same with a delimiter that is known. */
 msd_status sheet_init_split(sheet *t, const char *bytes, size_t length, char delimiter,
                             const char *file, msd_error *error);
+/* The same for a long file, of which `head` is the start. */
+msd_status sheet_init_long(sheet *t, const text *head, file_span whole, const char *file,
+                           msd_error *error);
 void sheet_clear(sheet *t);
 
 /* These build one from {0}: an empty last row, and a cell at the end of that. */
 void sheet_add_row(sheet *t, slong line);
 void sheet_add_cell(sheet *t, const char *bytes, size_t length);
 void sheet_add_number(sheet *t, double value);
+
+/* A new last row with just that cell of another. */
+void sheet_add_cell_as_row(sheet *t, slong row, slong column);
 
 /* Splits a row again at its blanks, if that gives `count` cells. */
 bool sheet_split_at_blanks(sheet *t, slong row, slong count);
@@ -47,7 +57,8 @@ typedef struct {
     bool may_group; /* the mark could be grouping thousands, as in 1,234 */
 } number_style;
 
-/* Whether the whole cell is a decimal number. `value` and `style` may be NULL. */
+/* Whether the whole cell is a decimal number, whose minus sign may come last. `value` and `style`
+ * may be NULL. */
 bool cell_number(const char *cell, double *value, number_style *style);
 
 /* The mark in the first number, from that row on, that leaves no doubt of it; or else the usual one

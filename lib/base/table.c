@@ -17,6 +17,11 @@ table_column *table_add_column(msd_table *table, const char *name, column_role r
     return column;
 }
 
+bool column_in_gravities(const msd_table *table, slong column)
+{
+    return table->in_gravities && !strcmp(table->columns[column].unit, "m/s^2");
+}
+
 void msd_table_free(msd_table *table)
 {
     if (!table)

@@ -14,7 +14,8 @@ typedef enum {
     COLUMN_VALUE,
     COLUMN_VERDICT,
     COLUMN_INPUT,
-    COLUMN_ENERGY
+    COLUMN_ENERGY,
+    COLUMN_PASS /* 1 where every constraint is met, and otherwise 0 */
 } column_role;
 
 typedef struct {
@@ -23,6 +24,9 @@ typedef struct {
     char unit[96]; /* "" if it is not known */
     size_t steps;  /* of a swept parameter */
     bool logarithmic;
+    bool is_drawn;     /* at random */
+    bool has_limit[2]; /* from below, and from above */
+    double limits[2];
 } table_column;
 
 typedef struct {
@@ -35,7 +39,8 @@ struct msd_table {
     slong column_count;
     slong traced_poles; /* that many [re, im] pairs follow the columns of each row */
     size_t row_count, next_row;
-    bool exact;
+    bool exact, is_shard;
+    bool in_gravities; /* an input was given in g, so people are shown accelerations in that too */
 
     /* Rows are asked for in order. */
     msd_status (*produce)(const double **row, void *state, size_t index, msd_error *error);
@@ -52,5 +57,8 @@ struct msd_table {
 /* A name already in use gets an underscore. */
 table_column *table_add_column(msd_table *table, const char *name, column_role role);
 void column_set_unit(table_column *c, const char *unit_text);
+
+/* Whether people are shown it in g. */
+bool column_in_gravities(const msd_table *table, slong column);
 
 #endif

@@ -1,4 +1,5 @@
 /* Finds a log's columns by name, and reads them as numbers. */
+#include "base/clock.h"
 #include "base/number.h"
 #include "log/log.h"
 
@@ -14,7 +15,7 @@
 static bool has_unit_suffix(const char *cell, const char *name, const msd_model *model)
 {
     const size_t length = header_name(&cell), stem = header_stem(cell, length);
-    return stem < length && !header_names_signal(cell, length, model) &&
+    return stem < length && !(model && header_names_signal(cell, length, model)) &&
            header_spells(cell, stem, name);
 }
 
@@ -31,7 +32,7 @@ msd_status log_match_column(slong *column, const msd_log *log, const char *name,
             break;
         const char *cell = sheet_cell(&log->sheet, k == c ? log->header : log->long_header, c);
         const int plain = header_closeness(cell, name),
-                  here = plain ? plain + 1 : model && has_unit_suffix(cell, name, model);
+                  here = plain ? plain + 1 : has_unit_suffix(cell, name, model);
         if (here > best) {
             best = here;
             *column = c;
@@ -47,6 +48,15 @@ msd_status log_match_column(slong *column, const msd_log *log, const char *name,
     return MSD_OK;
 }
 
+/* A long header is cut between characters. */
+static int shown_length(const char *cell)
+{
+    int length = (int)strnlen(cell, 40);
+    while (length > 0 && (cell[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
 msd_status log_fail_missing(const msd_log *log, const char *what, const char *advice,
                             msd_error *error)
 {
@@ -54,11 +64,28 @@ msd_status log_fail_missing(const msd_log *log, const char *what, const char *ad
     if (log->header < 0)
         text_printf(&found, "it has %ld columns and no header", log->column_count);
     for (slong c = 0; log->header >= 0 && c < FLINT_MIN(log->column_count, 12); c++)
-        text_printf(&found, "%s'%.40s'", c ? ", " : "its columns are ",
+        text_printf(&found, "%s'%.*s'", c ? ", " : "its columns are ",
+                    shown_length(sheet_cell(&log->sheet, log->header, c)),
                     sheet_cell(&log->sheet, log->header, c));
+    if (!msd_string_is_utf8(text_string(&found)))
+        advice = "; it is not in UTF-8, so " HINT_ENCODING("save it in that");
     error_set(error, MSD_INVALID, "the log '%s' has no column for %s: %s%s", log->file, what,
               text_string(&found), advice);
     return MSD_INVALID;
+}
+
+size_t letters_length(const char *name)
+{
+    enum { MOST_LETTERS = 3 };
+    return FLINT_MIN(strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), MOST_LETTERS);
+}
+
+slong letters_number(const char *name)
+{
+    slong number = 0;
+    for (size_t k = 0; k < letters_length(name); k++)
+        number = 26 * number + name[k] - 'A' + 1;
+    return number;
 }
 
 msd_status log_chosen_column(slong *column, const msd_log *log, const char *chosen,
@@ -76,6 +103,8 @@ msd_status log_chosen_column(slong *column, const msd_log *log, const char *chos
                 chosen, *column + 1);
         *column = numbered;
     }
+    if (*column == NO_COLUMN && log->first_letter && chosen[letters_length(chosen)] == '\0')
+        *column = letters_number(chosen) - log->first_letter;
     if (*column >= 0 && *column < log->column_count)
         return MSD_OK;
     AUTO(text) what = {0};
@@ -84,10 +113,15 @@ msd_status log_chosen_column(slong *column, const msd_log *log, const char *chos
     return MSD_INVALID;
 }
 
-static msd_status read_column(double *values, const msd_log *log, slong column, msd_error *error)
+static msd_status read_column(double *values, const msd_log *log, slong column, bool may_start_late,
+                              msd_error *error)
 {
     const char mark = log->mark;
-    for (slong i = 0, count = FLINT_MAX(log_length(log, column), 1); i < count; i++) {
+    const slong count = FLINT_MAX(log_length(log, column), 1);
+    slong i = 0;
+    while (may_start_late && i + 1 < count && !*sheet_cell(&log->sheet, log->rows[i], column))
+        values[i++] = NAN;
+    for (; i < count; i++) {
         slong row = log->rows[i];
         unsigned line = log->sheet.rows[row].line;
         const char *cell = sheet_cell(&log->sheet, row, column);
@@ -96,11 +130,17 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
         if (!*cell)
             return FAIL_IN_ROW(log, row, error, "row %u, column %ld is empty, but needs a number",
                                line, column + 1);
-        if (!cell_number(cell, &value, &style) || !isfinite(value))
+        const bool is_number = cell_number(cell, &value, &style) && isfinite(value);
+        if (!is_number && !msd_string_is_utf8(cell))
+            return FAIL_IN_ROW(
+                log, row, error,
+                "row %u, column %ld is not in UTF-8; " HINT_ENCODING("save it in that"), line,
+                column + 1);
+        if (!is_number)
             return FAIL_IN_ROW(log, row, error,
-                               "row %u, column %ld: '%.40s' is not a number; write a finite one "
+                               "row %u, column %ld: '%.*s' is not a number; write a finite one "
                                "with no unit and no grouping of thousands",
-                               line, column + 1, cell);
+                               line, column + 1, shown_length(cell), cell);
         if (style.may_group && style.mark != mark)
             return FAIL_IN_ROW(
                 log, row, error,
@@ -110,6 +150,32 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
         values[i] = value;
     }
     return MSD_OK;
+}
+
+void log_drop_unstarted(double *times, double *values, slong *count)
+{
+    slong first = 0;
+    while (first < *count && isnan(values[first]))
+        first++;
+    *count -= first;
+    if (times)
+        memmove(times, times + first, (size_t)*count * sizeof *times);
+    memmove(values, values + first, (size_t)*count * sizeof *values);
+}
+
+bool log_column_is_text(const msd_log *log, slong column)
+{
+    enum { SAMPLE_ROWS = 500 };
+    slong surplus = 0, filled = 0; /* of numbers over other cells */
+    for (slong i = 0;
+         i < log->row_count && (i < SAMPLE_ROWS || (!filled && log->row_count < 4L * SAMPLE_ROWS));
+         i++) {
+        const char *cell = sheet_cell(&log->sheet, log->rows[i], column);
+        filled += *cell != '\0';
+        surplus += !*cell ? 0 : cell_number(cell, NULL, NULL) || cell_clock(cell, NULL) ? 1 : -1;
+    }
+    return surplus < 0 ||
+           (!filled && !*sheet_cell(&log->sheet, log->rows[log->row_count - 1], column));
 }
 
 slong log_length(const msd_log *log, slong column)
@@ -140,10 +206,15 @@ msd_status log_shared_length(slong *count, const msd_log *log, slong time_column
 
 slong log_only_column(const msd_log *log, slong time_column)
 {
-    const slong first = log->first_column + (time_column == log->first_column);
-    return log->column_count - log->first_column - (time_column >= log->first_column) == 1
-               ? first
-               : NO_COLUMN;
+    slong found = NO_COLUMN, count = 0;
+    const bool is_alone =
+        log->column_count - log->first_column - (time_column >= log->first_column) == 1;
+    for (slong c = log->first_column; c < log->column_count && !(count && log->first_is_usual); c++)
+        if (c != time_column && (is_alone || !log_column_is_text(log, c))) {
+            found = c;
+            count++;
+        }
+    return count == 1 ? found : NO_COLUMN;
 }
 
 /* 20 ms is 20/1000, which is 0.02 to the last digit. */
@@ -154,10 +225,11 @@ void log_rescale(double *values, slong count, double factor)
         values[i] = 1 / divisor == factor ? values[i] / divisor : values[i] * factor;
 }
 
-msd_status log_raw_values(double **values, const msd_log *log, slong column, msd_error *error)
+static msd_status new_values(double **values, const msd_log *log, slong column, bool may_start_late,
+                             msd_error *error)
 {
     *values = NEW(double, log->row_count);
-    msd_status status = read_column(*values, log, column, error);
+    msd_status status = read_column(*values, log, column, may_start_late, error);
     if (status) {
         memory_free(*values);
         *values = NULL;
@@ -165,10 +237,15 @@ msd_status log_raw_values(double **values, const msd_log *log, slong column, msd
     return status;
 }
 
+msd_status log_raw_values(double **values, const msd_log *log, slong column, msd_error *error)
+{
+    return new_values(values, log, column, false, error);
+}
+
 msd_status log_levels(double **values, const msd_log *log, slong column, const column_scale *scale,
                       double decade, msd_error *error)
 {
-    TRY(log_raw_values(values, log, column, error));
+    TRY(new_values(values, log, column, true, error));
     for (slong i = 0; i < log->row_count && scale->decibels; i++)
         (*values)[i] = pow(10, (*values)[i] / decade);
     log_rescale(*values, log->row_count, scale->factor);
@@ -189,28 +266,4 @@ msd_status log_values(double **values, const msd_log *log, slong column, const c
                            column + 1);
     scale.decibels = false;
     return log_levels(values, log, column, &scale, 0, error);
-}
-
-msd_status log_frequencies(double **omega, const msd_log *log, slong column, const msd_model *model,
-                           msd_error *error)
-{
-    column_scale scale = {.factor = 1};
-    const msd_log *named = log->axis ? log->axis : log;
-    column = log->axis ? 0 : column;
-    if (log->axis || !log->own_times)
-        TRY(log_axis_scale(&scale, named, column, "Hz", model, error));
-    const bool angular =
-        COLUMN_SAYS(named, column, " omega", " angular ", " circular ", " ω ", " w ");
-    /* 1/s is Hz unless the name says otherwise, and so is no unit at all. */
-    if (!scale.has_unit ||
-        (scale.quantity.turns &&
-         !COLUMN_SAYS(named, column, "rad", " deg", " rev", " rp", " cpm ", " dps ", "°")))
-        scale.factor *= (scale.has_unit ? 2 * PI : 1) / (angular ? 2 * PI : 1);
-    if (log->own_times)
-        *omega = memory_copy(log->own_times, (size_t)log->row_count, sizeof **omega);
-    else
-        TRY(log_raw_values(omega, log, column, error));
-    const double factor = 2 * PI * scale.factor;
-    log_rescale(*omega, log->row_count, fabs(factor - 1) < 4 * DBL_EPSILON ? 1 : factor);
-    return MSD_OK;
 }

@@ -12,9 +12,9 @@
 static bool is_comment(const sheet *t, slong row)
 {
     const char *first = sheet_cell(t, row, 0);
-    bool error_value =
-        strlen(first) > 2 && !first[strspn(first, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
-    return *first == '#' && !(error_value && sheet_numbers_in_row(t, row) > 0);
+    return *first == '#' &&
+           !(strlen(first) > 2 && !first[strspn(first, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ")] &&
+             sheet_numbers_in_row(t, row) > 0);
 }
 
 static bool names_time(const sheet *t, slong row)
@@ -76,17 +76,38 @@ static bool is_row_of_units(const sheet *t, slong row)
     return 2 * units >= t->rows[row].cell_count;
 }
 
+/* How many cells a row has up to its last number. A note after that needs no header. */
+static uint32_t numbers_end(const sheet *t, slong row)
+{
+    uint32_t count = t->rows[row].cell_count;
+    while (count > 0 && !cell_number(sheet_cell(t, row, count - 1), NULL, NULL))
+        count--;
+    return count ? count : t->rows[row].cell_count;
+}
+
+/* A comment is a header only if it has a name for each column, and no more. */
+static bool is_remark(const sheet *t, slong row, slong data)
+{
+    if (!is_comment(t, row) || data == t->row_count)
+        return false;
+    const uint32_t names =
+        t->rows[row].cell_count - (t->delimiter == ' ' && !strcmp(sheet_cell(t, row, 0), "#"));
+    return t->delimiter == ' ' && names != t->rows[data].cell_count;
+}
+
 /* The last row of text before the data that names the time, or else that is as wide as the data. */
 static slong find_header(const sheet *t, slong steady)
 {
     for (slong row = steady - 1; row >= 0; row--)
-        if (is_all_text(t, row) && names_time(t, row))
+        if (is_all_text(t, row) && names_time(t, row) && !is_remark(t, row, steady))
             return row;
     for (slong row = steady - 1; row >= FLINT_MAX(steady - 2, 0) && steady < t->row_count; row--)
-        if (names_time(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count)
+        if (names_time(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count &&
+            !is_remark(t, row, steady))
             return row;
     for (slong row = steady - 1; row >= 0 && steady < t->row_count; row--)
-        if (is_all_text(t, row) && t->rows[row].cell_count >= t->rows[steady].cell_count)
+        if (is_all_text(t, row) && t->rows[row].cell_count >= numbers_end(t, steady) &&
+            !is_remark(t, row, steady))
             return row - (row > 0 && is_all_text(t, row - 1) &&
                           t->rows[row - 1].cell_count >= t->rows[steady].cell_count &&
                           is_row_of_units(t, row));
@@ -141,6 +162,10 @@ msd_status log_find_rows(msd_log *log, msd_error *error)
         t->rows[log->header - 1].cell_count == t->rows[log->header].cell_count &&
         names_time(t, log->header - 1))
         log->long_header = log->header - 1;
+    /* An oscilloscope may number its channels, and give the units beneath. */
+    if (log->header > 0 && is_row_of_units(t, log->header) &&
+        !strcmp(sheet_cell(t, log->header - 1, 0), "x-axis"))
+        log->header--;
     log->units = log->header >= 0 && log->header + 1 < steady && is_all_text(t, log->header + 1)
                      ? log->header + 1
                      : -1;
@@ -225,8 +250,7 @@ static void take_record(msd_log *log)
             (!log->row_count && sheet_numbers_in_row(t, row) < t->rows[row].cell_count))
             continue;
         for (uint32_t k = 0; k < t->rows[row].cell_count; k++) {
-            const sheet_row one = {t->rows[row].first_cell + k, 1, t->rows[row].line, 1};
-            *APPEND(t->rows, t->row_count) = one;
+            sheet_add_cell_as_row(t, row, k);
             log_take_last_row(log);
         }
     }
@@ -254,8 +278,8 @@ static msd_status unwrap_lines(msd_log *log, msd_error *error)
         return MSD_OK;
     log->row_count = 0;
     take_record(log);
-    log->remark = "its values are read along each line, as one signal; if they are columns, give "
-                  "them a header";
+    log_remark(log, "its values are read along each line, as one signal; if they are columns, give "
+                    "them a header");
     return MSD_OK;
 }
 
@@ -293,10 +317,9 @@ static double take_count_line(sheet *t)
     return 0;
 }
 
-static msd_status read_delimited(msd_log *log, file_bytes file, msd_error *error)
+msd_status log_read_sheet(msd_log *log, msd_error *error)
 {
     const sheet *t = &log->sheet;
-    TRY(sheet_init(&log->sheet, file.bytes, file.length, log->file, error));
     for (slong c = 2; t->row_count > 2 && c < t->rows->cell_count; c++)
         if (!strcasecmp(sheet_cell(t, 0, c), "Start") &&
             !strcasecmp(sheet_cell(t, 0, c + 1), "Increment") &&
@@ -311,6 +334,12 @@ static msd_status read_delimited(msd_log *log, file_bytes file, msd_error *error
     TRY(log_find_rows(log, error));
     return log->step > 0 && log->header < 0 && log->first_column == 0 ? unwrap_lines(log, error)
                                                                       : MSD_OK;
+}
+
+static msd_status read_delimited(msd_log *log, file_bytes file, msd_error *error)
+{
+    TRY(sheet_init(&log->sheet, file.bytes, file.length, log->file, error));
+    return log_read_sheet(log, error);
 }
 
 static bool is_anything(file_bytes file)

@@ -76,6 +76,25 @@ static msd_status take_row(const segment *seg, msd_log *log, slong row, msd_erro
     return MSD_OK;
 }
 
+static size_t decimals(const char *cell)
+{
+    return strlen(cell + strcspn(cell, ".,"));
+}
+
+/* A last row with no line end is whole if it is written as the one before it is. */
+static bool ends_whole(const msd_log *log, file_bytes file)
+{
+    const sheet *t = &log->sheet;
+    if (strchr("\r\n", file.bytes[file.length - 1]))
+        return true;
+    if (log->row_count < 2)
+        return false;
+    const slong last = log->rows[log->row_count - 1], before = log->rows[log->row_count - 2],
+                column = FLINT_MIN(t->rows[before].cell_count, log->column_count) - 1;
+    return column >= 0 && *sheet_cell(t, last, column) &&
+           decimals(sheet_cell(t, last, column)) >= decimals(sheet_cell(t, before, column));
+}
+
 static msd_status read_labview(msd_log *log, file_bytes file, msd_error *error)
 {
     sheet *t = &log->sheet;
@@ -95,10 +114,10 @@ static msd_status read_labview(msd_log *log, file_bytes file, msd_error *error)
         const bool data = log->header >= 0 && (!*first || strchr("0123456789+-.,", *first));
         TRY(data ? take_row(&seg, log, row, error) : take_setting(&seg, log, row, error));
     }
-    if (log->row_count == 0 || !strchr("\r\n", file.bytes[file.length - 1]))
+    if (log->row_count == 0 || !ends_whole(log, file))
         return FAIL_IN_LINE(
             log, t->rows[t->row_count - 1].line, error, "this LabVIEW file is cut short: %s",
-            log->row_count ? "its last row has no end" : "it has no rows under X_Value");
+            log->row_count ? "its last row is not whole" : "it has no rows under X_Value");
     /* The row of units has its own name where that of the first X would be. */
     if (log->units >= 0)
         t->cells.data[t->starts[t->rows[log->units].first_cell]] = '\0';

@@ -9,10 +9,13 @@ typedef struct {
     slong count;
 } lookup;
 
-/* One `in_time` is a log, whose times may repeat. In any other, x
- * rises. Clear it even after a failure. */
-msd_status lookup_init(lookup *l, const table_file *file, bool in_time, const msd_model *model,
-                       msd_error *error);
+/* What a table is read against. */
+typedef enum { AGAINST_TIME, AGAINST_MOTION, AGAINST_OTHER } table_argument;
+
+/* One against time is a log, whose times may repeat. In any other, x rises. Clear it even after a
+ * failure. */
+msd_status lookup_init(lookup *l, const table_file *file, table_argument argument,
+                       const msd_model *model, msd_error *error);
 void lookup_clear(lookup *l);
 
 /* The row at which the straight stretch that holds x starts. The first and last go on for ever. */

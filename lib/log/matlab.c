@@ -1,14 +1,9 @@
-/* Level 5 MAT files with one plain matrix of doubles. Time may run along its rows, as msd-sim saves
- * it, or down its columns. */
-#include "log/formats.h"
+/* MAT files as logs: one matrix, whose times may run along its rows, as msd-sim saves it, or down
+ * its columns; or a variable for each column. */
+#include "log/matlab_variables.h"
 
-enum {
-    HEADER_BYTES = 128,
-    TYPE_DOUBLE = 9,
-    TYPE_MATRIX = 14,
-    CLASS_DOUBLE = 6,
-    FLAG_COMPLEX = 0x800
-};
+#include <math.h>
+#include <strings.h>
 
 static bool is_matlab(file_bytes file)
 {
@@ -17,110 +12,134 @@ static bool is_matlab(file_bytes file)
 }
 
 typedef struct {
-    file_bytes rest;
-    bool big_endian;
-} element_reader;
-
-static size_t word_at(const element_reader *r, const char *bytes)
-{
-    size_t value = 0;
-    for (int k = 0; k < 4; k++)
-        value = value << 8 | (unsigned char)bytes[r->big_endian ? k : 3 - k];
-    return value;
-}
-
-/* Gives the next element's contents, and returns its type, or 0 if it is not all there. One of up
- * to four bytes may share its tag. */
-static size_t take_element(file_bytes *contents, element_reader *r)
-{
-    if (r->rest.length < 8)
-        return 0;
-    const size_t tag = word_at(r, r->rest.bytes), packed = tag >> 16;
-    *contents = (file_bytes){r->rest.bytes + (packed ? 4 : 8),
-                             packed ? packed : word_at(r, r->rest.bytes + 4)};
-    if (contents->length > (packed ? 4 : r->rest.length - 8))
-        return 0;
-    const size_t used = FLINT_MIN(packed ? 8 : 8 + (contents->length + 7) / 8 * 8, r->rest.length);
-    r->rest = (file_bytes){r->rest.bytes + used, r->rest.length - used};
-    return tag & 0xffff;
-}
-
-typedef struct {
-    const char *numbers;
-    bool big_endian;
+    const double *numbers;
     size_t signals, samples, signal_stride, sample_stride;
 } matrix_view;
 
-static double entry(const matrix_view *v, size_t signal, size_t sample)
+static matrix_view view_of(const mat_variable *v, int part, bool downwards)
 {
-    return binary_number(v->numbers + 8 * (signal * v->signal_stride + sample * v->sample_stride),
-                         8, v->big_endian);
+    return downwards ? (matrix_view){v->parts[part], v->columns, v->rows, v->rows, 1}
+                     : (matrix_view){v->parts[part], v->rows, v->columns, 1, v->rows};
 }
 
 /* It never falls, and stands still for no three rows. */
-static bool leads_with_time(const matrix_view *v)
+static bool leads_with_time(matrix_view v)
 {
-    bool rises = v->signals > 1 && v->samples > 1 && entry(v, 0, v->samples - 1) > entry(v, 0, 0);
-    for (size_t k = 1; k < v->samples && rises; k++)
-        rises =
-            entry(v, 0, k) >= entry(v, 0, k - 1) && (k < 2 || entry(v, 0, k) > entry(v, 0, k - 2));
+    const double *t = v.numbers;
+    const size_t step = v.sample_stride;
+    bool rises = v.signals > 1 && v.samples > 1 && t[(v.samples - 1) * step] > *t;
+    for (size_t k = 1; k < v.samples && rises; k++)
+        rises = t[k * step] >= t[(k - 1) * step] && (k < 2 || t[k * step] > t[(k - 2) * step]);
     return rises;
 }
 
 /* Where both sides could hold the times, or neither, there are more samples than signals. */
-static msd_status choose_side(matrix_view *v, const msd_log *log, file_bytes file, msd_error *error)
+static msd_status choose_side(bool *downwards, const mat_variable *v, const msd_log *log,
+                              msd_error *error)
 {
-    const matrix_view down = {v->numbers, v->big_endian, v->samples, v->signals, v->signals, 1};
-    const bool along = leads_with_time(v), downwards = leads_with_time(&down);
-    if (strstr(file.bytes, "written by msd-sim"))
-        return MSD_OK;
-    if (along == downwards && v->samples == v->signals && v->samples > 1)
+    const bool along = leads_with_time(view_of(v, 0, false)),
+               down = leads_with_time(view_of(v, 0, true));
+    if (along == down && v->rows == v->columns && v->rows > 1)
         return FAIL(error, MSD_INVALID,
                     "the times in '%s' could run along its first row or down its first column; "
                     "save it as CSV",
                     log->file);
     /* Two numbers rise by chance as often as not. */
-    const bool by_time =
-        along != downwards && (log->step == 0 || (along ? v->samples : v->signals) > 8);
-    if (by_time ? downwards : down.samples > v->samples)
-        *v = down;
+    const bool by_time = along != down && (log->step == 0 || (along ? v->columns : v->rows) > 8);
+    *downwards = by_time ? down : v->rows > v->columns;
     return MSD_OK;
+}
+
+typedef struct {
+    number_column *items;
+    slong count;
+} column_list;
+
+static void column_list_clear(column_list *list)
+{
+    FOR_EACH (number_column, c, list->items, list->count)
+        memory_free((char *)c->header);
+    memory_free(list->items);
+}
+
+/* The columns of a matrix y are y1, y2 and so on. */
+static void add_columns(column_list *list, const mat_variable *v, bool downwards, bool named)
+{
+    const size_t signals = view_of(v, 0, downwards).signals;
+    for (size_t k = 0; k < signals; k++)
+        for (int part = 0; part < 2 && v->parts[part]; part++) {
+            const matrix_view view = view_of(v, part, downwards);
+            text header = {0};
+            if (named)
+                text_printf(&header, signals > 1 ? "%s%zu" : "%s", v->name, k + 1);
+            if (named && v->parts[1])
+                text_add(&header, part ? " imag" : " real");
+            *APPEND(list->items, list->count) = (number_column){
+                header.data, view.numbers + k * view.signal_stride, view.sample_stride};
+        }
+}
+
+static size_t longer_side(const mat_variable *v)
+{
+    return FLINT_MAX(v->rows, v->columns);
+}
+
+/* The columns are as long as the times, or else as the longest variable. */
+static size_t common_length(const mat_variables *list)
+{
+    size_t longest = 0;
+    FOR_EACH (const mat_variable, v, list->items, list->count) {
+        if (header_is_time(v->name) && longer_side(v) > 1)
+            return longer_side(v);
+        longest = FLINT_MAX(longest, longer_side(v));
+    }
+    return longest;
+}
+
+static void take_sampling(msd_log *log, const mat_variables *list)
+{
+    FOR_EACH (const mat_variable, v, list->items, list->count) {
+        const bool is_rate = !strcasecmp(v->name, "fs");
+        const double step = is_rate ? 1 / *v->parts[0] : *v->parts[0];
+        if (longer_side(v) == 1 && (is_rate || !strcmp(v->name, "dt")) && step > 0 &&
+            isfinite(step) && !log->own_times && log->step == 0 &&
+            log_likely_time(log) == NO_COLUMN && !log_heads_frequency(log, 0)) {
+            log_set_step(log, step);
+            log_remark(log, "its rows are taken as %g s apart, from its variable %s", step,
+                       v->name);
+        }
+    }
 }
 
 static msd_status read_matlab(msd_log *log, file_bytes file, msd_error *error)
 {
-    element_reader r = {0};
-    file_bytes matrix, flags, sizes, name, numbers;
-    if (file.length > HEADER_BYTES)
-        r = (element_reader){{file.bytes + HEADER_BYTES, file.length - HEADER_BYTES},
-                             file.bytes[HEADER_BYTES - 2] == 'M'};
-    const size_t type = take_element(&matrix, &r);
-    if (!type && !strncmp(file.bytes, "MATLAB 5", 8))
-        return FAIL(error, MSD_INVALID, "the MAT file '%s' is cut short", log->file);
-    const bool alone = r.rest.length == 0;
-    r.rest = type ? matrix : (file_bytes){0};
-    if (type != TYPE_MATRIX || !alone || !take_element(&flags, &r) || flags.length != 8 ||
-        (word_at(&r, flags.bytes) & (0xff | FLAG_COMPLEX)) != CLASS_DOUBLE ||
-        !take_element(&sizes, &r) || sizes.length != 8 || !take_element(&name, &r) ||
-        take_element(&numbers, &r) != TYPE_DOUBLE)
-        return FAIL(error, MSD_INVALID,
-                    "'%s' is not one uncompressed matrix of real doubles, as msd-sim saves; save "
-                    "it with -v6, or as CSV",
+    AUTO(mat_variables) list = {0};
+    AUTO(column_list) columns = {0};
+    if (strncmp(file.bytes, "MATLAB 5", 8) != 0)
+        return FAIL(error, MSD_INVALID, "'%s' is a MAT file of version 7.3; save it with -v7",
                     log->file);
-    const size_t width = word_at(&r, sizes.bytes), count = word_at(&r, sizes.bytes + 4);
-    if (width == 0 || numbers.length / 8 / width != count || numbers.length != 8 * width * count)
-        return FAIL(error, MSD_INVALID, "the matrix in '%s' is %zu by %zu, but holds %zu numbers",
-                    log->file, width, count, numbers.length / 8);
-    matrix_view v = {numbers.bytes, r.big_endian, width, count, 1, width};
-    TRY(choose_side(&v, log, file, error));
-    for (size_t sample = 0; sample < v.samples; sample++) {
-        sheet_add_row(&log->sheet, (slong)sample + 1);
-        log_take_last_row(log);
-        for (size_t signal = 0; signal < v.signals; signal++)
-            sheet_add_number(&log->sheet, entry(&v, signal, sample));
+    TRY(mat_variables_read(&list, log, file, error));
+    size_t length = common_length(&list), arrays = 0;
+    const mat_variable *lone = list.items;
+    FOR_EACH (const mat_variable, v, list.items, list.count)
+        if (longer_side(v) > 1 && arrays++ == 0)
+            lone = v;
+    if (!lone)
+        return FAIL(error, MSD_INVALID,
+                    "'%s' has no variable with numbers; save the columns as plain arrays",
+                    log->file);
+    bool downwards = false;
+    if (arrays <= 1 && !lone->parts[1]) {
+        if (!strstr(file.bytes, "written by msd-sim"))
+            TRY(choose_side(&downwards, lone, log, error));
+        add_columns(&columns, lone, downwards, false);
+        length = view_of(lone, 0, downwards).samples;
     }
-    log->column_count = (slong)v.signals;
-    log->mark = '.';
+    FOR_EACH (const mat_variable, v, list.items, arrays > 1 || lone->parts[1] ? list.count : 0)
+        if (v->rows == length || v->columns == length)
+            add_columns(&columns, v, v->rows == length, true);
+    TRY(log_fill(log, columns.items, (size_t)columns.count, length, error));
+    take_sampling(log, &list);
     return MSD_OK;
 }
 

@@ -4,22 +4,15 @@
 
 #include <math.h>
 
-/* What follows a word in a line, or NULL. */
-static const char *after_word(file_bytes line, const char *word)
-{
-    for (size_t at = 0; at + strlen(word) <= line.length; at++)
-        if (!strncmp(line.bytes + at, word, strlen(word)))
-            return line.bytes + at + strlen(word);
-    return NULL;
-}
-
+/* Its header is in capitals, unlike a comment that happens to name a count and a step. */
 static bool is_record(file_bytes file)
 {
     scanner s = scanner_new(file);
     for (int k = 0; k < 3; k++)
         scan_line(&s);
     const file_bytes line = scan_line(&s);
-    return after_word(line, "NPTS") && after_word(line, "DT");
+    const char *count = after_word(line, "NPTS");
+    return count && count[-1] == 'S' && after_word(line, "DT");
 }
 
 /* Older files have "2000 0.01 NPTS, DT". */
@@ -69,10 +62,7 @@ static msd_status read_record(msd_log *log, file_bytes file, msd_error *error)
                             "NPTS is %.0f, but the record has %ld whole values%s", count,
                             log->row_count - ((double)log->row_count == count),
                             (double)log->row_count <= count ? "; it is cut short" : "");
-    log->own_times = NEW(double, log->row_count);
-    for (slong i = 0; i < log->row_count; i++)
-        log->own_times[i] = (double)i;
-    log_rescale(log->own_times, log->row_count, step);
+    log_set_step(log, step);
     log->header = 0;
     log->units = log->column_count = 1;
     log->unnamed = true;

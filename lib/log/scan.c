@@ -1,6 +1,7 @@
 #include "log/formats.h"
 
 #include <math.h>
+#include <strings.h>
 
 scanner scanner_new(file_bytes file)
 {
@@ -45,11 +46,25 @@ bool scan_number(double *value, scanner *s)
     return true;
 }
 
-double binary_number(const char *bytes, size_t size, bool big_endian)
+const char *after_word(file_bytes line, const char *word)
+{
+    for (size_t at = 0, length = strlen(word); at + length <= line.length; at++)
+        if (!strncasecmp(line.bytes + at, word, length))
+            return line.bytes + at + length;
+    return NULL;
+}
+
+uint64_t binary_bits(const char *bytes, size_t size, bool big_endian)
 {
     uint64_t bits = 0;
     for (size_t k = 0; k < size; k++)
         bits = bits << 8 | (unsigned char)bytes[big_endian ? k : size - 1 - k];
+    return bits;
+}
+
+double binary_number(const char *bytes, size_t size, bool big_endian)
+{
+    const uint64_t bits = binary_bits(bytes, size, big_endian);
     const uint32_t low = (uint32_t)bits;
     float single;
     double twice;

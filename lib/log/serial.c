@@ -46,8 +46,12 @@ static msd_status read_stamped(msd_log *log, file_bytes file, msd_error *error)
         text_add_bytes(&bare, line.bytes + skipped, line.length - skipped);
         text_add(&bare, "\n");
     }
-    msd_status status = sheet_init(&log->sheet, text_string(&bare), bare.length, log->file, error);
-    if (!status)
+    const file_bytes rest = {text_string(&bare), bare.length};
+    const bool labelled = FORMAT_LABELLED.recognises(rest);
+    msd_status status = labelled
+                            ? FORMAT_LABELLED.read(log, rest, error)
+                            : sheet_init(&log->sheet, rest.bytes, rest.length, log->file, error);
+    if (!status && !labelled)
         status = log_find_rows(log, error);
     /* The stamps are when the lines arrived, so any time of the log's own is better. */
     if (!status && log_likely_time(log) == NO_COLUMN)

@@ -214,11 +214,28 @@ msd_status log_times(double **times, slong *column, const msd_log *log, const ch
         *times = NULL;
         return status;
     }
-    if (log->skipped_count)
-        model_warn(model, NOWHERE, "%s: passed over %ld title or comment line%s, from line %ld",
-                   log->file, log->skipped_count, log->skipped_count > 1 ? "s" : "",
-                   log->first_skipped_line);
-    if (log->remark)
-        model_warn(model, NOWHERE, "%s: %s", log->file, log->remark);
+    log_warn(log, model);
+    return MSD_OK;
+}
+
+msd_status log_time_beside(text *number, const msd_log *log, const char *chosen, msd_error *error)
+{
+    slong column, count = 0, nearest = NO_COLUMN;
+    if (!chosen || log->chosen_time || log->own_times || log->header < 0)
+        return MSD_OK;
+    TRY(log_chosen_column(&column, log, chosen, error));
+    const char *first = NULL;
+    for (slong c = log->first_column; c < log->column_count; c++) {
+        const char *cell = sheet_cell(&log->sheet, log->header, c), *name = cell;
+        const size_t length = header_name(&name);
+        /* A time and a torque T are not two times. */
+        if (!header_is_time(cell) || (first && strncmp(first, name, length) != 0))
+            continue;
+        first = first ? first : name;
+        count++;
+        nearest = c < column ? c : nearest;
+    }
+    if (count > 1 && nearest != NO_COLUMN)
+        text_printf(number, "%ld", nearest + 1);
     return MSD_OK;
 }

@@ -111,6 +111,19 @@ static bool take_reference(text *written, double *number, const char *rest)
     return said;
 }
 
+/* What may be a unit at the end of a header, as in "x in mm", although it spells none. */
+static const char *last_word_if_short(const column_unit *c)
+{
+    enum { LONGEST = 6 };
+    const char *cell = sheet_cell(&c->log->sheet, c->log->header, c->column),
+               *word = cell + strlen(cell);
+    if (c->log->units >= 0 && *sheet_cell(&c->log->sheet, c->log->units, c->column))
+        return sheet_cell(&c->log->sheet, c->log->units, c->column);
+    while (word > cell && !strchr(" _([/", word[-1]))
+        word--;
+    return word > cell && strlen(word) <= LONGEST ? word : "";
+}
+
 static msd_status read_scale(column_scale *scale, column_unit c, text *written)
 {
     const msd_log *log = c.log;
@@ -125,6 +138,11 @@ static msd_status read_scale(column_scale *scale, column_unit c, text *written)
     if (!written->length && !referred)
         log_written_unit(written, log, c.column, c.model);
     c.written = text_string(written);
+    if (!msd_string_is_utf8(written->length ? c.written : last_word_if_short(&c)))
+        return FAIL_IN_LINE(
+            log, log->sheet.rows[log->header].line, c.error,
+            "the unit of column %ld is not in UTF-8; " HINT_ENCODING("save it in that"),
+            c.column + 1);
     TRY(read_unit(scale, c));
     if (referred && (!(reference > 0) || (!scale->has_unit && c.written[strspn(c.written, " ")])))
         return refuse(&c, "which is no known reference for dB", "", "");
@@ -145,6 +163,10 @@ msd_status log_column_scale(column_scale *scale, const msd_log *log, slong colum
 quantity_need log_need_of(const msd_model *model, const char *signal)
 {
     const definition *d = model->definition;
+    size_t input;
+    /* An input that stands for a derivative has a name that no look-up finds. */
+    if (signal && !find_listed(&input, d, &d->inputs, signal, "input", NULL))
+        return quantity_need_of(d, d->inputs.names[input], "this column");
     return quantity_need_of(d, signal ? source_find(&d->src, signal) : -1, "this column");
 }
 

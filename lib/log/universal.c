@@ -1,12 +1,13 @@
 /* Universal files. Each dataset stands between two lines of -1. Number 58 is one function, after 11
- * lines that describe it, and 58b the same with binary numbers. Time records, or else frequency
- * responses, that share their abscissae become the columns. */
+ * lines that describe it, and 58b the same with binary numbers. Time records, frequency
+ * responses or spectra that share their abscissae become the columns. */
 #include "log/formats.h"
 #include "log/spelling.h"
 
 #include <math.h>
 
-enum { DESCRIPTION_LINES = 11, TIME_RESPONSE = 1, FREQUENCY_RESPONSE = 4, UNITS_DATASET = 164 };
+enum { DESCRIPTION_LINES = 11, UNITS_DATASET = 164 };
+enum { TIME_RESPONSE = 1, AUTO_SPECTRUM = 2, FREQUENCY_RESPONSE = 4, POWER_DENSITY = 9 };
 
 typedef struct {
     file_bytes lines[DESCRIPTION_LINES];
@@ -64,6 +65,11 @@ static bool is_universal(file_bytes file)
     double number;
     return first.length >= 6 && is_delimiter(first) && numbers_in(&number, 1, second) &&
            number >= 1 && number == floor(number);
+}
+
+static bool is_universal_binary(file_bytes file)
+{
+    return is_universal(file) && strstr(file.bytes, "  58b");
 }
 
 static msd_status read_description(function_record *f, const msd_log *log, scanner *s,
@@ -211,10 +217,40 @@ static double size_by_kind(text *label, const function_record *f, int side)
     return pow(f->per_metre, -numbers[1]) * pow(f->per_newton, -numbers[2]);
 }
 
+/* An auto spectrum is a density only if it says so. */
+static bool is_density(const function_record *f)
+{
+    return f->type == POWER_DENSITY ||
+           (f->type == AUTO_SPECTRUM && (after_word(field(f->lines[NUMERATOR], 47, 67), "Hz") ||
+                                         after_word(field(f->lines[DENOMINATOR], 47, 67), "Hz")));
+}
+
+/* Programs label a density with its own unit, with the square, or with just the signal's. */
+static double add_density_unit(text *cell, const function_record *f)
+{
+    const file_bytes own = field(f->lines[NUMERATOR], 47, 67);
+    AUTO(text) label = {0};
+    text_add_bytes(&label, own.bytes, own.length);
+    const double factor = own.length ? 1 : pow(size_by_kind(&label, f, NUMERATOR), 2);
+    const char *written = text_string(&label), *last = written + FLINT_MAX(label.length, 1) - 1;
+    const bool squared = *last && strchr("24\xb2", *last) &&
+                         (!strchr(written, '/') || strchr(written, ')') || *last == '4' ||
+                          strcspn(written, "2\xb2") < strcspn(written, "/"));
+    if (label.length)
+        text_printf(cell,
+                    after_word(own, "Hz") ? "(%s)"
+                    : squared             ? "(%s/Hz)"
+                                          : "((%s)^2/Hz)",
+                    written);
+    return factor;
+}
+
 /* Appends the unit of a function, and returns the factor that goes with it. */
 static double add_unit(text *cell, const function_record *f)
 {
     double factor = 1;
+    if (is_density(f))
+        return add_density_unit(cell, f);
     for (int side = NUMERATOR; side <= (f->type == FREQUENCY_RESPONSE ? DENOMINATOR : NUMERATOR);
          side++) {
         const file_bytes own = field(f->lines[side], 47, 67);
@@ -231,18 +267,34 @@ static double add_unit(text *cell, const function_record *f)
     return factor;
 }
 
+/* Record 6 has the response's name, node and direction. They become "NAME|NODE|+Z". */
+static void add_place(text *cell, const function_record *f)
+{
+    static const char *const directions[] = {"", "X", "Y", "Z", "RX", "RY", "RZ"};
+    const file_bytes name = field(f->lines[5], 31, 41), node = field(f->lines[5], 41, 51);
+    double direction = 0;
+    numbers_in(&direction, 1, field(f->lines[5], 51, 55));
+    text_printf(cell, "%.*s|%.*s|%s%s", (int)name.length, name.bytes, (int)node.length, node.bytes,
+                direction > 0   ? "+"
+                : direction < 0 ? "-"
+                                : "",
+                directions[(int)fmin(fabs(direction), 7) % 7]);
+}
+
 static void add_heading(msd_log *log, const function_record *f, int row, int part)
 {
     const file_bytes own =
         row == 0 ? field(f->lines[0], 0, 80) : field(f->lines[NUMERATOR], 26, 46);
     text cell = {0};
-    if (row == 2)
+    if (row == 3)
+        add_place(&cell, f);
+    else if (row == 2)
         log->factors[log->sheet.rows[row].cell_count] = add_unit(&cell, f);
     else
         text_printf(&cell, "%.*s%s", (int)own.length, own.bytes,
-                    !f->is_complex ? ""
-                    : part         ? " imag"
-                                   : " real");
+                    !f->is_complex || is_density(f) ? ""
+                    : part                          ? " imag"
+                                                    : " real");
     if (*text_string(&cell) == '/') {
         text whole = {0};
         text_printf(&whole, "(1%s)", cell.data);
@@ -269,7 +321,8 @@ static msd_log *new_axis(const msd_log *log, const function_record *f)
 
 static bool goes_with(const function_record *f, const function_record *first)
 {
-    bool same = f->type == first->type && f->count == first->count;
+    bool same =
+        f->type == first->type && is_density(f) == is_density(first) && f->count == first->count;
     for (slong i = 0; i < f->count && same; i++)
         same = abscissa(f, i) == abscissa(first, i);
     return same;
@@ -281,17 +334,17 @@ static void fill_sheet(msd_log *log, const function_list *list, const function_r
     log->factors = NEW(double, 2 * list->count);
     bool *used = NEW(bool, list->count);
     for (slong k = 0; k < list->count; k++)
-        if (!(used[k] = goes_with(&list->items[k], first)) && !log->remark)
-            log->remark = "only the functions of one kind and one set of abscissae are read";
+        if (!(used[k] = goes_with(&list->items[k], first)))
+            log_remark(log, "only the functions of one kind and one set of abscissae are read");
     log->own_times = NEW(double, first->count);
-    for (slong row = -3; row < first->count; row++) {
+    for (slong row = -4; row < first->count; row++) {
         sheet_add_row(&log->sheet, first->line);
         for (slong k = 0; k < 2 * list->count; k++) {
             const function_record *f = &list->items[k / 2];
-            if (!used[k / 2] || k % 2 > f->is_complex)
+            if (!used[k / 2] || k % 2 > (f->is_complex && !is_density(f)))
                 continue;
             if (row < 0)
-                add_heading(log, f, (int)row + 3, (int)(k % 2));
+                add_heading(log, f, (int)row + 4, (int)(k % 2));
             else
                 sheet_add_number(&log->sheet, f->numbers[row * width_of(f) + !f->even + k % 2]);
         }
@@ -304,8 +357,9 @@ static void fill_sheet(msd_log *log, const function_list *list, const function_r
     log->header = 0;
     log->long_header = 1;
     log->units = 2;
+    log->places = 3;
     log->column_count = log->sheet.rows->cell_count;
-    log->of_frequencies = first->type == FREQUENCY_RESPONSE;
+    log->of_frequencies = first->type == FREQUENCY_RESPONSE || is_density(first);
     log->unnamed = log->column_count == 1;
     log->mark = '.';
 }
@@ -319,13 +373,14 @@ static msd_status read_universal(msd_log *log, file_bytes file, msd_error *error
             status = read_dataset(&list, log, &s, error);
     const function_record *first = NULL;
     FOR_EACH (const function_record, f, list.items, list.count)
-        if (!first &&
-            (f->type == FREQUENCY_RESPONSE || (f->type <= TIME_RESPONSE && !f->is_complex)))
+        if (!first && (log->asked->of_spectra ? is_density(f)
+                                              : f->type == FREQUENCY_RESPONSE ||
+                                                    (f->type <= TIME_RESPONSE && !f->is_complex)))
             first = f;
     if (!status && !first)
-        status =
-            FAIL(error, MSD_INVALID,
-                 "'%s' has no dataset 58 with a time record or a frequency response", log->file);
+        status = FAIL(error, MSD_INVALID, "'%s' has no dataset 58 with %s", log->file,
+                      log->asked->of_spectra ? "a spectral density"
+                                             : "a time record or a frequency response");
     if (!status)
         fill_sheet(log, &list, first);
     FOR_EACH (function_record, f, list.items, list.count)
@@ -335,3 +390,5 @@ static msd_status read_universal(msd_log *log, file_bytes file, msd_error *error
 }
 
 const log_format FORMAT_UNIVERSAL = {is_universal, read_universal};
+
+const log_format FORMAT_UNIVERSAL_BINARY = {is_universal_binary, read_universal};

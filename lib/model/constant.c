@@ -92,8 +92,17 @@ static void add_names(additions *added, const source *src, const expr *e)
         add_names(added, src, operand);
 }
 
+const char *road_arguments(const char *typed)
+{
+    typed += strspn(typed, " ");
+    const char *open = strncasecmp(typed, "road", 4) ? "" : typed + 4 + strspn(typed + 4, " ");
+    return *open == '(' ? open + 1 : NULL;
+}
+
 msd_status msd_model_add_parameters(msd_model *model, const char *expression, msd_error *error)
 {
+    if (road_arguments(expression))
+        return MSD_OK;
     AUTO(source) src;
     expr *e;
     msd_status status = signal_parse(&e, &src, NULL, expression, true, error);

@@ -26,4 +26,7 @@ msd_status signal_parse(expr **e, source *src, file_store *files, const char *ty
 /* Whether it uses one of those words, and the model has a parameter of that name. */
 bool signal_words_are_names(const source *src, const definition *d);
 
+/* What follows "road(" if the text starts so; otherwise NULL. */
+const char *road_arguments(const char *typed);
+
 #endif

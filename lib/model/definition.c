@@ -72,6 +72,37 @@ const char *listed_name(const definition *d, const name_list *list, size_t index
     return index < (size_t)list->count ? name_of(d, list->names[index]) : NULL;
 }
 
+msd_status find_primed_input(size_t *index, int *order, const definition *d, const char *typed,
+                             msd_error *error)
+{
+    AUTO(text) name = {0};
+    const char *primes = typed + strlen(typed);
+    for (*order = 0; primes > typed;) {
+        const size_t mark =
+            primes[-1] == '\'' || primes[-1] == '"' ? 1
+            : primes - typed > 3 && (!strncmp(primes - 3, "′", 3) || !strncmp(primes - 3, "’", 3) ||
+                                     !strncmp(primes - 3, "″", 3))
+                ? 3
+                : 0;
+        if (!mark)
+            break;
+        primes -= mark;
+        *order += *primes == '"' || !strncmp(primes, "″", 3) ? 2 : 1;
+    }
+    if (*order > 2)
+        return FAIL(error, MSD_INVALID,
+                    "an input can be given by its first or second derivative, but not by %s",
+                    typed);
+    text_add_bytes(&name, typed, (size_t)(primes - typed));
+    FOR_EACH (char *const, given, d->added.integrated, d->added.integrated_count)
+        if (!strncmp(*given, name.data, name.length) &&
+            strlen(*given) == name.length + (size_t)*order && (*given)[name.length] == '\'') {
+            *order = 0;
+            return find_listed(index, d, &d->inputs, *given, "input", error);
+        }
+    return find_listed(index, d, &d->inputs, name.data, "input", error);
+}
+
 msd_status find_listed(size_t *index, const definition *d, const name_list *list, const char *typed,
                        const char *what, msd_error *error)
 {
@@ -124,9 +155,11 @@ void definition_release(definition *d)
     memory_free(d->doubtful_units.names);
     for (slong i = 0; i < d->added.parameter_count; i++)
         memory_free(d->added.parameters[i]);
-    FREE_ALL(d->added.parameters, d->added.rate_of, d->added.broken_at, d->added.loop_input,
-             d->added.loop_output, d->symbols, d->statements, d->inputs.names, d->parameters.names,
-             d->unknowns.names, d->outputs.names, d->defined.names, d);
+    for (slong i = 0; i < d->added.integrated_count; i++)
+        memory_free(d->added.integrated[i]);
+    FREE_ALL(d->added.integrated, d->added.parameters, d->added.rate_of, d->added.broken_at,
+             d->added.loop_input, d->added.loop_output, d->symbols, d->statements, d->inputs.names,
+             d->parameters.names, d->unknowns.names, d->outputs.names, d->defined.names, d);
 }
 
 expr **definition_expressions(const definition *d)

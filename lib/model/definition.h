@@ -136,6 +136,8 @@ typedef struct {
 typedef struct {
     char **parameters; /* names that drives use */
     slong parameter_count;
+    char **integrated; /* inputs that are given by a derivative, each with its primes */
+    slong integrated_count;
     char *broken_at;                /* if not NULL, the loop is opened at this var */
     char *rate_of;                  /* if not NULL, its derivative is one more output */
     char *loop_input, *loop_output; /* if not NULL, feedback is closed round these */
@@ -215,6 +217,11 @@ const char *listed_name(const definition *d, const name_list *list, size_t index
 /* Finds a name in a list of `what`, such as "input". */
 msd_status find_listed(size_t *index, const definition *d, const name_list *list, const char *typed,
                        const char *what, msd_error *error);
+
+/* An input, or with primes that derivative of one, whose `order` is 0 once it is an input itself.
+ */
+msd_status find_primed_input(size_t *index, int *order, const definition *d, const char *typed,
+                             msd_error *error);
 
 /* A new name that no look-up finds, and a use of it. */
 expr *definition_add_hidden(definition *d, const char *name, name_kind kind, int offset);

@@ -16,6 +16,8 @@ additions model_additions(const msd_model *model)
     additions copy = {.names_gravity = old->names_gravity, .shows_unknowns = old->shows_unknowns};
     for (slong i = 0; i < old->parameter_count; i++)
         *APPEND(copy.parameters, copy.parameter_count) = string_copy(old->parameters[i]);
+    for (slong i = 0; i < old->integrated_count; i++)
+        *APPEND(copy.integrated, copy.integrated_count) = string_copy(old->integrated[i]);
     copy.broken_at = old->broken_at ? string_copy(old->broken_at) : NULL;
     copy.rate_of = old->rate_of ? string_copy(old->rate_of) : NULL;
     copy.loop_input = old->loop_input ? string_copy(old->loop_input) : NULL;
@@ -81,7 +83,7 @@ void msd_model_free(msd_model *model)
         return;
     FOR_EACH (override, o, model->overrides, model->override_count)
         override_clear(o);
-    FREE_ALL(model->overrides, model->about);
+    FREE_ALL(model->overrides, model->about, model->encoding);
     definition_release(model->definition);
     progress_free(model->progress);
     memory_free(model);
@@ -94,6 +96,7 @@ msd_model *model_copy(const msd_model *model, bool quiet)
     copy->rounding = model->rounding;
     copy->conventions = model->conventions;
     copy->passive = model->passive;
+    copy->encoding = model->encoding ? string_copy(model->encoding) : NULL;
     copy->about = model->about ? string_copy(model->about) : NULL;
     copy->pade_order = model->pade_order;
     copy->loss_frequency = model->loss_frequency;
@@ -226,6 +229,12 @@ void model_warn(const msd_model *model, int offset, const char *format, ...)
 void msd_model_set_conventions(msd_model *model, unsigned conventions)
 {
     model->conventions = conventions;
+}
+
+void msd_model_set_encoding(msd_model *model, const char *encoding)
+{
+    memory_free(model->encoding);
+    model->encoding = encoding ? string_copy(encoding) : NULL;
 }
 
 void msd_model_set_passive(msd_model *model, bool passive)

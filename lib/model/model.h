@@ -21,6 +21,7 @@ struct msd_model {
     slong override_count;
     rounding rounding;
     unsigned conventions;
+    char *encoding; /* of tables; may be NULL */
     bool passive;   /* modes leave out the forces that they cannot hold */
     char *about;    /* if not NULL, it is linearised, with these assignments as the start */
     int pade_order; /* 0 leaves delays as they are */

@@ -25,6 +25,27 @@ static msd_status close_loop(definition *d, msd_error *error)
     return MSD_OK;
 }
 
+/* The input becomes a var, whose derivative is a new input in its place. */
+static msd_status integrate_input(definition *d, const char *primed_name, msd_error *error)
+{
+    AUTO_FREE char *plain = string_copy(primed_name);
+    size_t input;
+    plain[strcspn(plain, "'")] = '\0';
+    TRY(find_listed(&input, d, &d->inputs, plain, "input", error));
+    const int position = d->inputs.names[input], offset = d->symbols[position].offset;
+    expr *given = definition_add_hidden(d, primed_name, NAME_INPUT, offset),
+         *primed = source_new_expr(&d->src, EXPR_PRIME, offset);
+    primed->first = definition_use(d, position, offset);
+    primed->value = (int)(strlen(primed_name) - strlen(plain));
+    d->inputs.names[input] = given->value;
+    d->symbols[given->value].index = (slong)input;
+    d->symbols[position].kind = NAME_VAR;
+    d->symbols[position].index = d->unknowns.count;
+    *APPEND(d->unknowns.names, d->unknowns.count) = position;
+    definition_add_equation(d, primed, given, offset);
+    return MSD_OK;
+}
+
 static msd_status add_rate(definition *d, msd_error *error)
 {
     size_t output;
@@ -127,6 +148,8 @@ msd_status definition_rewire(definition *d, msd_error *error)
         TRY(close_loop(d, error));
     if (d->added.broken_at)
         TRY(break_loop(d, error));
+    for (slong k = 0; k < d->added.integrated_count; k++)
+        TRY(integrate_input(d, d->added.integrated[k], error));
     if (d->added.shows_unknowns) {
         AUTO_FREE bool *listed = NEW(bool, d->symbol_count);
         FOR_EACH (const int, name, d->outputs.names, d->outputs.count)

@@ -8,7 +8,7 @@
 
 msd_drive *msd_drive_new(void)
 {
-    return memory_copy(&(msd_drive){.open = open_plainly}, 1, sizeof(msd_drive));
+    return memory_copy(&(msd_drive){.road.until = NAN, .open = open_plainly}, 1, sizeof(msd_drive));
 }
 
 void msd_drive_set_opener(msd_drive *drive, msd_file_opener *opener, void *data)
@@ -32,7 +32,7 @@ void msd_drive_free(msd_drive *drive)
     if (!drive)
         return;
     for (slong i = 0; i < drive->count; i++) {
-        FREE_ALL(drive->entries[i].input, drive->entries[i].column);
+        FREE_ALL(drive->entries[i].input, drive->entries[i].column, drive->entries[i].road);
         signal_release(drive->entries[i].signal);
         msd_log_free(drive->entries[i].log);
     }
@@ -45,8 +45,8 @@ static void add_entry(msd_drive *drive, const char *input, parsed_signal *signal
     if (signal)
         owners_add(&signal->owners);
     *APPEND(drive->entries, drive->count) =
-        (drive_entry){input ? string_copy(input) : NULL, signal, log ? log_share(log) : NULL,
-                      column ? string_copy(column) : NULL, limit};
+        (drive_entry){input ? string_copy(input) : NULL,   signal, log ? log_share(log) : NULL,
+                      column ? string_copy(column) : NULL, limit,  NULL};
 }
 
 msd_drive *drive_copy(const msd_drive *drive)
@@ -55,8 +55,10 @@ msd_drive *drive_copy(const msd_drive *drive)
     for (slong i = 0; drive && i < drive->count; i++) {
         const drive_entry *e = &drive->entries[i];
         add_entry(copy, e->input, e->signal, e->log, e->column, e->limit);
+        copy->entries[i].road = e->road ? string_copy(e->road) : NULL;
     }
     copy->hold = drive && drive->hold;
+    copy->road = drive ? drive->road : copy->road;
     return copy;
 }
 
@@ -74,6 +76,11 @@ static msd_status check_signal(const source *src, const expr *e, msd_error *erro
 msd_status msd_drive_add_signal(msd_drive *drive, const char *input, const char *signal,
                                 msd_error *error)
 {
+    if (road_arguments(signal)) {
+        add_entry(drive, input, NULL, NULL, NULL, 0);
+        drive->entries[drive->count - 1].road = string_copy(signal);
+        return MSD_OK;
+    }
     parsed_signal *parsed = NEW(parsed_signal, 1);
     file_store_init(&parsed->files, "", drive->open, drive->open_data);
     msd_status status = MSD_OK;
@@ -123,6 +130,16 @@ msd_status msd_drive_add_limit(msd_drive *drive, const char *input, double limit
     return MSD_OK;
 }
 
+msd_status msd_drive_set_road(msd_drive *drive, double low, double high, unsigned long seed,
+                              msd_error *error)
+{
+    if (!(low > 0 && low < high && isfinite(high)))
+        return FAIL(error, MSD_INVALID,
+                    "a road in time needs a band with two ends above zero, the lower first");
+    drive->road = (road_settings){low, high, seed, NAN};
+    return MSD_OK;
+}
+
 void msd_drive_set_hold(msd_drive *drive, bool hold)
 {
     drive->hold = hold;
@@ -149,13 +166,17 @@ static msd_status match_entry(input_drive *inputs, const drive_entry *e, const m
                               msd_error *error)
 {
     size_t i = 0;
-    bool drives = e->signal || e->log;
+    int order = 0;
+    const bool drives = entry_drives(e);
     /* `0` asks for the free response, which a model with no input has too. */
     if (!e->input && e->signal && !strcmp(e->signal->sources->text, "0") &&
         !msd_system_input_count(system))
         return MSD_OK;
-    TRY(e->input ? msd_system_find_input(&i, system, e->input, error)
+    TRY(e->input ? find_primed_input(&i, &order, system_definition(system), e->input, error)
                  : system_require_input(system, 0, error));
+    if (order)
+        return FAIL(error, MSD_INVALID, "here the input itself must be given, and not %s",
+                    e->input);
     if (drives && inputs[i].entry)
         return FAIL(error, MSD_INVALID, "the input '%s' is driven twice; add the signals instead",
                     msd_system_input_name(system, i));
@@ -174,7 +195,8 @@ msd_status drive_match(input_drive **inputs, const msd_drive *drive, const msd_s
 {
     *inputs = NEW(input_drive, system_driver_count(system));
     for (slong i = 0; i < system_driver_count(system); i++)
-        (*inputs)[i].limit = INFINITY;
+        (*inputs)[i] =
+            (input_drive){.limit = INFINITY, .road = drive ? drive->road : (road_settings){0}};
     msd_status status = MSD_OK;
     for (slong k = 0; drive && k < drive->count && !status; k++)
         status = match_entry(*inputs, &drive->entries[k], system, error);

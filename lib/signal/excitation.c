@@ -44,9 +44,9 @@ static void write_caption(excitation *x, const msd_system *system, const input_d
 static msd_status add_driver(excitation *x, const msd_system *system, const input_drive *drive,
                              slong driver, msd_error *error)
 {
-    if (isfinite(drive->limit) || (drive->entry && drive->entry->log))
+    if (isfinite(drive->limit) || (drive->entry && !drive->entry->signal))
         return FAIL(error, MSD_INVALID,
-                    "a logged or clamped input has no closed form; use msd-sim");
+                    "a logged, random or clamped input has no closed form; use msd-sim");
     if (!drive->signal.root)
         return MSD_OK;
     const hidden_driver *h = system_hidden_driver(system, driver);

@@ -1,4 +1,5 @@
 #include "signal/input_source.h"
+#include "signal/road.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,26 @@ static msd_status find_input_column(slong *column, const drive_entry *entry, slo
     return MSD_OK;
 }
 
+static msd_status read_log(input_source *f, const drive_entry *entry, const msd_system *system,
+                           size_t input, msd_error *error)
+{
+    const char *name = msd_system_input_name(system, input);
+    const quantity_need need = quantity_need_of(
+        system_definition(system), system_definition(system)->inputs.names[input], "this column");
+    slong time_column, column;
+    column_scale scale;
+    AUTO(text) beside = {0};
+    TRY(log_time_beside(&beside, entry->log, entry->column, error));
+    TRY(log_times(&f->times, &time_column, entry->log, beside.data, system->model, error));
+    TRY(find_input_column(&column, entry, time_column, system, input, error));
+    TRY(log_column_scale(&scale, entry->log, column, &need, system->model, error));
+    TRY(log_values(&f->values, entry->log, column, name, system->model, error));
+    TRY(log_shared_length(&f->count, entry->log, time_column, column, system->model, error));
+    log_drop_unstarted(f->times, f->values, &f->count);
+    f->in_gravities = is_standard_gravity(scale.factor);
+    return MSD_OK;
+}
+
 static msd_status start(input_source *f, evaluator ev, double delay);
 
 msd_status input_source_init(input_source *f, const input_drive *drive, bool hold,
@@ -32,14 +53,19 @@ msd_status input_source_init(input_source *f, const input_drive *drive, bool hol
     const hidden_driver *h = system_hidden_driver(system, driver);
     const size_t input = (size_t)(h ? h->input : driver);
     *f = (input_source){drive->signal, driver, .hold = hold, .limit = drive->limit};
-    if (entry && entry->log) {
-        slong time_column, column;
-        TRY(log_times(&f->times, &time_column, entry->log, NULL, system->model, error));
-        TRY(find_input_column(&column, entry, time_column, system, input, error));
-        TRY(log_values(&f->values, entry->log, column, msd_system_input_name(system, input),
-                       system->model, error));
-        TRY(log_shared_length(&f->count, entry->log, time_column, column, system->model, error));
+    if (entry && entry->log)
+        TRY(read_log(f, entry, system, input, error));
+    if (entry && entry->road) {
+        lookup profile;
+        TRY(road_profile(&profile, entry->road, drive->road, system->model, input, error));
+        f->times = profile.x;
+        f->values = profile.y;
+        f->count = profile.count;
+        f->hold = false;
     }
+    FOR_EACH (const written_unit, u, entry && entry->signal ? f->signal.src->units : NULL,
+              f->signal.src->unit_count)
+        f->in_gravities |= is_standard_gravity(unit_size(&u->unit));
     return start(f, signal_evaluator(&f->signal, system, error),
                  h ? ratfn_get_double(&h->delay) : 0);
 }

@@ -33,6 +33,7 @@ typedef struct {
     double *times, *values; /* of a log */
     slong count, cursor;
     bool hold;
+    bool in_gravities; /* it was given in g */
     double limit;
     double clamped_from; /* NaN until the limit first acts */
 

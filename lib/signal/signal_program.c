@@ -53,7 +53,7 @@ static node_id compile_leaf(graph *g, const expr *e, void *data)
     track *t = APPEND(c->sp->tracks, c->sp->track_count);
     *t = (track){.argument = argument, .offset = e->offset};
     if (!c->status)
-        c->status = lookup_init(&t->rows, &c->ev->src->tables[e->first->next->value], true,
+        c->status = lookup_init(&t->rows, &c->ev->src->tables[e->first->next->value], AGAINST_TIME,
                                 c->ev->model, c->ev->error);
     return graph_variable(g, FIRST_TRACK + (int)c->sp->track_count - 1, 0, false);
 }

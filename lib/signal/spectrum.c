@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "log/log.h"
+#include "model/constant.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -32,41 +33,108 @@ void msd_spectrum_free(msd_spectrum *spectrum)
     memory_free(spectrum);
 }
 
-static msd_status read_table(msd_spectrum *s, const msd_log *log, const msd_model *model,
-                             msd_error *error)
+/* The line at zero frequency, which an analyser gives, has no place on log axes. */
+static msd_status take_rows(lookup *t, const double *omega, const double *levels, slong count,
+                            const msd_log *log, msd_error *error)
 {
-    lookup *t = &s->table;
-    column_scale scale;
-    if (log->column_count != 2 || log->row_count < 2)
-        return FAIL(error, MSD_INVALID,
-                    "the spectrum '%s' needs two columns, of Hz and density, and two rows or more",
-                    log->file);
-    TRY(log_frequencies(&t->x, log, 0, model, error));
-    TRY(log_column_scale(&scale, log, 1, &(quantity_need){"a density", .counts = COUNTS_PER_CYCLE},
-                         model, error));
-    TRY(log_levels(&t->y, log, 1, &scale, 10, error));
-    s->density = scale.quantity;
-    TRY(log_shared_length(&t->count, log, 0, 1, model, error));
-    for (slong i = 0; i < t->count; i++)
-        if (t->x[i] <= 0 || t->y[i] < 0 || (i > 0 && t->x[i] < t->x[i - 1])) {
-            error_set(error, MSD_INVALID,
-                      "a spectrum needs positive frequencies that rise, and no negative density");
-            error_place(error, log->file, log_line(log, i));
-            return MSD_INVALID;
+    AUTO_FREE slong *order = frequency_order(omega, count);
+    for (slong i = 0; i < count; i++)
+        if (omega[i] < 0 || levels[i] < 0)
+            return FAIL_IN_LINE(log, log_line(log, i), error,
+                                "a spectrum has no negative frequency or density");
+    *t = (lookup){NEW(double, count), NEW(double, count), 0};
+    FOR_EACH (const slong, i, order, count)
+        if (omega[*i] > 0 && !isnan(levels[*i])) {
+            t->x[t->count] = omega[*i];
+            t->y[t->count++] = levels[*i];
         }
+    if (t->count < 2)
+        return FAIL(error, MSD_INVALID,
+                    "the spectrum '%s' needs two rows or more above zero frequency", log->file);
     return MSD_OK;
+}
+
+static msd_status read_table(msd_spectrum *s, const msd_log *log, const char *chosen,
+                             const msd_model *model, msd_error *error)
+{
+    AUTO_FREE double *omega = NULL, *levels = NULL;
+    column_scale scale;
+    slong frequency, column, count;
+    TRY(log_frequency_column(&frequency, log, NULL, error));
+    if (chosen)
+        TRY(log_chosen_column(&column, log, chosen, error));
+    else if ((column = log_only_column(log, frequency)) == NO_COLUMN)
+        return log_fail_missing(
+            log, "one density alone",
+            "; a spectrum has two columns, of Hz and density, or is chosen as in @psd.csv:2",
+            error);
+    TRY(log_frequencies(&omega, log, frequency, model, error));
+    TRY(log_column_scale(&scale, log, column,
+                         &(quantity_need){"a density", .counts = COUNTS_PER_CYCLE}, model, error));
+    TRY(log_levels(&levels, log, column, &scale, 10, error));
+    s->density = scale.quantity;
+    s->in_gravities = is_standard_gravity(sqrt(scale.factor));
+    TRY(log_shared_length(&count, log, frequency, column, model, error));
+    if (log->remark)
+        log_warn(log, model);
+    return take_rows(&s->table, omega, levels, count, log, error);
+}
+
+msd_status msd_spectrum_new_column(msd_spectrum **spectrum, const msd_log *log, const char *column,
+                                   const msd_model *model, msd_error *error)
+{
+    msd_spectrum *s = NEW(msd_spectrum, 1);
+    s->high = INFINITY;
+    const msd_status status = read_table(s, log, column, model, error);
+    if (status)
+        msd_spectrum_free(s);
+    *spectrum = status ? NULL : s;
+    return status;
 }
 
 msd_status msd_spectrum_new_table(msd_spectrum **spectrum, const msd_log *log,
                                   const msd_model *model, msd_error *error)
 {
-    msd_spectrum *s = NEW(msd_spectrum, 1);
-    s->high = INFINITY;
-    const msd_status status = read_table(s, log, model, error);
-    if (status)
-        msd_spectrum_free(s);
-    *spectrum = status ? NULL : s;
-    return status;
+    return msd_spectrum_new_column(spectrum, log, NULL, model, error);
+}
+
+msd_status msd_spectrum_set_derivative(msd_spectrum *spectrum, size_t order, msd_error *error)
+{
+    if (order > 2)
+        return FAIL(error, MSD_INVALID,
+                    "a spectrum is of an input, or of its first or second derivative");
+    spectrum->derivative = (int)order;
+    return MSD_OK;
+}
+
+msd_status msd_spectrum_set_weighting(msd_spectrum *spectrum, const char *name, msd_error *error)
+{
+    if (!weighting_find(name))
+        return FAIL(
+            error, MSD_INVALID,
+            "the weightings are Wk, for vertical motion, and Wd, for horizontal; there is no '%s'",
+            name);
+    spectrum->weighting = weighting_find(name);
+    return MSD_OK;
+}
+
+msd_status msd_model_find_input(size_t *input, size_t *order, const msd_model *model,
+                                const char *name, msd_error *error)
+{
+    int primes;
+    TRY(find_primed_input(input, &primes, model->definition, name, error));
+    *order = (size_t)primes;
+    return MSD_OK;
+}
+
+void density_warn_of_weighting(const density *d, const msd_model *model, size_t output)
+{
+    const definition *def = model->definition;
+    const symbol *s = &def->symbols[def->outputs.names[output]];
+    if (d->weighting && s->has_dimension && !dimension_equal(s->dimension, DIMENSION(0, 1, -2)))
+        model_warn(model, NOWHERE,
+                   "the RMS of '%s' is weighted by %s too, although it is no acceleration",
+                   listed_name(def, &def->outputs, output), d->weighting->name);
 }
 
 msd_status msd_spectrum_set_band(msd_spectrum *spectrum, double low, double high, msd_error *error)
@@ -99,8 +167,10 @@ static msd_status read_road(density *d, const char *rest, const msd_model *model
 }
 
 static msd_status check_dimension(const quantity *given, const definition *d, int input,
-                                  msd_error *error)
+                                  int derivative, msd_error *error)
 {
+    const dimension wanted =
+        dimension_times(d->symbols[input].dimension, DIMENSION_TIME, -derivative);
     const symbol *s = &d->symbols[input];
     const dimension squared = dimension_times(given->dimension, DIMENSION_TIME, -1);
     bool is_square = true;
@@ -112,28 +182,26 @@ static msd_status check_dimension(const quantity *given, const definition *d, in
         return FAIL(error, MSD_INVALID,
                     "a spectrum is in a unit squared per Hz, such as g^2/Hz, but this is %s",
                     dimension_phrase(given->dimension).text);
-    if (!s->has_dimension ||
-        dimension_equal(squared, dimension_times(s->dimension, s->dimension, 1)))
+    if (!s->has_dimension || dimension_equal(squared, dimension_times(wanted, wanted, 1)))
         return MSD_OK;
     dimension root = {{0}};
     for (int k = 0; k < RADIAN; k++)
         root.powers[k] = squared.powers[k] / 2;
-    return FAIL(
-        error, MSD_INVALID,
-        "this is the spectrum of a signal that is %s, but '%s' is %s; for a base's acceleration, "
-        "write the model in motion relative to the base, with: force -m*%s on x",
-        dimension_phrase(root).text, name_of(d, input), dimension_phrase(s->dimension).text,
-        name_of(d, input));
+    return FAIL(error, MSD_INVALID,
+                "this is the spectrum of a signal that is %s, but '%s%.*s' is %s; give a base's "
+                "acceleration as %s''=SPECTRUM",
+                dimension_phrase(root).text, name_of(d, input), derivative, "''",
+                dimension_phrase(wanted).text, name_of(d, input));
 }
 
 static msd_status read_formula(density *d, quantity *given, const char *formula,
                                const msd_model *model, msd_error *error)
 {
     const char *start = formula + strspn(formula, " ");
-    const char *open = strncasecmp(start, "road", 4) ? "" : start + 4 + strspn(start + 4, " ");
     *given = (quantity){true, .dimension = DIMENSION(0, 2, 1)};
-    TRY(*open == '('
-            ? read_road(d, open + 1, model, error)
+    d->in_gravities = strstr(start, "g^2") || strstr(start, "g²");
+    TRY(road_arguments(start)
+            ? read_road(d, road_arguments(start), model, error)
             : quantity_read(&d->level, given, model, start,
                             &(quantity_need){"a density", .counts = COUNTS_PER_CYCLE}, error));
     if (!(d->level >= 0) || isinf(d->level))
@@ -151,15 +219,18 @@ msd_status density_init(density *d, const msd_spectrum *spectrum, const msd_mode
         TRY(read_formula(d, &given, spectrum->formula, model, error));
     else
         *d = (density){t, .low = fmax(d->low, t->x[0]), .high = fmin(d->high, t->x[t->count - 1])};
+    d->derivative = spectrum->derivative;
+    d->weighting = spectrum->weighting;
+    d->in_gravities |= spectrum->in_gravities;
     if (d->low >= d->high)
         return FAIL(error, MSD_INVALID,
                     "the spectrum runs from %g to %g Hz, so it has nothing in this band",
                     t->x[0] / (2 * PI), t->x[t->count - 1] / (2 * PI));
     return check_dimension(&given, model->definition, model->definition->inputs.names[input],
-                           error);
+                           d->derivative, error);
 }
 
-double density_at(const density *d, double omega)
+static double given_density(const density *d, double omega)
 {
     if (!d->table)
         return d->power == 0 ? d->level : d->level / (omega * omega);
@@ -168,4 +239,13 @@ double density_at(const density *d, double omega)
     return y[0] > 0 && y[1] > 0 && x[1] > x[0]
                ? y[0] * pow(y[1] / y[0], log(omega / x[0]) / log(x[1] / x[0]))
                : 0;
+}
+
+double density_at(const density *d, double omega)
+{
+    double value =
+        given_density(d, omega) * (d->weighting ? weighting_power(d->weighting, omega) : 1);
+    for (int k = 0; k < d->derivative; k++)
+        value /= omega * omega;
+    return value;
 }

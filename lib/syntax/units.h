@@ -23,6 +23,14 @@ double unit_size(const exact_unit *u);
 
 bool unit_is_si(const exact_unit *u);
 
+#define STANDARD_GRAVITY 9.80665
+
+/* Whether a unit of that size in SI is g. */
+static inline bool is_standard_gravity(double size)
+{
+    return (float)size == (float)STANDARD_GRAVITY;
+}
+
 /* Multiplies by a word such as "kN" or "Nm", with `power` on its last part and `sign` on the
  * whole. False if it is no unit. */
 bool unit_times_word(exact_unit *u, const char *word, int power, int sign);

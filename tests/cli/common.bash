@@ -67,3 +67,8 @@ linear_examples() {
 small_examples() {
     linear_examples | grep -vxE 'beam.msd|tower.msd'
 }
+
+# laboratory KIND FILE: writes test data in an instrument's format.
+laboratory() {
+    python3 "$SOURCE/tests/cli/laboratory.py" "$@"
+}

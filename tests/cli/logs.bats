@@ -169,3 +169,106 @@ sys.stdout.buffer.write(struct.pack(' <>'[$order] + '101f', *map(float, sys.stdi
     json '.parameters.q.value | near(9; 1e-5)' \
         msd-fit -e "th'' + q*sin(th) = 0; init th = a, th' = v" log.csv --fit q,a,v
 }
+
+@test "MAT files that are compressed, or have a variable for each column" {
+    for kind in matrix variables; do
+        laboratory "$kind" log.mat
+        fits log.mat --column y="$([ "$kind" = matrix ] && echo 2 || echo y)"
+    done
+    head -c -9 log.mat >cut.mat
+    refused 'cut short' cut.mat
+}
+
+@test "a workbook's sheets, letters, dates and shared strings" {
+    laboratory workbook log.xlsx
+    fits log.xlsx
+    grep "sheet 'Run 1'" warnings.txt
+    json '.summary.y.peak | near(0.3)' msd-sim -e 'input u; output y = u' --summary --until 1 --drive '@log.xlsx:Run 2!D'
+    refused "no sheet 'Run 3'.*'Run 2'" 'log.xlsx:Run 3'
+    head -c 900 log.xlsx >cut.xlsx
+    refused 'cut short' cut.xlsx
+    laboratory empty-workbook log.xlsx
+    refused 'no rows of numbers' log.xlsx
+    printf '\xd0\xcf\x11\xe0\xa1\xb1' >log.xls
+    refused 'save it as .xlsx' log.xls
+}
+
+@test "what expands past the limit is refused, under a cap on memory" {
+    ! sanitized || skip 'the sanitizer reserves too much'
+    laboratory huge-matrix log.mat
+    laboratory huge-workbook log.xlsx
+    ulimit -v 2000000
+    for log in log.mat log.xlsx; do
+        OPENBLAS_NUM_THREADS=1 fails 3 'expands past' msd-sim one-mass.msd --drive "@$log"
+    done
+}
+
+@test "WAV, SMC and V2 records, and each cut short" {
+    for case in sound:channel2 smc:1 v2:displacement; do
+        laboratory "${case%:*}" record
+        fits record --column y="${case#*:}"
+        head -c -30 record >part
+        refused 'cut short' part
+    done
+    json '.summary.y.peak | near(0.3)' msd-sim -e 'input u; output y = u' --summary --until 1 --drive @record
+}
+
+@test "text in another encoding matters only where it is needed" {
+    { echo 'time (s),y (mm),Größe (°C)' && rows 'TIME,X,20\n' | awk -F, '{ print $1 "," 1000*$2 ",20" }'; } >plain.csv
+    iconv -t cp1252 plain.csv >log.csv
+    fits log.csv
+    sed 's/mm/µm/' plain.csv | iconv -t cp1252 >log.csv
+    refused --encoding log.csv
+    json '.parameters.x0.value | near(1e-4; 1e-3)' msd-fit ring-down.msd log.csv --fit b,k,x0,v0,offset --encoding windows-1252
+    iconv -t utf-16 plain.csv >log.csv
+    refused --encoding log.csv
+    fits log.csv --encoding utf-16
+    refused 'no encoding' log.csv --encoding nonsense
+}
+
+@test "labelled serial output" {
+    for format in 't:TIME,y:X\n' 'time = MS ms  y =X\n' '>t:TIME\n>y:X\n' 'CLOCK -> y:X\n'; do
+        { echo 'Ready' && rows "$format"; } >log.txt
+        fits log.txt
+    done
+}
+
+@test "runs side by side, late columns, notes, remarks and trailing minus signs" {
+    { echo 'Time (s) Run #1,y Run #1,Time (s) Run #2,y Run #2' && rows 'ROW,1,TIME,X\n'; } >log.csv
+    fits log.csv --column 'y=y Run #2'
+    { echo t,y && rows 'TIME,X\n' | sed '1,2s/,.*/,/'; } >log.csv
+    json '.parameters.x0.value | near(0.1; 1e-4)' msd-fit ring-down.msd log.csv --fit b,k,x0,v0,offset
+    { echo '#Order: Time Z(+); Y(+)' && rows 'TIME X 0\n'; } >log.txt
+    fits log.txt
+    { echo 'Time in s,C1 in V' && rows 'TIME,X\n' | sed -E 's/ -(.*)/\1-/'; } >log.csv
+    fits log.csv --column y=C1
+    { printf 'x-axis,1,\nsecond,Volt,\n' && rows 'TIME,X\n'; } >log.csv
+    fits log.csv --column y=2
+}
+
+@test "LabVIEW with no line end after its last row" {
+    {
+        printf 'LabVIEW Measurement\t\nX_Columns\tOne\n***End_of_Header***\t\nX_Value\ty\tComment\n'
+        rows 'TIME\tX\n' | tr -d ' ' | head -c -1
+    } >log.lvm
+    fits log.lvm
+    head -c -5 log.lvm >cut.lvm
+    refused 'cut short' cut.lvm
+}
+
+@test "a table with a note beside it, or with its columns swapped" {
+    printf 'force (N),velocity (m/s),note\n-20,-2,rebound\n0,0,\n20,2,bump\n' >law.csv
+    json '.summary.x.final | near(0.1*(1 - (-10 | exp)); 1e-7)' msd-sim --summary --until 1 \
+        -e "mass 1 at x; force -table(@law.csv, x') on x; init x' = 1"
+}
+
+@test "a long log gives what a stream of it gives" {
+    for separator in , ' ' '\t'; do
+        awk -v OFS="$separator" 'BEGIN { print "t", "a", "u"; for (i = 0; i < 70000; i++) {
+            if (i == 50000) printf "# a remark\r\n\n"; print i/1000, (i == 60000 ? "\"a b\"" : i), sin(i/300) } }' >log.csv
+        msd-sim first-order.msd --drive @log.csv:u --summary --until 69 >long.txt
+        msd-sim first-order.msd --drive @/dev/stdin:u --summary --until 69 < <(cat log.csv) | diff long.txt -
+    done
+    printf '70\t1\toops\n' >>log.csv
+    fails 2 "row 70004, column 3: 'oops'" msd-sim first-order.msd --drive @log.csv:u
+}

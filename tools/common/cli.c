@@ -155,7 +155,8 @@ request cli_start(const tool *t, int argc, char **argv)
     files_start();
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
-    const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL;
+    const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL,
+               *encoding = NULL;
     bool feedback = false, si = false, raw_logs = false, linearize = false;
     const shared_option common[] = {
         {0,
@@ -183,6 +184,7 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_LOGS, {"log-step", "T", "take a log's rows as this far apart", .word = &log_step}},
         {0,
          {"raw-logs", NULL, "take logs and tables as they stand, unconverted", .flag = &raw_logs}},
+        {0, {"encoding", "NAME", "of logs and tables, if not UTF-8", .word = &encoding}},
         {0, {"si", NULL, "take every plain value as SI", .flag = &si}},
         {TAKES_HZ, {"hz", NULL, "take and show plain frequencies in Hz", .flag = &r.hertz}},
         {TAKES_PICTURE, {"title", "TEXT", "the picture's title", .word = &r.title}},
@@ -229,7 +231,8 @@ request cli_start(const tool *t, int argc, char **argv)
     for (size_t i = 0; i < inits.count; i++)
         check(msd_model_set_init(r.model, inits.items[i], &failure));
     values_use(r.model, r.hertz);
-    logs_use(&r.columns, log_step, t->second_operand != NULL);
+    msd_model_set_encoding(r.model, encoding);
+    logs_use(&r.columns, log_step, encoding, t->second_operand != NULL);
     if (linearize || about.count)
         msd_model_linearize(r.model, join_words(&about, ","));
     if (pade && parse_count("pade", pade) == 0)

@@ -112,10 +112,13 @@ bool has_option(const char *name);
 /* values.c: the values of options. `name` is the option's, for messages, and `unit` is as for
  * msd_model_evaluate_in. */
 void values_use(const msd_model *model,
-                bool hertz);  /* for the parameters in them, and plain frequencies */
+                bool hertz); /* for the parameters in them, and plain frequencies */
+const msd_model *values_model(void);
 #define FREQUENCY "frequency" /* as a unit: rad/s, but with --hz a plain value is in Hz */
 double parse_number(const char *name, const char *text, const char *unit);
 const char *unit_of(const char *name); /* a signal's or a parameter's, for that; may be NULL */
+/* A spectrum's band is in rad/s too, but a plain value could be taken for Hz, and is refused. */
+void parse_band(double *low, double *high, const char *band);
 size_t parse_count(const char *name, const char *text);
 double *parse_numbers(size_t *count, const char *name, const word_list *lists, const char *unit);
 
@@ -125,10 +128,12 @@ const char *join_words(const word_list *words, const char *separator);
 /* Splits at the first `separator`. Returns what follows it, or NULL with `*before` all of it. */
 const char *split_at(const char **before, const char *text, char separator);
 
-/* Checks `columns`, which may name more than t only `with_signals`. `step` may
- * be NULL. */
-void logs_use(const word_list *columns, const char *step, bool with_signals);
-msd_log *read_log(const char *path, bool timed); /* whether those apply to it */
+/* sources.c: logs, drives and spectra. This checks `columns`, which may name more than t only
+ * `with_signals`, and takes any SHEET! off them. `step` and `encoding` may be NULL. */
+void logs_use(word_list *columns, const char *step, const char *encoding, bool with_signals);
+
+/* FILE or FILE:SHEET. */
+msd_log *read_log(const char *typed);
 
 /* Makes parameters of the new names in the signals. */
 void add_drive_parameters(msd_model *model, const word_list *signals);
@@ -137,19 +142,24 @@ void add_drive_parameters(msd_model *model, const word_list *signals);
 msd_drive *parse_drive(const word_list *signals, const word_list *limits, bool hold,
                        const char *first_input);
 
+/* Gives any road in a drive its band and its seed, either of which may be NULL. */
+void set_road(msd_drive *drive, const char *band, const char *seed);
+
 typedef struct {
-    const char *input; /* may be NULL */
+    const char *input; /* with any primes; may be NULL */
     msd_spectrum *spectrum;
 } named_spectrum;
 
-/* The list ends with an empty one. `band` may be NULL. */
-const named_spectrum *parse_spectra(const word_list *spectra, const char *band);
+/* The list ends with an empty one. `band` and `weighting` may be NULL. */
+const named_spectrum *parse_spectra(const word_list *spectra, const char *band,
+                                    const char *weighting);
 
 /* scenario.c: the options that say how a design is measured. */
 extern const option SCENARIO_OPTIONS[];
 extern word_list scenario_signals;
 void scenario_apply(msd_scenario *scenario, const request *r);
 size_t scenario_jobs(void);
+unsigned long scenario_seed(void);
 
 /* diagnostics.c */
 extern msd_error failure;
@@ -212,6 +222,10 @@ OWNABLE(tune)
 OWNABLE(orbits)
 OWNABLE(sweep)
 OWNABLE(fit)
+OWNABLE(modal_test)
+OWNABLE(mac)
+OWNABLE(campbell)
+OWNABLE(distribution)
 OWNABLE(table)
 OWNABLE(report)
 OWNABLE(plot)

@@ -53,6 +53,9 @@ static const struct {
     [MSD_HINT_HARMONICS] = {"harmonics", "for its steady motion give --harmonics N"},
     [MSD_HINT_BREAK] = {"break",
                         "close one with --feedback, or open the model's own with --break VAR"},
+    [MSD_HINT_ENCODING] = {"encoding",
+                           "name its encoding, as in --encoding windows-1252 or --encoding utf-16"},
+    [MSD_HINT_BAND] = {"psd-band", "a band, as in --psd-band 0.5Hz:50Hz"},
     [MSD_HINT_ABOUT] = {"about", "start elsewhere with --about"},
 };
 

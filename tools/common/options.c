@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 48, FIRST_CODE = 256 };
+enum { MOST_OPTIONS = 56, FIRST_CODE = 256 };
 
 static void print_option(const option *o)
 {

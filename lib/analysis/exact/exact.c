@@ -173,7 +173,10 @@ msd_status msd_exact_form_new(msd_exact_form **exact, const msd_system *system,
     msd_exact_form *x = NEW(msd_exact_form, 1);
     x->output = output;
     x->start = start;
-    msd_status status = solve(x, system, drive, error);
+    AUTO_RELEASE(msd_system) *suited = NULL;
+    msd_status status = system_for_drive(&suited, system, drive, error);
+    if (!status)
+        status = solve(x, suited, drive, error);
     if (status)
         msd_exact_form_free(x);
     *exact = status ? NULL : x;

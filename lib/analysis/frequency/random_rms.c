@@ -198,6 +198,11 @@ static void place_anchors(integral *in)
     const density *d = &in->density;
     add_anchor(in, d->low);
     add_anchor(in, d->high);
+    if (d->weighting) {
+        add_anchor(in, 1);
+        add_anchor(in, 2 * PI * d->weighting->transition);
+        add_anchor(in, 2000); /* with the first, it spans the weighting's own band */
+    }
     for (slong i = 0; d->table && i < d->table->count; i++)
         add_anchor(in, d->table->x[i]);
     for (slong i = 0; i < in->poles.count + in->zeros.count; i++) {
@@ -262,6 +267,8 @@ static msd_status find_rms(double *rms, const char **reason, const msd_frequency
     integral in = {.f = frequency};
     TRY(density_init(&in.density, spectrum, frequency->transfer->system->model,
                      (size_t)signal_input(frequency->transfer->signal), error));
+    density_warn_of_weighting(&in.density, frequency->transfer->system->model,
+                              frequency->transfer->output);
     if (frequency->num->length) {
         in.lead = powl(
             ratio_to_long_double(fmpz_poly_lead(frequency->num), fmpz_poly_lead(frequency->den)),

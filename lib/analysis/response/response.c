@@ -218,6 +218,9 @@ msd_status msd_response_new(msd_response **response, const msd_system *system,
 {
     *response = NULL;
     TRY(system_require_output(system, output, error));
+    AUTO_RELEASE(msd_system) *suited = NULL;
+    TRY(system_for_drive(&suited, system, drive, error));
+    system = suited;
     msd_system *own = NULL;
     if (msd_system_has_delay(system) && !msd_system_is_linear(system))
         TRY(system_build(&own, system->model, &(system_request){.laws = DELAYS_BY_COPYING}, error));

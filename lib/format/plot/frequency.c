@@ -209,18 +209,21 @@ msd_status msd_plot_spectrum(msd_plot *plot, const msd_frequency *frequency,
     TRY(msd_frequency_rms(&rms, NULL, frequency, spectrum, error));
     TRY(trace(&c, frequency, d.low > 0 ? d.low : fmin(from, d.high / 10),
               isinf(d.high) ? fmax(to, 10 * d.low) : d.high, error));
-    const unit_name own = definition_unit(model, model->outputs.names[t->output]);
+    unit_name own = definition_unit(model, model->outputs.names[t->output]);
+    const double size = d.in_gravities && !strcmp(own.text, "m/s^2") ? STANDARD_GRAVITY : 1;
+    own = size == 1 ? own : (unit_name){"g"};
     AUTO_FREE char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
     AUTO(text) up = {0};
+    text_printf(&up, d.weighting ? "%s-weighted " : "", d.weighting ? d.weighting->name : "");
     text_printf(&up, *own.text ? "density ((%s)^2/Hz)" : "density (per Hz)%s", own.text);
     panel *p = plot_add_panel(plot, across, up.data);
     panel_title(
         p, isinf(rms) ? "Spectrum of %s; its RMS is not finite" : "Spectrum of %s; RMS %.4g %s",
-        msd_system_output_name(t->system, t->output), rms, own.text);
+        msd_system_output_name(t->system, t->output), rms / size, own.text);
     text_add(&p->settings, "set logscale xy\nset autoscale xfix\nset offsets 0, 0, 0, 0\n");
     panel_series(p, NULL, "with lines lw 2 %s", plot_colour(0));
     FOR_EACH (const sample, s, c.items, c.count) {
-        const double value = s->gain * s->gain * density_at(&d, s->omega);
+        const double value = pow(s->gain / size, 2) * density_at(&d, s->omega);
         panel_point(p, frequency_in(plot->frequencies, s->omega), value > 0 ? value : NAN);
     }
     memory_free(c.items);

@@ -1,34 +1,51 @@
 #include "format/plot/gather.h"
+#include "base/number.h"
 
 static void gather(const double *row, size_t index, void *data)
 {
     gathered *g = data;
     if (g->kind == CURVES) {
         for (slong k = g->first_value; k < g->column_count; k++)
-            bucket_add(g->buckets + k * BUCKETS, index, g->row_count, row[g->axes[0]], row[k]);
+            bucket_add(g->buckets + k * BUCKETS, index, g->row_count, row[g->axes[0]],
+                       row[k] / g->sizes[k]);
         return;
     }
     if (g->kind == PHASE) {
         for (int k = 0; k < 2 && index % stride_for(g->row_count, MOST_PHASE_ROWS) == 0; k++)
-            *APPEND(g->rows, g->kept) = row[g->axes[k]];
+            *APPEND(g->rows, g->kept) = row[g->axes[k]] / g->sizes[g->axes[k]];
         return;
     }
     size_t outer = g->columns[g->axes[0]].steps, inner = g->columns[g->axes[1]].steps;
-    if (g->kind == LOCUS ? index % stride_for(g->row_count, MOST_LOCUS_ROWS)
-                         : index / inner % stride_for(outer, MOST_CELLS) ||
-                               index % inner % stride_for(inner, MOST_CELLS))
+    if (g->kind != HEAT_MAP
+            ? index % stride_for(g->row_count, g->kind == LOCUS ? MOST_LOCUS_ROWS : MOST_PHASE_ROWS)
+            : index / inner % stride_for(outer, MOST_CELLS) ||
+                  index % inner % stride_for(inner, MOST_CELLS))
         return;
     g->rows = memory_extend(g->rows, (size_t)g->kept, (size_t)g->width * sizeof *row);
-    memcpy(g->rows + g->kept++ * g->width, row, (size_t)g->width * sizeof *row);
+    for (slong k = 0; k < g->width; k++)
+        g->rows[g->kept * g->width + k] = k < g->column_count ? row[k] / g->sizes[k] : row[k];
+    g->kept++;
 }
 
 static void follow(msd_plot *plot, msd_table *table, gathered g)
 {
     g.columns = memory_copy(table->columns, (size_t)g.column_count, sizeof *g.columns);
-    for (slong k = 0; k < g.column_count; k++)
-        g.columns[k].name = g.columns[k].role == COLUMN_TIME
-                                ? label_with_unit("time", "s")
-                                : label_with_unit(g.columns[k].name, g.columns[k].unit);
+    g.sizes = NEW(double, g.column_count);
+    for (slong k = 0; k < g.column_count; k++) {
+        table_column *c = &g.columns[k];
+        const bool in_hertz = plot->frequencies == IN_HERTZ && c->role == COLUMN_VALUE &&
+                              !strcmp(c->unit, "rad/s") && table->columns->role != COLUMN_TIME;
+        g.sizes[k] = in_hertz ? 2 * PI
+                     : c->role != COLUMN_PARAMETER && column_in_gravities(table, k)
+                         ? STANDARD_GRAVITY
+                         : 1;
+        if (g.sizes[k] != 1)
+            column_set_unit(c, in_hertz ? "Hz" : "g");
+        c->limits[0] /= g.sizes[k];
+        c->limits[1] /= g.sizes[k];
+        c->name = c->role == COLUMN_TIME ? label_with_unit("time", "s")
+                                         : label_with_unit(c->name, c->unit);
+    }
     if (g.kind == CURVES)
         g.buckets = NEW(bucket, g.column_count * BUCKETS);
     g.case_number = plot->case_count;
@@ -70,7 +87,9 @@ msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error)
         points *= steps;
     }
     g.kind = g.traced_poles ? LOCUS : varying == 2 ? HEAT_MAP : CURVES;
-    if (varying > (g.kind == LOCUS ? 1 : 2))
+    FOR_EACH (const table_column, c, table->columns, g.traced_poles ? 0 : g.first_value)
+        g.kind = c->is_drawn ? HISTOGRAMS : g.kind;
+    if (g.kind != HISTOGRAMS && varying > (g.kind == LOCUS ? 1 : 2))
         return FAIL(error, MSD_INVALID,
                     g.kind == LOCUS ? "a root locus follows one parameter"
                                     : "a plot can show one varied parameter or two");
@@ -84,5 +103,5 @@ void gathered_free(gathered *g)
 {
     for (slong k = 0; k < g->column_count; k++)
         memory_free(g->columns[k].name);
-    FREE_ALL(g->columns, g->buckets, g->rows, g);
+    FREE_ALL(g->sizes, g->columns, g->buckets, g->rows, g);
 }

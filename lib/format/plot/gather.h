@@ -8,7 +8,7 @@
 
 enum { MOST_CELLS = 250, MOST_LOCUS_ROWS = 2000, MOST_PHASE_ROWS = 100000 };
 
-typedef enum { CURVES, HEAT_MAP, LOCUS, PHASE } picture;
+typedef enum { CURVES, HEAT_MAP, LOCUS, PHASE, HISTOGRAMS } picture;
 
 struct gathered {
     picture kind;
@@ -17,9 +17,13 @@ struct gathered {
     size_t row_count;
     slong axes[2], first_value; /* columns */
     bucket *buckets;            /* for curves: BUCKETS for each column */
+    double *sizes;              /* for each column, that in SI of the unit that is shown */
     double *rows;               /* otherwise: the rows kept */
     slong width, kept, case_number;
 };
+
+/* sweep.c */
+void draw_histograms(msd_plot *plot, const gathered *g);
 
 static inline size_t stride_for(size_t count, size_t most)
 {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "format/quantity.h"
 
+#include <complex.h>
 #include <msd/plot.h>
 
 typedef struct {
@@ -71,6 +72,12 @@ void plot_quote(text *out, const char *string);
 
 /* Colours that stay distinct for colour-blind readers, as "lc rgb '...'". */
 const char *plot_colour(slong index);
+
+/* modal_test.c: a Bode diagram of data and their fit. Returns the panel of the gain. */
+enum { MOST_DRAWN_RESPONSES = 12 };
+panel *draw_measured_response(msd_plot *plot, const char *title, const double *omega,
+                              const double complex *data, const double complex *fitted, slong count,
+                              bool with_phase);
 
 /* Keeps the lowest and highest of each run of points, so that a long series keeps its envelope. */
 typedef struct {

@@ -229,6 +229,8 @@ void gathered_draw(msd_plot *plot, const gathered *g)
     const slong first = plot->panel_count;
     if (g->kind == PHASE)
         draw_phase(plot, g);
+    if (g->kind == HISTOGRAMS)
+        draw_histograms(plot, g);
     if (g->kind == CURVES)
         draw_curves(plot, g);
     if (g->kind == LOCUS)

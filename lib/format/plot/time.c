@@ -92,49 +92,25 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
     return MSD_OK;
 }
 
-static void draw_response_part(panel *p, frequency_unit shown, const msd_fit *fit, bool phase,
-                               bool fitted)
-{
-    AUTO_FREE bucket *buckets = NEW(bucket, BUCKETS);
-    double angle = 0;
-    for (slong i = 0; i < fit->row_count; i++) {
-        const channel *first = fit->channels, *last = first + fit->channel_count - 1;
-        const double complex model = CMPLX(first->fitted[i], last > first ? last->fitted[i] : 0);
-        const double complex value =
-            fitted ? model : CMPLX(first->measured[i], last > first ? last->measured[i] : 0);
-        /* The data take the turn that the fit is on. */
-        angle += remainder(carg(model) - angle, 2 * PI);
-        bucket_add(buckets, (size_t)i, (size_t)fit->row_count, frequency_in(shown, fit->times[i]),
-                   phase ? (angle + remainder(carg(value) - angle, 2 * PI)) * 180 / PI
-                         : 20 * log10(cabs(value)));
-    }
-    panel_series(p, fitted ? "fit" : "data",
-                 fitted ? "with lines lw 1.5 %s" : "with points pt 7 ps 0.4 %s",
-                 plot_colour(!fitted));
-    panel_buckets(p, buckets);
-}
-
-static void draw_response_fit(msd_plot *plot, const msd_fit *fit)
+static void draw_response_fit(msd_plot *plot, const msd_fit *fit, const fitted_response *r)
 {
     const definition *d = fit->model->definition;
-    AUTO_FREE char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
-    for (slong phase = 0; phase < fit->channel_count; phase++) {
-        panel *p = plot_add_panel(plot, across, phase ? "phase (degrees)" : "gain (dB)");
-        p->joined = phase;
-        if (!phase)
-            panel_title(p, "Fit of %s/%s%s", listed_name(d, &d->outputs, fit->channels->output),
-                        listed_name(d, &d->inputs, fit->input),
-                        fit->converged ? "" : " (not converged)");
-        text_add(&p->settings, "set logscale x\nset autoscale xfix\n");
-        for (int fitted = 0; fitted < 2; fitted++)
-            draw_response_part(p, plot->frequencies, fit, phase, fitted);
-    }
+    AUTO_FREE double complex *values = NEW(double complex, 2 * fit->row_count);
+    AUTO(text) title = {0};
+    for (slong i = 0; i < 2 * fit->row_count; i++)
+        values[i] = fit_response_at(fit, r, i % fit->row_count, i >= fit->row_count);
+    text_printf(&title, "Fit of %s/%s%s", listed_name(d, &d->outputs, r->output),
+                listed_name(d, &d->inputs, fit->input), fit->converged ? "" : " (not converged)");
+    draw_measured_response(plot, title.data, fit->times, values, values + fit->row_count,
+                           fit->row_count, r->has_phase);
 }
 
 void msd_plot_fit(msd_plot *plot, const msd_fit *fit)
 {
     if (fit->estimates && fit->of_frequency) {
-        draw_response_fit(plot, fit);
+        FOR_EACH (const fitted_response, r, fit->responses,
+                  FLINT_MIN(fit->response_count, MOST_DRAWN_RESPONSES))
+            draw_response_fit(plot, fit, r);
         return;
     }
     const definition *d = fit->model->definition;

@@ -15,6 +15,7 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
         quantity_print_setting(&set, fit->model->definition, fit->parameters.names[e - first],
                                e->value, 8);
     }
+    const char *drawn = (const char *[]){NULL, "straight", "held", "smooth"}[fit->drawn];
     if (report->format == MSD_JSON) {
         json_t *parameters = json_object();
         for (const msd_estimate *e = first; e < end; e++)
@@ -24,6 +25,8 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
         json_object_set_new(report->root, "parameters", parameters);
         json_object_set_new(report->root, "rms_residual", json_number(fit->rms_residual));
         json_object_set_new(report->root, "noise_ratio", json_number(fit->noise_ratio));
+        if (drawn)
+            json_object_set_new(report->root, "between_rows", json_string(drawn));
         json_object_set_new(report->root, "converged", json_boolean(fit->converged));
         json_object_set_new(report->root, "set", json_from_text(&set));
         return MSD_OK;
@@ -59,6 +62,8 @@ msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *err
     }
     document_paragraph(&d, 0);
     document_say(&d, "RMS residual: %.4g", fit->rms_residual);
+    if (drawn && !fit->drawn_by_choice)
+        document_say(&d, "The data suit a logged input that is %s between its rows.", drawn);
     if (fit->converged) {
         document_say(&d, "To use these values:");
         d.indent = 2;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "format/report/record.h"
 #include "format/report/report.h"
+#include "signal/spectrum.h"
 
 #include <math.h>
 
@@ -223,10 +224,17 @@ msd_status msd_report_rms(msd_report *report, const msd_frequency *frequency,
                    msd_system_output_name(t->system, t->output), reason);
     document d = {.indent = 2, .label_width = 14};
     const unit_name own = definition_unit(model, model->outputs.names[t->output]);
+    density given;
+    TRY(density_init(&given, spectrum, t->system->model, (size_t)signal_input(t->signal), error));
+    const char *label = inline_label(&d, "RMS", given.weighting ? given.weighting->name : "");
+    if (given.weighting)
+        json_object_set_new(item, "weighting", json_string(given.weighting->name));
     if (reason)
-        document_fact(&d, "RMS", "not finite: %s", reason);
+        document_fact(&d, label, "not finite: %s", reason);
+    else if (given.in_gravities && !strcmp(own.text, "m/s^2"))
+        document_fact(&d, label, "%.6g %s (%.6g g)", rms, own.text, rms / STANDARD_GRAVITY);
     else
-        document_fact(&d, "RMS", "%.6g%s%s", rms, *own.text ? " " : "", own.text);
+        document_fact(&d, label, "%.6g%s%s", rms, *own.text ? " " : "", own.text);
     report_add(report, &d);
     return MSD_OK;
 }

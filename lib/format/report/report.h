@@ -79,6 +79,9 @@ json_t *report_pair(msd_report *report, const char *key, const char *input, cons
 /* A CSV cell with 15 digits, empty for NaN, and the character after it. */
 void csv_number(text *out, double value, char separator);
 
+/* table.c: a CSV cell that stays text, whatever it holds. */
+void csv_words(text *out, const char *name, char separator);
+
 /* Fails if generated code would have to hold a function of a symbol. */
 msd_status report_require_plain_symbols(const msd_report *report, const msd_system *system,
                                         msd_error *error);

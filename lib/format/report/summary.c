@@ -32,21 +32,28 @@ static void add_csv(text *out, const msd_summary *s)
 
 static void describe(document *d, const msd_summary *s)
 {
-    enum { ACROSS = 4 };
+    const size_t across = s->names->in_gravities ? 2 : 4;
     document_heading(d, "From t = %g to %g s%s", s->from, s->until,
                      s->rings_down ? ", with the extremes and any limit after that" : "");
-    for (size_t first = 0; first < msd_summary_count(s); first += ACROSS) {
-        const size_t end = FLINT_MIN(first + ACROSS, msd_summary_count(s));
+    for (size_t first = 0; first < msd_summary_count(s); first += across) {
+        const size_t end = FLINT_MIN(first + across, msd_summary_count(s));
         document_paragraph(d, 2);
         document_table(d);
         document_column(d, "", -12, 0);
-        for (size_t k = first; k < end; k++)
+        for (size_t k = first; k < end; k++) {
             document_column(d, inline_label(d, msd_summary_name(s, k), s->names->columns[k].unit),
                             16, 0);
+            if (column_in_gravities(s->names, (slong)k))
+                document_column(d, inline_label(d, msd_summary_name(s, k), "g"), 12, 0);
+        }
         for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));) {
             document_cell(d, math_words(&d->pool, "%s", m->name));
-            for (size_t k = first; k < end; k++)
-                document_number(d, measure_value(m, &(measured){.motion = s->columns[k]}));
+            for (size_t k = first; k < end; k++) {
+                const double value = measure_value(m, &(measured){.motion = s->columns[k]});
+                document_number(d, value);
+                if (column_in_gravities(s->names, (slong)k))
+                    document_number(d, m->unit ? value : value / STANDARD_GRAVITY);
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ static int text_width_of(const table_column *column)
 
 /* A measure is named as it was typed. It may hold a comma or a quote, or start as a spreadsheet's
  * formula. */
-static void add_heading(text *out, const char *name, char separator)
+void csv_words(text *out, const char *name, char separator)
 {
     const char *quote = strpbrk(name, ",\"\r\n") ? "\"" : "";
     text_printf(out, "%s%s", quote, strchr("+-=@", *name) ? "'" : "");
@@ -43,7 +43,7 @@ static void add_row(text *out, const msd_table *table, const double *row, msd_fo
         const char *word = row ? word_in(column, value) : column->name;
         char separator = k + 1 < table->column_count ? ',' : '\n';
         if (format == MSD_CSV && word && !row) {
-            add_heading(out, word, separator);
+            csv_words(out, word, separator);
         } else if (format == MSD_CSV && word) {
             text_printf(out, "%s%c", word, separator);
         } else if (format == MSD_CSV) {

@@ -49,6 +49,7 @@ static void add_row(document *d, const msd_tune *t, const char *name, const char
 /* A measure that is just a varied parameter has its row already. */
 static void add_measure(document *d, const msd_tune *t, const char *typed, slong result)
 {
+    const unit_name own = measure_set_unit(&t->measure_set, result);
     const size_t start = strspn(typed, " ");
     size_t end = strlen(typed);
     while (end > start && typed[end - 1] == ' ')
@@ -57,8 +58,10 @@ static void add_measure(document *d, const msd_tune *t, const char *typed, slong
     for (slong k = 0; k < t->scenario.range_count; k++)
         if (!strcmp(name, parameter_name(t, k)))
             return;
-    add_row(d, t, name, measure_set_unit(&t->measure_set, result).text, t->before.results[result],
-            t->best.results[result]);
+    add_row(d, t, name, own.text, t->before.results[result], t->best.results[result]);
+    if (t->measure_set.in_gravities && !strcmp(own.text, "m/s^2"))
+        add_row(d, t, name, "g", t->before.results[result] / STANDARD_GRAVITY,
+                t->best.results[result] / STANDARD_GRAVITY);
 }
 
 static void describe(document *d, const msd_tune *t, const char *set)

@@ -80,7 +80,9 @@ typedef enum {
     MSD_HINT_UNTIL,       /* give the time at which to stop */
     MSD_HINT_PASSIVE,     /* leave out the forces that modes cannot hold */
     MSD_HINT_HARMONICS,   /* ask for the steady motion under a periodic drive */
-    MSD_HINT_BREAK        /* say which loop a margin is of */
+    MSD_HINT_BREAK,       /* say which loop a margin is of */
+    MSD_HINT_ENCODING,    /* say how a log's text is encoded */
+    MSD_HINT_BAND         /* give "a band of frequencies" */
 } msd_hint;
 
 /* Describes a failure or a warning. It needs no set-up and no freeing. */

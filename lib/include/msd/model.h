@@ -125,6 +125,9 @@ typedef enum {
  */
 MSD_API void msd_model_set_conventions(msd_model *model, unsigned conventions);
 
+/* Of the text in its tables, by a name that iconv knows. NULL, the default, is UTF-8. */
+MSD_API void msd_model_set_encoding(msd_model *model, const char *encoding);
+
 /* Has modes leave out any force that is not symmetric stiffness or damping, which is otherwise an
  * error. If the forces together are not symmetric, all are left out. */
 MSD_API void msd_model_set_passive(msd_model *model, bool passive);

@@ -4,6 +4,7 @@
 
 #include <msd/base.h>
 #include <msd/design.h>
+#include <msd/distribution.h>
 #include <msd/drawing.h>
 #include <msd/drive.h>
 #include <msd/equations.h>
@@ -11,6 +12,7 @@
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/harmonics.h>
+#include <msd/modal_test.h>
 #include <msd/model.h>
 #include <msd/modes.h>
 #include <msd/orbit.h>

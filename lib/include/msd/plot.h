@@ -6,11 +6,13 @@
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/harmonics.h>
+#include <msd/modal_test.h>
 #include <msd/modes.h>
 #include <msd/orbit.h>
 #include <msd/response.h>
 #include <msd/spectrum.h>
 #include <msd/stability.h>
+#include <msd/sweep.h>
 #include <msd/table.h>
 #include <msd/tune.h>
 
@@ -85,8 +87,16 @@ MSD_API void msd_plot_modes(msd_plot *plot, const msd_modes *modes);
 /* Data, fit and residual of a solved fit. */
 MSD_API void msd_plot_fit(msd_plot *plot, const msd_fit *fit);
 
-/* Draws the rows that are read from the table from now on: curves, a heat map of a sweep over two
- * parameters, or a locus of traced poles. Read no row once the plot is freed. */
+/* Each response and its fit, of up to twelve. */
+MSD_API void msd_plot_modal_test(msd_plot *plot, const msd_modal_test *test);
+MSD_API void msd_plot_mac(msd_plot *plot, const msd_mac *mac);
+
+/* Each curve follows one mode, and is numbered by its place at the first speed. */
+MSD_API void msd_plot_campbell(msd_plot *plot, const msd_campbell *campbell);
+
+/* Draws the rows that are read from the table from now on: curves, histograms of a random sweep, a
+ * heat map of a sweep over two parameters, or a locus of traced poles. Read no row once the plot is
+ * freed. */
 MSD_API msd_status msd_plot_table(msd_plot *plot, msd_table *table, msd_error *error);
 
 /* The same, but draws one column against another, as in a phase portrait. */

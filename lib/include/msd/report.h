@@ -3,11 +3,13 @@
 #define MSD_REPORT_H
 
 #include <msd/design.h>
+#include <msd/distribution.h>
 #include <msd/equations.h>
 #include <msd/exact.h>
 #include <msd/fit.h>
 #include <msd/frequency.h>
 #include <msd/harmonics.h>
+#include <msd/modal_test.h>
 #include <msd/modes.h>
 #include <msd/orbit.h>
 #include <msd/response.h>
@@ -15,6 +17,7 @@
 #include <msd/spectrum.h>
 #include <msd/stability.h>
 #include <msd/statespace.h>
+#include <msd/sweep.h>
 #include <msd/table.h>
 #include <msd/tune.h>
 
@@ -194,6 +197,15 @@ MSD_API msd_status msd_report_decrement(msd_report *report, const msd_decrement 
                                         msd_error *error);
 
 MSD_API msd_status msd_report_fit(msd_report *report, const msd_fit *fit, msd_error *error);
+
+/* These four have CSV and LaTeX too. */
+MSD_API msd_status msd_report_modal_test(msd_report *report, const msd_modal_test *test,
+                                         msd_error *error);
+MSD_API msd_status msd_report_mac(msd_report *report, const msd_mac *mac, msd_error *error);
+MSD_API msd_status msd_report_distribution(msd_report *report, const msd_distribution *distribution,
+                                           msd_error *error);
+MSD_API msd_status msd_report_campbell(msd_report *report, const msd_campbell *campbell,
+                                       msd_error *error);
 
 /* Of a tuning that has been solved. */
 MSD_API msd_status msd_report_tune(msd_report *report, const msd_tune *tune, msd_error *error);

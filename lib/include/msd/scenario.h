@@ -2,6 +2,7 @@
  *
  * A measure is an expression in parameters and these, each bare or of an output, as in peak(x):
  *   verdict, max_real, min_zeta   of the system's poles
+ *   frequency(N), zeta(N)         of its Nth pair of complex poles, by rising modulus
  *   dc_gain, peak_gain, bandwidth and gain(OUTPUT, FREQUENCY)
  *   phase_margin, crossover, gain_margin, delay_margin, peak_sensitivity
  *                                 of the loop; NaN unless it is stable
@@ -40,7 +41,7 @@ MSD_API void msd_scenario_set_drive(msd_scenario *scenario, const msd_drive *dri
 MSD_API msd_status msd_scenario_set_end(msd_scenario *scenario, double until, msd_error *error);
 MSD_API msd_status msd_scenario_set_from(msd_scenario *scenario, double from, msd_error *error);
 
-/* `input` may be NULL for the first. */
+/* `input` may be NULL for the first, or have primes as a drive's may. */
 MSD_API msd_status msd_scenario_add_spectrum(msd_scenario *scenario, const char *input,
                                              const msd_spectrum *spectrum, msd_error *error);
 

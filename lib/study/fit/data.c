@@ -57,6 +57,8 @@ static msd_status find_column(slong *column, matcher *m, const char *name, msd_e
          m->next_position++)
         if (!m->owner[m->next_position])
             *column = m->next_position;
+    if (*column == NO_COLUMN && log->first_is_usual && !m->owner[0])
+        *column = 0;
     if (*column != NO_COLUMN && m->owner[*column])
         *column = NO_COLUMN;
     if (*column != NO_COLUMN)
@@ -86,8 +88,8 @@ static msd_status load_column(double **values, matcher *m, slong column, const c
 
 static void keep_window(msd_fit *fit)
 {
-    /* A window in time counts from the first row. */
-    const double origin = fit->of_frequency ? 0 : *fit->times;
+    /* It counts from the first row. */
+    const double origin = *fit->times;
     slong first = 0, end = fit->row_count;
     while (first < end && just_after(fit->times[first]) < origin + fit->from)
         first++;
@@ -95,7 +97,7 @@ static void keep_window(msd_fit *fit)
         end--;
     fit->row_count = end - first;
     const size_t bytes = (size_t)fit->row_count * sizeof(double);
-    const double start = fit->of_frequency || end == first ? 0 : fit->times[first];
+    const double start = end == first ? 0 : fit->times[first];
     for (slong i = 0; i < fit->row_count; i++)
         fit->times[i] = fit->times[first + i] - start;
     FOR_EACH (channel, ch, fit->channels, fit->channel_count)
@@ -108,13 +110,24 @@ static void keep_window(msd_fit *fit)
             memmove(f->values, f->values + first, bytes);
             f->times = memory_copy(fit->times, (size_t)fit->row_count, sizeof *f->times);
             f->count = fit->row_count;
+            log_drop_unstarted(f->times, f->values, &f->count);
         }
     }
+    /* Rows before an output's column starts are not fitted, but the model runs through them. */
+    slong unstarted = 0;
+    FOR_EACH (const channel, ch, fit->channels, fit->channel_count)
+        while (unstarted < fit->row_count && isnan(ch->measured[unstarted]))
+            unstarted++;
+    fit->row_count -= unstarted;
+    memmove(fit->times, fit->times + unstarted, (size_t)fit->row_count * sizeof(double));
+    FOR_EACH (channel, ch, fit->channels, fit->channel_count)
+        memmove(ch->measured, ch->measured + unstarted, (size_t)fit->row_count * sizeof(double));
 }
 
 msd_status fit_finish_channels(msd_fit *fit, msd_error *error)
 {
-    keep_window(fit);
+    if (!fit->of_frequency)
+        keep_window(fit);
     if (fit->row_count * fit->channel_count <= fit->parameters.count ||
         fit->times[fit->row_count - 1] == 0)
         return FAIL(error, MSD_INVALID, "%ld rows are too few to fit %ld parameters",
@@ -207,8 +220,20 @@ static msd_status load_hidden(msd_fit *fit, const input_drive *drive, const msd_
 static msd_status load(matcher *m, const input_drive *inputs, msd_error *error)
 {
     msd_fit *fit = m->fit;
-    TRY(log_times(&fit->times, &m->time_column, fit->log, fit_chosen_column(fit, "t"), fit->model,
-                  error));
+    AUTO(text) beside = {0};
+    FOR_EACH (const column_choice, choice, fit->choices,
+              fit_chosen_column(fit, "t") ? 0 : fit->choice_count) {
+        AUTO(text) own = {0};
+        TRY(log_time_beside(&own, fit->log, choice->column, error));
+        if (beside.length && own.length && strcmp(own.data, beside.data) != 0)
+            return FAIL(error, MSD_INVALID,
+                        "the chosen columns go with the times in columns %s and %s; " HINT_COLUMN(
+                            "choose one") ", as t=%s",
+                        beside.data, own.data, beside.data);
+        text_add(&beside, beside.length ? "" : text_string(&own));
+    }
+    TRY(log_times(&fit->times, &m->time_column, fit->log,
+                  beside.length ? beside.data : fit_chosen_column(fit, "t"), fit->model, error));
     fit->row_count = fit->log->row_count;
     if (m->time_column != NO_COLUMN)
         m->owner[m->time_column] = "t";
@@ -244,12 +269,18 @@ void fit_unload(msd_fit *fit)
                  fit->channels[fit->channel_count - 1].fitted);
     }
     input_sources_free(fit->input_sources, fit->input_source_count);
-    axis_formula_clear(&fit->response);
+    FOR_EACH (fitted_response, r, fit->responses, fit->response_count) {
+        axis_formula_clear(&r->formula);
+        memory_free(r->row_weights);
+    }
+    memset(fit->doubt, 0, sizeof fit->doubt);
+    fit->drawn = ROWS_UNUSED;
     compiled_free(fit->compiled);
     fit->input_source_count = 0;
     fit->compiled = NULL;
-    FREE_ALL(fit->channels, fit->times, fit->row_weights);
-    fit->row_weights = NULL;
+    FREE_ALL(fit->channels, fit->times, fit->responses);
+    fit->responses = NULL;
+    fit->response_count = 0;
     memory_free(fit->estimates);
     fit->channels = NULL;
     fit->input_sources = NULL;

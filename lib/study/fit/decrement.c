@@ -187,14 +187,17 @@ msd_status msd_decrement_find(msd_decrement *found, const msd_log *logged, const
 {
     AUTO_FREE double *times = NULL, *values = NULL;
     slong time_column = NO_COLUMN, own, count = logged->row_count;
+    AUTO(text) beside = {0};
+    TRY(log_time_beside(&beside, logged, column, error));
     if (logged->column_count > 1 || logged->step > 0 || logged->own_times)
-        TRY(log_times(&times, &time_column, logged, NULL, like, error));
+        TRY(log_times(&times, &time_column, logged, beside.data, like, error));
     if (column)
         TRY(log_chosen_column(&own, logged, column, error));
     else if ((own = log_only_column(logged, time_column)) == NO_COLUMN)
         return log_fail_missing(logged, "the motion", "; " HINT_COLUMN("choose one"), error);
-    TRY(log_raw_values(&values, logged, own, error));
+    TRY(log_levels(&values, logged, own, &(column_scale){.factor = 1}, 0, error));
     TRY(times ? log_shared_length(&count, logged, time_column, own, like, error) : MSD_OK);
+    log_drop_unstarted(times, values, &count);
     record r = {times, values, count};
     while (times && r.count && r.t[r.count - 1] - times[0] > until)
         r.count--;

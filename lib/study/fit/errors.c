@@ -166,6 +166,7 @@ void fit_estimate(msd_fit *fit, const candidate *best, const double *residuals)
         size *= sqrt(best->cost * (double)b.m / (double)(b.m - b.n));
         if (fit->patterned)
             size = fmax(size, allow_for_pattern(&b, moves, halves, residuals, fit->row_count));
+        size = fmax(size, fit->doubt[k]);
         fit->estimates[k] =
             (msd_estimate){name_of(fit->model->definition, fit->parameters.names[k]),
                            best->values[k], seen ? size : NAN};

@@ -3,10 +3,9 @@
 
 #include "base/number.h"
 #include "base/scope.h"
+#include "log/responses.h"
 
 #include <math.h>
-
-#define LEAST_NOISE 1e-6 /* of the spread; no instrument is better */
 
 /* A log with no usable times is the first thing to mend, since no value would help. */
 static msd_status require_values(const msd_fit *fit, msd_error *error)
@@ -32,7 +31,10 @@ msd_status msd_fit_new(msd_fit **fit, const msd_model *model, const msd_log *log
         .noise_ratio = NAN,       .output_chosen = NEW(bool, model->definition->outputs.count),
         .rms_residual = NAN};
     const name_list *list = &f->parameters;
-    msd_status status = model_find_parameters(&f->parameters, model, parameters, error);
+    msd_status status = model_take_derivatives(f->model, drive, error);
+    model = f->model;
+    if (!status)
+        status = model_find_parameters(&f->parameters, model, parameters, error);
     if (!status && list->count == 0)
         status = FAIL(error, MSD_INVALID, "name at least one parameter to fit");
     if (!status && list->count > LIMIT_FIT_PARAMETERS)
@@ -119,7 +121,9 @@ bool msd_fit_is_of_frequency(const msd_fit *fit)
 msd_status msd_fit_use_input(msd_fit *fit, const char *input, msd_error *error)
 {
     const definition *d = fit->model->definition;
-    return find_listed(&fit->input, d, &d->inputs, input, "input", error);
+    int order;
+    TRY(find_primed_input(&fit->input, &order, d, input, error));
+    return order ? FAIL(error, MSD_INVALID, "the model has no input '%s'", input) : MSD_OK;
 }
 
 double msd_fit_noise_ratio(const msd_fit *fit)
@@ -208,6 +212,8 @@ msd_status msd_fit_solve(msd_fit *fit, msd_error *error)
         fit_unload(fit);
         return status;
     }
+    if (!fit->of_frequency && !fit->cancelled)
+        fit_choose_between_rows(&best, fit);
     if (fit->channel_count > 1 && !fit->of_frequency && !fit->cancelled)
         reweigh(&best, fit);
     for (int round = 0;

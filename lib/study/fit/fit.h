@@ -10,6 +10,7 @@
 
 /* A residual this many times the noise is not noise. */
 #define FAR_ABOVE 2
+#define LEAST_NOISE 1e-6 /* of the spread; no instrument is better */
 
 typedef enum {
     FIT_POSITIVE, /* an element's value: searched by its logarithm */
@@ -22,7 +23,20 @@ typedef struct {
     double *measured, *fitted;
     double spread; /* the standard deviation of the measurements */
     double weight;
+    const double *row_weights; /* its response's; NULL in time */
 } channel;
+
+/* A frequency response has its real and imaginary parts as channels, or its magnitude alone. */
+typedef struct {
+    size_t output;
+    slong first_channel;
+    bool has_phase;
+    double *row_weights;
+    axis_formula formula; /* empty where each trial must build the system */
+} fitted_response;
+
+/* How a logged input goes from one row to the next. */
+typedef enum { ROWS_UNUSED, ROWS_STRAIGHT, ROWS_HELD, ROWS_SMOOTH } between_rows;
 
 typedef struct {
     char *name, *column;
@@ -42,20 +56,24 @@ struct msd_fit {
     bool of_frequency;
     size_t input; /* of a frequency response */
 
-    /* From the log: data.c. A frequency response has frequencies for its times, and its real and
-     * imaginary parts, or its magnitude, as channels. */
+    /* From the log: data.c. Frequency responses have frequencies for their times. */
     double *times;
-    double *row_weights; /* may be NULL */
+    fitted_response *responses;
+    slong response_count;
+    between_rows drawn;
+    bool drawn_by_choice; /* the user asked for it */
+    double
+        doubt[LIMIT_FIT_PARAMETERS]; /* how far another way, which fits as well, moves each value */
     bool linear;
     slong row_count;
     channel *channels;
     slong channel_count;
     input_source *input_sources;
     slong input_source_count;
-    /* The model with the fitted parameters as leaves, and any frequency response in those. Empty
-     * where each trial must build the system. */
+    /* The model with the fitted parameters as leaves; NULL where each trial must build the system.
+     */
     compiled_model *compiled;
-    axis_formula response;
+    bool by_sizes; /* starts are being found from magnitudes alone */
 
     fit_role roles[LIMIT_FIT_PARAMETERS];
 
@@ -83,7 +101,7 @@ msd_status fit_finish_channels(msd_fit *fit, msd_error *error);
 const char *fit_chosen_column(const msd_fit *fit, const char *name);
 
 /* response.c: the same for a frequency response, and the weights that suit its noise. */
-bool log_seems_of_frequency(const msd_log *log);
+double complex fit_response_at(const msd_fit *fit, const fitted_response *r, slong row, bool fitted);
 msd_status fit_load_response(msd_fit *fit, const msd_system *system, msd_error *error);
 bool fit_reweigh_response(msd_fit *fit, const candidate *best);
 
@@ -93,6 +111,9 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
 
 /* Starts are found with each loss factor as the damper that matches it at the highest peak. */
 double fit_loss_frequency(const msd_fit *fit);
+
+/* They are also found with approximants in place of a frequency response's delays. */
+void fit_simplify(msd_model *model, const msd_fit *fit);
 void fit_compile(msd_fit *fit, const msd_system *system);
 
 /* The weighted residuals of the first `rows`, channel by channel. False if there are none. */
@@ -118,6 +139,13 @@ double fit_natural_step(const msd_fit *fit, const double *values, slong k);
  * best first. Returns how many. */
 slong fit_find_starts(candidate *starts, slong most, msd_fit *fit, const candidate *given,
                       uint64_t *random);
+
+/* between_rows.c: finds how the logged inputs are best drawn, and improves the fit with that. */
+void fit_choose_between_rows(candidate *best, msd_fit *fit);
+
+/* delay_starts.c: the same as the starts above, for frequency responses with delays. */
+slong fit_find_delay_starts(candidate *starts, slong most, msd_fit *fit, const candidate *given,
+                            uint64_t *random);
 
 /* noise.c: the size of what is random from one sample to the next. */
 double noise_level(const double *times, const double *values, slong count);

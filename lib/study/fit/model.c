@@ -1,4 +1,5 @@
 /* The model at trial values, built and simulated just as msd-sim would. */
+#include "analysis/response/response.h"
 #include "analysis/transfer/transfer.h"
 #include "base/number.h"
 #include "base/scope.h"
@@ -31,12 +32,19 @@ double fit_loss_frequency(const msd_fit *fit)
 {
     double strongest = 0, omega = 0;
     for (slong i = 0; i < fit->row_count && fit->of_frequency; i++) {
-        const double size = hypot(fit->channels->measured[i],
-                                  fit->channel_count > 1 ? fit->channels[1].measured[i] : 0);
+        const double size = cabs(fit_response_at(fit, fit->responses, i, false));
         omega = size * fit->times[i] > strongest ? fit->times[i] : omega;
         strongest = fmax(strongest, size * fit->times[i]);
     }
     return omega;
+}
+
+void fit_simplify(msd_model *model, const msd_fit *fit)
+{
+    enum { START_PADE_ORDER = 2 };
+    model->loss_frequency = fit_loss_frequency(fit);
+    if (fit->of_frequency && !model->pade_order)
+        model->pade_order = START_PADE_ORDER;
 }
 
 msd_status fit_system(msd_system **system, const msd_fit *fit, const double *values,
@@ -44,8 +52,10 @@ msd_status fit_system(msd_system **system, const msd_fit *fit, const double *val
 {
     *system = NULL;
     AUTO_RELEASE(msd_model) *model = trial_model(fit, values);
-    return model ? system_build_viscous(system, model, fit_loss_frequency(fit), error)
-                 : FAIL(error, MSD_INVALID, "a trial value is out of range");
+    if (!model)
+        return FAIL(error, MSD_INVALID, "a trial value is out of range");
+    fit_simplify(model, fit);
+    return msd_system_new(system, model, error);
 }
 
 void fit_compile(msd_fit *fit, const msd_system *system)
@@ -55,8 +65,8 @@ void fit_compile(msd_fit *fit, const msd_system *system)
         fit->compiled = compiled_new_with_leaves(system, &fit->parameters);
     if (fit->compiled)
         fit->compiled->system->model->is_trial = true;
-    if (fit->compiled && fit->of_frequency)
-        axis_formula_init(&fit->response, fit->compiled->system, fit->input, fit->channels->output);
+    FOR_EACH (fitted_response, r, fit->responses, fit->compiled ? fit->response_count : 0)
+        axis_formula_init(&r->formula, fit->compiled->system, fit->input, r->output);
 }
 
 static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
@@ -82,19 +92,19 @@ static bool simulate(double *residuals, msd_fit *fit, runner *r, slong rows)
     return true;
 }
 
-static bool respond(double *residuals, msd_fit *fit, const bound_model *leaves,
-                    const axis_formula *f, slong rows)
+static bool respond(double *residuals, msd_fit *fit, const fitted_response *r,
+                    const bound_model *leaves, const axis_formula *f, slong rows)
 {
     AUTO_FREE double complex *values = NEW(double complex, rows);
     bool finite = axis_formula_sample(values, f, leaves, fit->times, rows);
     for (slong i = 0; i < rows; i++)
-        for (slong k = 0; k < fit->channel_count; k++) {
+        for (slong k = r->first_channel; k <= r->first_channel + r->has_phase; k++) {
             channel *ch = &fit->channels[k];
-            ch->fitted[i] = fit->channel_count == 1 ? cabs(values[i])
-                            : k                     ? cimag(values[i])
-                                                    : creal(values[i]);
+            ch->fitted[i] = !r->has_phase          ? cabs(values[i])
+                            : k > r->first_channel ? cimag(values[i])
+                                                   : creal(values[i]);
             residuals[k * rows + i] =
-                (ch->fitted[i] - ch->measured[i]) * ch->weight * fit->row_weights[i];
+                (ch->fitted[i] - ch->measured[i]) * ch->weight * r->row_weights[i];
             finite &= fabs(residuals[k * rows + i]) < 1e60;
         }
     return finite;
@@ -102,14 +112,19 @@ static bool respond(double *residuals, msd_fit *fit, const bound_model *leaves,
 
 static bool response_residuals(double *residuals, msd_fit *fit, const msd_model *model, slong rows)
 {
-    CLEARED_BY(bound_clear) bound_model values = {0};
+    CLEARED_BY(bound_clear) bound_model values = {0}, none = {0};
     AUTO_RELEASE(msd_system) *system = NULL;
-    AUTO(axis_formula) own = {0};
-    if (fit->response.count && bound_try(&values, fit->compiled, model))
-        return respond(residuals, fit, &values, &fit->response, rows);
-    return !msd_system_new(&system, model, NULL) &&
-           axis_formula_init(&own, system, fit->input, fit->channels->output) &&
-           respond(residuals, fit, &values, &own, rows);
+    const bool bound = fit->responses->formula.count && bound_try(&values, fit->compiled, model);
+    bool made = true;
+    FOR_EACH (const fitted_response, r, fit->responses, made ? fit->response_count : 0) {
+        AUTO(axis_formula) own = {0};
+        made = bound && r->formula.count
+                   ? respond(residuals, fit, r, &values, &r->formula, rows)
+                   : (system || !msd_system_new(&system, model, NULL)) &&
+                         axis_formula_init(&own, system, fit->input, r->output) &&
+                         respond(residuals, fit, r, &none, &own, rows);
+    }
+    return made;
 }
 
 bool fit_residuals(double *residuals, msd_fit *fit, const double *values, slong rows)

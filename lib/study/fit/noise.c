@@ -2,8 +2,6 @@
  * misfit cancels. */
 #include "study/fit/fit.h"
 
-#define LEAST_NOISE 1e-6 /* of the spread; no instrument is better */
-
 /* Divided differences of one order, each scaled so that white noise keeps its size. */
 static double roughness(const double *times, const double *values, slong count, int order)
 {
@@ -44,7 +42,7 @@ double fit_excess(msd_fit *fit, const candidate *c)
         double squares = 0, noise = noise_level(fit->times, residuals + k * rows, rows);
         for (slong i = 0; i < rows; i++)
             squares += pow(residuals[k * rows + i], 2) / (double)rows;
-        if (!fit->row_weights)
+        if (!ch->row_weights)
             noise = fmin(noise, ch->weight * noise_level(fit->times, ch->measured, rows));
         /* Below this, it is the rounding of a log that has no noise. */
         worst = fmax(worst, sqrt(squares) / fmax(noise, LEAST_NOISE * ch->spread * ch->weight));

@@ -231,7 +231,8 @@ static bool search_transform(candidate *best, const candidate *given, msd_fit *f
     candidate starts[POLISHED];
     bool quiet = false;
     for (int round = 0; round < ROUNDS && !quiet && !fit->cancelled && best->agreed < 16; round++) {
-        const slong count = fit_find_starts(starts, POLISHED, fit, given, random);
+        const slong count = (fit->linear ? fit_find_starts : fit_find_delay_starts)(
+            starts, POLISHED, fit, given, random);
         for (slong k = 0; k < count && !(quiet && (k > 1 || starts[k].cost > 1.5 * starts->cost)) &&
                           starts[k].cost < 100 * starts->cost + SAME_VALUE;
              k++) {
@@ -249,7 +250,8 @@ void fit_search(candidate *best, msd_fit *fit)
     uint64_t random = fit->seed;
     double peaks[PEAKS], excess = INFINITY;
     best->cost = INFINITY;
-    bool done = fit->linear && search_transform(best, &given, fit, &excess, &random);
+    bool done =
+        (fit->linear || fit->of_frequency) && search_transform(best, &given, fit, &excess, &random);
     if (fit->of_frequency && !isfinite(best->cost))
         fit_descend(best, fit, fit->row_count, true);
     done |= fit->of_frequency;

@@ -1,5 +1,6 @@
-/* The strongest frequencies in unevenly timed samples, by resampling and Arb's FFT. */
+/* The strongest frequencies in unevenly timed samples, by resampling and an FFT. */
 #include "base/number.h"
+#include "numeric/fft.h"
 #include "study/fit/fit.h"
 
 #include <math.h>
@@ -17,15 +18,13 @@ static double *power_spectrum(const double *times, const double *values, slong c
         power[k] = values[i] + share * (values[i + 1] - values[i]);
         mean += power[k] / (double)size;
     }
-    LOCAL_VECTOR(acb, padded, 2 * size);
-    LOCAL_VECTOR(acb, transform, 2 * size);
+    AUTO_FREE double complex *transform = NEW(double complex, 2 * size);
     for (slong k = 0; k < size; k++)
-        acb_set_d(padded + k, power[k] - mean);
-    acb_dft(transform, padded, 2 * size, 32);
+        transform[k] = power[k] - mean;
+    fft(transform, 2 * (size_t)size);
     /* Weighted by frequency, so that a slow drift or a step does not hide a resonance. */
     for (slong k = 0; k < size; k++)
-        power[k] = (double)k * (pow(ball_to_double(acb_realref(transform + k)), 2) +
-                                pow(ball_to_double(acb_imagref(transform + k)), 2));
+        power[k] = (double)k * pow(cabs(transform[k]), 2);
     return power;
 }
 

@@ -19,9 +19,11 @@ typedef struct {
 static bool misfit(double *residuals, const double *values, void *data)
 {
     transform *t = data;
-    const bool sizes_only = t->fit->of_frequency && t->fit->channel_count == 1;
     bool finite = transform_evaluate(t, values);
     for (slong k = 0; k < t->channel_count * t->point_count && finite; k++) {
+        const bool sizes_only =
+            t->fit->of_frequency &&
+            (t->fit->by_sizes || !t->fit->responses[k / t->point_count].has_phase);
         const double complex gap = (sizes_only ? cabs(t->model[k]) : t->model[k]) - t->outputs[k];
         residuals[2 * k] = creal(gap) * t->weights[k];
         residuals[2 * k + 1] = cimag(gap) * t->weights[k];

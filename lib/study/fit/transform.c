@@ -1,5 +1,6 @@
 #include "study/fit/transform.h"
 
+#include "analysis/response/response.h"
 #include "analysis/transfer/transfer.h"
 #include "base/scope.h"
 #include "base/tolerances.h"
@@ -26,8 +27,9 @@ static bool add_term(transform *t, const msd_system *system, slong channel_numbe
     else
         form_push_si(&drivers, input_signal(t->fit->of_frequency ? (slong)t->fit->input : driver),
                      0, 1, y.ring);
-    bool fits =
-        !output_transform(&y, system, &drivers, t->fit->channels[channel_number].output, NULL);
+    const size_t output = t->fit->of_frequency ? t->fit->responses[channel_number].output
+                                               : t->fit->channels[channel_number].output;
+    bool fits = !output_transform(&y, system, &drivers, output, NULL);
     if (fits && !ratfn_is_zero(&y)) {
         transform_term *part = APPEND(t->terms, t->term_count);
         *part = (transform_term){.channel = channel_number, .driver = driver};
@@ -57,7 +59,7 @@ static bool take_symbols(transform *t)
     const msd_fit *fit = t->fit;
     AUTO_RELEASE(msd_model) *viscous = model_copy(fit->model, true);
     msd_system *system;
-    viscous->loss_frequency = fit_loss_frequency(fit);
+    fit_simplify(viscous, fit);
     if (fit->parameters.count > MOST_SYMBOLS ||
         system_build(
             &system, viscous,
@@ -201,13 +203,16 @@ static void thin_response(transform *t)
     const slong stride = (fit->row_count - 1) / (2L * MOST_POINTS) + 1;
     for (slong i = 0; i < fit->row_count; i += stride)
         *APPEND(t->points, t->point_count) = I * fit->times[i];
-    t->channel_count = t->driver_count = 1;
+    t->channel_count = fit->response_count;
+    t->driver_count = 1;
     make_room(t);
-    for (slong k = 0; k < t->point_count; k++) {
-        t->inputs[k] = 1;
-        t->outputs[k] = CMPLX(fit->channels->measured[k * stride],
-                              fit->channel_count > 1 ? fit->channels[1].measured[k * stride] : 0);
-        t->weights[k] = fit->channels->weight * fit->row_weights[k * stride];
+    for (slong k = 0; k < t->channel_count * t->point_count; k++) {
+        const fitted_response *r = &fit->responses[k / t->point_count];
+        const slong i = k % t->point_count;
+        const double complex value = fit_response_at(fit, r, i * stride, false);
+        t->inputs[i] = 1;
+        t->outputs[k] = fit->by_sizes ? cabs(value) : value;
+        t->weights[k] = fit->channels[r->first_channel].weight * r->row_weights[i * stride];
     }
 }
 

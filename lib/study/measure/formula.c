@@ -8,7 +8,8 @@ static void make_slot(expr *e, parser *p, probe wanted)
     measure_set *g = p->own_data;
     slong k = 0;
     while (k < g->probe_count &&
-           (wanted.omega || g->probes[k].m != wanted.m || g->probes[k].output != wanted.output))
+           (wanted.omega || g->probes[k].m != wanted.m || g->probes[k].output != wanted.output ||
+            g->probes[k].pair != wanted.pair))
         k++;
     if (k == MOST_PROBES)
         parser_fail(p, MSD_LIMIT, e->offset, "the calls in measures are past the limit of %d",
@@ -34,10 +35,37 @@ static expr *parse_frequency(parser *p)
     return quantity_converted(p->src, e, &q);
 }
 
-static expr *parse_probe(parser *p, const expr *name)
+static slong parse_pair(parser *p)
+{
+    const double number =
+        p->now.kind == TOKEN_NUMBER ? text_read_double(p->src->text + p->now.offset) : 0;
+    if (!(number >= 1 && number <= MOST_PAIRS) || number != floor(number)) {
+        parser_fail(p, MSD_INVALID, p->now.offset,
+                    "this takes the number of a pair of poles, from 1 to %d", MOST_PAIRS);
+        return 1;
+    }
+    parser_advance(p);
+    return (slong)number;
+}
+
+static void parse_output(probe *wanted, parser *p)
 {
     const measure_set *g = p->own_data;
     const definition *d = g->scenario->model->definition;
+    const expr *output = parse_name(p, "an output");
+    if (p->now.kind != ')' && p->now.kind != ',')
+        parser_expected(
+            p, "')'; a measure is of an output, so give an expression a name with 'output'");
+    if (!p->status && find_listed(&wanted->output, d, &d->outputs, p->src->names[output->value],
+                                  "output", p->error)) {
+        source_locate(p->src, output->offset, p->error);
+        parser_stop(p, MSD_INVALID);
+    }
+}
+
+static expr *parse_probe(parser *p, const expr *name)
+{
+    const measure_set *g = p->own_data;
     probe wanted = {measure_find(p->src->names[name->value], g->scenario->drive != NULL),
                     .src = p->src};
     const token after = token_after(p->src, token_after(p->src, p->now));
@@ -48,15 +76,10 @@ static expr *parse_probe(parser *p, const expr *name)
         parser_fail(p, MSD_INVALID, name->offset, "%s is of the loop, so it takes no output",
                     wanted.m->name);
     parser_advance(p);
-    const expr *output = parse_name(p, "an output");
-    if (p->now.kind != ')' && p->now.kind != ',')
-        parser_expected(
-            p, "')'; a measure is of an output, so give an expression a name with 'output'");
-    if (!p->status && find_listed(&wanted.output, d, &d->outputs, p->src->names[output->value],
-                                  "output", p->error)) {
-        source_locate(p->src, output->offset, p->error);
-        parser_stop(p, MSD_INVALID);
-    }
+    if (is_of_pair(wanted.m))
+        wanted.pair = parse_pair(p);
+    else
+        parse_output(&wanted, p);
     if (wanted.m->source == FROM_GAIN) {
         if (!parser_accept(p, ','))
             parser_expected(p, "a frequency, as in gain(x, 5Hz)");
@@ -78,7 +101,8 @@ static void resolve_name(expr *e, parser *p)
     const int name = source_find(&d->src, typed);
     const measure *plain = measure_find(typed, false);
     const bool is_parameter = name >= 0 && d->symbols[name].kind == NAME_PARAMETER;
-    if (plain && plain->source != FROM_GAIN && (!is_parameter || plain->source <= FROM_STEP)) {
+    if (plain && plain->source != FROM_GAIN && !is_of_pair(plain) &&
+        (!is_parameter || plain->source <= FROM_STEP)) {
         make_slot(e, p,
                   (probe){measure_find(typed, g->scenario->drive != NULL),
                           .output = g->scenario->output});
@@ -93,7 +117,8 @@ static void resolve_name(expr *e, parser *p)
             near.best && !plain
                 ? suggestion_phrase(&near)
                 : "; use verdict, max_real, min_zeta, dc_gain, peak_gain, a step metric such as "
-                  "overshoot, a margin such as phase_margin, or a call such as peak(x), gain(x, "
+                  "overshoot, a margin such as phase_margin, or a call such as frequency(1), "
+                  "peak(x), gain(x, "
                   "5Hz) or random_rms(x)");
     }
 }

@@ -9,6 +9,8 @@ static const measure MEASURES[] = {
     {"verdict", FROM_POLES, offsetof(measured, verdict), NULL},
     {"max_real", FROM_POLES, offsetof(measured, max_real), "1/s"},
     {"min_zeta", FROM_POLES, offsetof(measured, min_zeta), NULL},
+    {"frequency", FROM_POLES, offsetof(measured, frequency), "rad/s"},
+    {"zeta", FROM_POLES, offsetof(measured, zeta), NULL},
     {"dc_gain", FROM_DC_GAIN, offsetof(measured, dc_gain), NULL},
     {"peak_gain", FROM_FREQUENCY, offsetof(measured, peak_gain), NULL},
     {"gain", FROM_GAIN, offsetof(measured, gain), NULL},

@@ -27,7 +27,8 @@ static inline bool is_of_loop(measure_source from)
 }
 
 typedef struct {
-    double verdict, max_real, min_zeta, dc_gain, peak_gain, gain, random_rms, bandwidth;
+    double verdict, max_real, min_zeta, frequency, zeta, dc_gain, peak_gain, gain, random_rms,
+        bandwidth;
     double phase_margin, crossover, gain_margin, delay_margin, peak_sensitivity;
     msd_metrics step;
     msd_statistics motion;
@@ -39,6 +40,12 @@ typedef struct {
     size_t offset;    /* in `measured` */
     const char *unit; /* NULL if it has none, or has the output's */
 } measure;
+
+/* Whether it is of one pair of poles, and so takes that pair's number. */
+static inline bool is_of_pair(const measure *m)
+{
+    return m->offset == offsetof(measured, frequency) || m->offset == offsetof(measured, zeta);
+}
 
 /* The one after `m` from that source, or with NULL the first; NULL after the last. */
 const measure *measure_next(const measure *m, measure_source wanted);

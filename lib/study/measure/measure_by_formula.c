@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "study/measure/gain_by_formula.h"
 #include "study/measure/measure_set.h"
+#include "study/measure/pairs_by_formula.h"
 #include "study/measure/response_spectrum.h"
 #include "study/measure/rms_by_formula.h"
 
@@ -39,6 +40,7 @@ struct formula_plan {
     step_levels levels;
     ld_ratio dc_gain;
     slong first_off_poles;     /* divisors from this one on must not vanish at a pole either */
+    pair_plan *pairs;          /* may be NULL */
     gain_plan *gain;           /* may be NULL */
     rms_plan *rms;             /* may be NULL */
     response_spectrum *record; /* may be NULL */
@@ -171,6 +173,8 @@ formula_plan *formula_plan_new(const measure_set *g, const probe_group *group)
         formula_plan_free(plan);
         return NULL;
     }
+    if (group == g->groups)
+        plan->pairs = pair_plan_new(g, det);
     plan->wants_response =
         group->wanted >> FROM_STEP & 1 && !s->drive && plan_response(plan, symbolic, det);
     plan->wants_gain = group->wanted >> FROM_DC_GAIN & 1 && plan_gain(plan, symbolic);
@@ -198,6 +202,7 @@ void formula_plan_free(formula_plan *plan)
     ld_formula_clear(&plan->characteristic);
     ld_formula_clear(&plan->num);
     ld_formula_clear(&plan->den);
+    pair_plan_free(plan->pairs);
     gain_plan_free(plan->gain);
     rms_plan_free(plan->rms);
     response_spectrum_free(plan->record);
@@ -352,6 +357,25 @@ static bool shows_poles(const measure_set *g)
     return shows;
 }
 
+/* Returns whether nothing else is wanted. */
+static bool measure_pairs(design *d, const formula_plan *plan, warm_start *memory,
+                          const long double *symbols)
+{
+    const measure_set *g = plan->g;
+    bool holds = pair_plan_solve(memory->factors, plan->pairs, symbols);
+    for (slong k = 0; k < MOST_FACTORS && holds; k++)
+        holds = (k > 0 && (memory->factors[k].count == 0 || plan->divisor_count == 0)) ||
+                guards_hold(plan, &memory->factors[k], symbols);
+    if (!holds)
+        return false;
+    pair_plan_add_pairs(d, plan->pairs, memory->factors);
+    design_take_pairs(d, g);
+    bool done = !g->needs_poles && !g->needs_stability;
+    for (slong k = 0; k < g->probe_count; k++)
+        done &= d->done[k];
+    return done;
+}
+
 void measure_by_formula(design *d, const formula_plan *plan, warm_start *memory)
 {
     const measure_set *g = plan->g;
@@ -359,6 +383,8 @@ void measure_by_formula(design *d, const formula_plan *plan, warm_start *memory)
     for (slong k = 0; k < g->scenario->range_count; k++)
         symbols[plan->variable[k]] = d->values[k];
     if (g->symbolic->binding.atoms && !find_atoms(symbols, plan, d))
+        return;
+    if (plan->pairs && measure_pairs(d, plan, memory, symbols))
         return;
     ld_poly characteristic;
     ld_formula_substitute(&characteristic, &plan->characteristic, symbols);
@@ -375,7 +401,7 @@ void measure_by_formula(design *d, const formula_plan *plan, warm_start *memory)
     if (accuracy > LD_ACCURACY && shows_poles(g))
         return;
     for (slong i = 0; i < poles->count && !d->has_poles; i++)
-        design_add_pole(d, (double)poles->z[i].re, (double)poles->z[i].im);
+        design_add_pole(d, (double)poles->z[i].re, (double)poles->z[i].im, 1);
     d->has_poles = true;
     d->of_poles.verdict = d->of_poles.max_real > 0 ? MSD_UNSTABLE : MSD_STABLE;
     design_take(d, g, NULL, FROM_POLES, &d->of_poles);

@@ -25,11 +25,12 @@ static msd_status take_poles(design *d, const msd_system *system, msd_error *err
         const msd_root *r = msd_poles_get(poles, i);
         /* A pole in z counts as the one in s that moves alike. */
         if (period == 0)
-            design_add_pole(d, r->re, r->im);
+            design_add_pole(d, r->re, r->im, r->multiplicity);
         else if (r->omega == 0 || isinf(r->omega))
-            design_add_pole(d, 0 - fmin(r->omega, DBL_MAX), 0);
+            design_add_pole(d, 0 - fmin(r->omega, DBL_MAX), 0, r->multiplicity);
         else
-            design_add_pole(d, 0 - r->zeta * r->omega, atan2(r->im, r->re) / period);
+            design_add_pole(d, 0 - r->zeta * r->omega, atan2(r->im, r->re) / period,
+                            r->multiplicity);
     }
     msd_poles_free(poles);
     return MSD_OK;

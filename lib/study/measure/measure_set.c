@@ -69,7 +69,7 @@ static msd_status check_sampled(const measure_set *g, const msd_system *system, 
     return wiring_init(&w, system, FOR_POLES, 0, 0, error);
 }
 
-static msd_status check_system(const measure_set *g, const msd_system *system, msd_error *error)
+static msd_status check_system(measure_set *g, const msd_system *system, msd_error *error)
 {
     const msd_scenario *s = g->scenario;
     bool needs_roots = g->needs_poles;
@@ -87,8 +87,14 @@ static msd_status check_system(const measure_set *g, const msd_system *system, m
         TRY(system_refuse_loss(system, error));
         TRY(scenario_open_loop(&loop, s, system->model, error));
     }
-    FOR_EACH (const input_spectrum, given, s->spectra, s->spectrum_count)
-        TRY(density_init(&(density){0}, given->spectrum, system->model, given->input, error));
+    FOR_EACH (const input_spectrum, given, s->spectra, s->spectrum_count) {
+        density d;
+        TRY(density_init(&d, given->spectrum, system->model, given->input, error));
+        g->in_gravities |= d.in_gravities;
+        FOR_EACH (const probe, p, g->probes, g->probe_count)
+            if (p->m->source == FROM_SPECTRUM)
+                density_warn_of_weighting(&d, system->model, p->output);
+    }
     if (s->start == MSD_FROM_EQUILIBRIUM && wants(g, FROM_MOTION) && has_load(system))
         return FAIL(
             error, MSD_INVALID,
@@ -101,6 +107,8 @@ static msd_status check_system(const measure_set *g, const msd_system *system, m
     msd_status status = scenario_simulation(&simulation, s, system, error);
     if (!status)
         status = run_open(&run, simulation, FOR_ROWS, error);
+    FOR_EACH (const input_source, f, run.input_sources, run.input_source_count)
+        g->in_gravities |= f->in_gravities;
     run_clear(&run);
     msd_simulation_free(simulation);
     return status;
@@ -192,8 +200,8 @@ msd_status measure_set_prepare(measure_set *g, msd_error *error)
 void measure_set_try_formulas(design *d, const measure_set *g, warm_start *memory)
 {
     d->parameters = measure_set_parameters(g, d->values);
-    d->pole_count = 0;
-    d->has_poles = d->ends_study = false;
+    d->pole_count = d->pair_count = 0;
+    d->has_pairs = d->has_poles = d->ends_study = false;
     measured_reset(&d->of_poles);
     for (slong k = 0; k < g->probe_count; k++) {
         d->probes[k] = NAN;

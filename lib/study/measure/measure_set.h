@@ -8,6 +8,7 @@
 #include "study/measure/scenario.h"
 
 enum { MOST_PROBES = 64, MOST_PLANNED_OUTPUTS = 4, TRACED_POLES = 40 };
+enum { MOST_PAIRS = 60, MOST_FACTORS = 6, MOST_CONSTRAINTS = 24 };
 
 /* One call in a measure. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     size_t output;
     const source *src;
     const expr *omega; /* of a gain */
+    slong pair;        /* of poles, from 1; otherwise 0 */
 } probe;
 
 /* A measure as typed, in which each probe is a slot. */
@@ -44,10 +46,10 @@ typedef struct {
     slong formula_count, probe_count, group_count;
     unsigned wanted;
     bool uses_parameters;
-    bool needs_poles;     /* besides any measure of them */
-    bool needs_stability; /* a verdict even on a model that is not linear, if one can be had */
-    msd_system *symbolic; /* may be NULL */
-    bool exact;
+    bool needs_poles;         /* besides any measure of them */
+    bool needs_stability;     /* a verdict even on a model that is not linear, if one can be had */
+    msd_system *symbolic;     /* may be NULL */
+    bool exact, in_gravities; /* the last if a drive or a spectrum was given in g */
 } measure_set;
 
 void measure_set_clear(measure_set *g);
@@ -57,6 +59,21 @@ msd_status measure_set_add(measure_set *g, const char *typed, msd_error *error);
 
 /* Adds a limit on the formula before it, in that one's unit: 5% is 5 for an overshoot. */
 msd_status measure_set_add_limit(measure_set *g, const char *typed, msd_error *error);
+
+/* Two measures with < or > between them. */
+typedef struct {
+    char *typed, *sides[2];
+    int sign; /* 1 if the left is to be the smaller */
+} inequality;
+
+/* inequality.c: checks one, and appends it to a list of up to MOST_CONSTRAINTS. */
+msd_status inequality_read(inequality *list, slong *count, const msd_scenario *s, const char *typed,
+                           msd_error *error);
+inequality inequality_copy(const inequality *q);
+void inequality_clear(inequality *q);
+
+/* Adds a formula for each side. */
+msd_status measure_set_add_inequality(measure_set *g, const inequality *q, msd_error *error);
 
 /* The probe that is the whole of a formula, or NULL. */
 const probe *measure_set_lone_probe(const measure_set *g, slong formula);
@@ -74,7 +91,7 @@ msd_status measure_set_prepare(measure_set *g, msd_error *error);
 
 /* The last point's roots, to start the next from. Zeroed, it starts from cold. */
 typedef struct {
-    ld_roots system, response, turns;
+    ld_roots system, response, turns, factors[MOST_FACTORS];
 } warm_start;
 
 /* A design, and what has been found of it. */
@@ -85,6 +102,9 @@ typedef struct {
     measured of_poles;
     double poles[2 * TRACED_POLES];
     slong pole_count;
+    double complex pairs[MOST_PAIRS]; /* the upper pole of each, by rising modulus */
+    slong pair_count;
+    bool has_pairs;
     double probes[MOST_PROBES];
     bool done[MOST_PROBES], has_poles;
     bool ends_study; /* its failure is the question's, and not this design's */
@@ -97,7 +117,11 @@ void measure_set_try_formulas(design *d, const measure_set *g, warm_start *memor
 msd_status measure_set_finish(double *results, design *d, const measure_set *g, msd_error *error);
 
 /* design.c */
-void design_add_pole(design *d, double re, double im);
+void design_add_pole(design *d, double re, double im, size_t multiplicity);
+void design_add_pair(design *d, double re, double im);
+
+/* Takes the probes of pairs of poles, once all of those are in. */
+void design_take_pairs(design *d, const measure_set *g);
 
 /* Takes the probes of a group that come from one source. */
 void design_take(design *d, const measure_set *g, const probe_group *group, measure_source from,

@@ -173,13 +173,16 @@ msd_status msd_scenario_add_spectrum(msd_scenario *scenario, const char *input,
     size_t index = 0;
     if (d->inputs.count == 0)
         return FAIL(error, MSD_INVALID, "a spectrum needs an input, and the model has none");
+    int order = 0;
     if (input)
-        TRY(find_listed(&index, d, &d->inputs, input, "input", error));
+        TRY(find_primed_input(&index, &order, d, input, error));
     FOR_EACH (const input_spectrum, given, scenario->spectra, scenario->spectrum_count)
         if (given->input == index)
             return FAIL(error, MSD_INVALID, "the input '%s' has two spectra",
                         listed_name(d, &d->inputs, index));
     *APPEND(scenario->spectra, scenario->spectrum_count) =
         (input_spectrum){index, spectrum_copy(spectrum)};
+    if (order)
+        scenario->spectra[scenario->spectrum_count - 1].spectrum->derivative = order;
     return MSD_OK;
 }

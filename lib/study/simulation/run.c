@@ -16,7 +16,7 @@ static msd_status open_input_sources(simulation_run *r, msd_error *error)
 {
     bool driven = false;
     for (slong k = 0; k < r->drive->count; k++)
-        driven |= r->drive->entries[k].signal || r->drive->entries[k].log;
+        driven |= entry_drives(&r->drive->entries[k]);
     if (!driven && r->inputs.count)
         TRY(msd_drive_add_signal(r->drive, msd_system_input_name(r->system, r->inputs.items[0]),
                                  "1", error));
@@ -49,6 +49,7 @@ msd_status run_open(simulation_run *r, const msd_simulation *s, run_purpose purp
 {
     *r = (simulation_run){system_share(s->system), drive_copy(s->drive),
                           .wants_rows = purpose == FOR_ROWS};
+    r->drive->road.until = s->until;
     choose(&r->outputs, &s->outputs, msd_system_output_count(s->system));
     choose(&r->inputs, &s->inputs, msd_system_input_count(s->system));
     choose(&r->readings, &s->outputs, msd_system_output_count(s->system));
@@ -112,6 +113,8 @@ void run_name_columns(msd_table *table, const simulation_run *r, bool energy)
         add_signal_column(table, d, d->outputs.names[r->outputs.items[k]], COLUMN_VALUE);
     for (slong k = 0; k < r->inputs.count; k++)
         add_signal_column(table, d, d->inputs.names[r->inputs.items[k]], COLUMN_INPUT);
+    for (slong k = 0; k < r->input_source_count; k++)
+        table->in_gravities |= r->input_sources[k].in_gravities;
     for (slong k = 0; k < COUNT_OF(energies) && energy; k++)
         column_set_unit(table_add_column(table, energies[k], COLUMN_ENERGY),
                         d->has_units ? "J" : "");

@@ -7,9 +7,11 @@ msd_status msd_simulation_new(msd_simulation **simulation, const msd_system *sys
     *simulation = NULL;
     if (msd_system_is_linear(system) && !system->has_only_parts)
         TRY(system_require_numbers(system, error));
+    msd_system *suited;
+    TRY(system_for_drive(&suited, system, drive, error));
     msd_simulation *s = *simulation = NEW(msd_simulation, 1);
-    *s = (msd_simulation){system_share(system),          drive_copy(drive), MSD_EXACT, NAN, NAN,
-                          .tolerance = DEFAULT_TOLERANCE};
+    *s = (msd_simulation){
+        suited, drive_copy(drive), MSD_EXACT, NAN, NAN, .tolerance = DEFAULT_TOLERANCE};
     return MSD_OK;
 }
 

@@ -35,8 +35,10 @@ typedef struct {
 
 static void locate(location *at, const msd_sweep *sweep, size_t number)
 {
+    const size_t sample = number % sweep_samples(sweep);
+    number /= sweep_samples(sweep);
     for (slong k = sweep->scenario.range_count - 1; k >= 0; k--) {
-        size_t index = number % sweep->axes[k].count;
+        const size_t index = sweep->axes[k].is_drawn ? sample : number % sweep->axes[k].count;
         number /= sweep->axes[k].count;
         if (at->index[k] == index + 1)
             continue;
@@ -57,16 +59,23 @@ static void note_failure(run *r, size_t number, const msd_error *error, bool end
     pthread_mutex_unlock(&r->lock);
 }
 
-static void write_row(run *r, size_t number, design *d)
+/* `results` has room for every formula. */
+static void write_row(run *r, size_t number, design *d, double *results)
 {
     const msd_sweep *sweep = r->sweep;
     double *row = r->rows + (number - r->batch_first) * r->width;
     msd_error error;
     for (slong k = 0; k < sweep->scenario.range_count; k++)
         *row++ = (double)d->values[k];
-    if (measure_set_finish(row, d, &r->measure_set, &error))
+    if (measure_set_finish(results, d, &r->measure_set, &error))
         note_failure(r, number, &error, d->ends_study);
-    row += sweep->measure_count;
+    for (slong k = 0; k < sweep->measure_count; k++)
+        *row++ = *results++;
+    bool passes = true;
+    for (slong k = 0; k < sweep->constraint_count; k++)
+        passes &= sweep->constraints[k].sign * (results[2 * k] - results[2 * k + 1]) <= 0;
+    if (sweep->constraint_count)
+        *row++ = passes;
     for (slong i = 0; i < 2L * TRACED_POLES && sweep->trace_poles; i++)
         *row++ = i < 2 * d->pole_count ? d->poles[i] : NAN;
 }
@@ -76,6 +85,7 @@ static void work(void *state)
     run *r = state;
     location at = {.exact = _fmpq_vec_init(MOST_AXES)};
     design d = {at.exact, .values = at.rounded};
+    AUTO_FREE double *results = NEW(double, r->measure_set.formula_count);
     for (size_t start; (start = atomic_fetch_add(&r->next_block, 1) * r->block) < r->batch_end;) {
         msd_error error;
         const double done = ((double)start - (double)r->first) / (double)(r->end - r->first);
@@ -90,7 +100,7 @@ static void work(void *state)
             if (number < r->batch_first)
                 measure_set_finish(NULL, &d, &r->measure_set, NULL);
             else
-                write_row(r, number, &d);
+                write_row(r, number, &d, results);
         }
     }
     _fmpq_vec_clear(at.exact, MOST_AXES);
@@ -156,6 +166,14 @@ static msd_status prepare(run *r, msd_error *error)
         return FAIL(error, MSD_INVALID, "a sweep needs a parameter to vary");
     for (slong k = 0; k < sweep->measure_count; k++)
         TRY(measure_set_add(&r->measure_set, sweep->measures[k], error));
+    FOR_EACH (const inequality, q, sweep->constraints, sweep->constraint_count)
+        TRY(measure_set_add_inequality(&r->measure_set, q, error));
+    double points = (double)sweep_samples(sweep);
+    FOR_EACH (const axis, a, sweep->axes, sweep->scenario.range_count)
+        points *= (double)a->count;
+    if (points > LIMIT_ROWS)
+        return FAIL(error, MSD_LIMIT, "%g points are past the limit of %g rows", points,
+                    LIMIT_ROWS);
     return measure_set_prepare(&r->measure_set, error);
 }
 
@@ -163,6 +181,7 @@ static size_t shard_start(const msd_sweep *sweep, size_t shard)
 {
     fmpz_t start;
     fmpz_init_set_ui(start, shard);
+    fmpz_mul_ui(start, start, sweep_samples(sweep));
     for (slong k = 0; k < sweep->scenario.range_count; k++)
         fmpz_mul_ui(start, start, sweep->axes[k].count);
     fmpz_fdiv_q_ui(start, start, sweep->shard_count);
@@ -171,12 +190,30 @@ static size_t shard_start(const msd_sweep *sweep, size_t shard)
     return number;
 }
 
+/* A limit that is a plain value is drawn on its column's histogram. */
+static void mark_limits(table_column *c, const run *r)
+{
+    const msd_sweep *sweep = r->sweep;
+    for (slong k = 0; k < sweep->constraint_count; k++) {
+        const measure_formula *f = r->measure_set.formulas[sweep->measure_count + 2 * k + 1];
+        const bool above = sweep->constraints[k].sign > 0;
+        if (strcmp(c->name, sweep->constraints[k].sides[0]) != 0 || expr_find(f->root, EXPR_NAME) ||
+            expr_find(f->root, EXPR_SLOT))
+            continue;
+        c->has_limit[above] = true;
+        c->limits[above] = f->scale * formula_value(&r->measure_set, &f->src, f->root, NULL, NULL);
+    }
+}
+
 msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *error)
 {
     *table = NULL;
     run *r = NEW(run, 1);
     pthread_mutex_init(&r->lock, NULL);
     sweep = r->sweep = sweep_copy(sweep);
+    const bool chosen = sweep->measure_count > 0;
+    FOR_EACH (const inequality, q, sweep->constraints, chosen ? 0 : sweep->constraint_count)
+        msd_sweep_measure(r->sweep, q->sides[0], NULL);
     if (sweep->measure_count == 0) {
         msd_sweep_measure(r->sweep, "verdict", NULL);
         msd_sweep_measure(r->sweep, "max_real", NULL);
@@ -196,6 +233,8 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
     *t = (msd_table){.traced_poles = sweep->trace_poles ? TRACED_POLES : 0,
                      .row_count = r->end - r->first,
                      .exact = r->measure_set.exact,
+                     .in_gravities = r->measure_set.in_gravities,
+                     .is_shard = sweep->shard_count > 1,
                      .produce = produce,
                      .release = release,
                      .state = r};
@@ -205,6 +244,7 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
         table_column *c = table_add_column(t, name_of(d, name), COLUMN_PARAMETER);
         column_set_unit(c, definition_unit(d, name).text);
         c->steps = sweep->axes[k].count;
+        c->is_drawn = sweep->axes[k].is_drawn;
         c->logarithmic = sweep->axes[k].spacing == MSD_LOGARITHMIC;
     }
     for (slong k = 0; k < sweep->measure_count; k++) {
@@ -214,6 +254,10 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
             table_add_column(t, sweep->measures[k], verdict ? COLUMN_VERDICT : COLUMN_VALUE),
             measure_set_unit(&r->measure_set, k).text);
     }
+    FOR_EACH (table_column, c, t->columns, t->column_count)
+        mark_limits(c, r);
+    if (sweep->constraint_count)
+        table_add_column(t, "pass", COLUMN_PASS);
     r->width = (size_t)(t->column_count + 2 * t->traced_poles);
     r->rows =
         NEW(double, FLINT_MIN(r->threads * BLOCKS_PER_THREAD * r->block, t->row_count) * r->width);

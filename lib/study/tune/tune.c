@@ -13,11 +13,6 @@ msd_tune *msd_tune_new(const msd_model *model)
     return t;
 }
 
-static void inequality_clear(inequality *q)
-{
-    FREE_ALL(q->typed, q->sides[0], q->sides[1]);
-}
-
 void msd_tune_free(msd_tune *tune)
 {
     if (!tune)
@@ -55,20 +50,10 @@ msd_status msd_tune_vary(msd_tune *tune, const char *parameter, const char *low,
     return status;
 }
 
-/* `limit` may be NULL. */
-static msd_status try_measure(const msd_tune *t, const char *typed, const char *limit,
-                              msd_error *error)
-{
-    AUTO(measure_set) trial = {.scenario = &t->scenario};
-    TRY(measure_set_add(&trial, typed, error));
-    if (limit)
-        TRY(measure_set_add_limit(&trial, limit, error));
-    return MSD_OK;
-}
-
 static msd_status set_objective(msd_tune *t, const char *objective, int sign, msd_error *error)
 {
-    TRY(try_measure(t, objective, NULL, error));
+    AUTO(measure_set) trial = {.scenario = &t->scenario};
+    TRY(measure_set_add(&trial, objective, error));
     memory_free(t->objective);
     t->objective = string_copy(objective);
     t->sign = sign;
@@ -88,23 +73,9 @@ msd_status msd_tune_maximize(msd_tune *tune, const char *objective, msd_error *e
 
 msd_status msd_tune_constrain(msd_tune *tune, const char *typed, msd_error *error)
 {
-    const char *sign = strpbrk(typed, "<>");
-    if (!sign || strpbrk(sign + 1, "<>"))
-        return FAIL(error, MSD_INVALID,
-                    "a constraint has one < or >, as in 'overshoot < 5'; '%s' does not", typed);
-    if (tune->constraint_count == MOST_CONSTRAINTS)
-        return FAIL(error, MSD_LIMIT, "constraints are past the limit of %d", MOST_CONSTRAINTS);
-    inequality q = {string_copy(typed),
-                    {string_copy(typed), string_copy(sign + 1 + (sign[1] == '='))},
-                    *sign == '<' ? 1 : -1};
-    q.sides[0][sign - typed] = '\0';
-    const msd_status status = try_measure(tune, q.sides[0], q.sides[1], error);
-    if (status)
-        inequality_clear(&q);
-    else
-        tune->constraints[tune->constraint_count++] = q;
-    tune->solved &= status != MSD_OK;
-    return status;
+    TRY(inequality_read(tune->constraints, &tune->constraint_count, &tune->scenario, typed, error));
+    tune->solved = false;
+    return MSD_OK;
 }
 
 void msd_tune_set_seed(msd_tune *tune, unsigned long seed)
@@ -137,10 +108,8 @@ msd_status msd_tune_solve(msd_tune *tune, msd_error *error)
     measure_set_clear(&tune->measure_set);
     tune->measure_set = (measure_set){&tune->scenario, .needs_stability = true};
     TRY(measure_set_add(&tune->measure_set, tune->objective, error));
-    FOR_EACH (const inequality, q, tune->constraints, tune->constraint_count) {
-        TRY(measure_set_add(&tune->measure_set, q->sides[0], error));
-        TRY(measure_set_add_limit(&tune->measure_set, q->sides[1], error));
-    }
+    FOR_EACH (const inequality, q, tune->constraints, tune->constraint_count)
+        TRY(measure_set_add_inequality(&tune->measure_set, q, error));
     TRY(measure_set_prepare(&tune->measure_set, error));
     TRY(tune_search(tune, error));
     measure_before(tune);

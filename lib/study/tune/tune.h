@@ -6,13 +6,6 @@
 
 #include <msd/tune.h>
 
-enum { MOST_CONSTRAINTS = 24 };
-
-typedef struct {
-    char *typed, *sides[2];
-    int sign; /* 1 if the left is to be the smaller */
-} inequality;
-
 /* A design that has been measured. */
 typedef struct {
     double place[MOST_AXES]; /* in the unit cube */

@@ -152,6 +152,16 @@ static msd_status evaluate_power(form *f, assembler *a, form *operands, const ex
     return push_power(f, a, &operands[0], &operands[1], e->offset);
 }
 
+/* Whether it follows the position or the speed of some node. */
+static bool is_motion(const assembler *a, const form *argument)
+{
+    bool found = false;
+    FOR_EACH (const term, t, argument->terms, argument->count)
+        found |= t->signal >= 0 && t->signal < a->d->unknowns.count &&
+                 (t->order > 0 || system_is_node(a->system, t->signal));
+    return found;
+}
+
 static msd_status evaluate_table(form *f, assembler *a, const form *argument, const expr *e)
 {
     law_set *set = &a->system->laws;
@@ -159,7 +169,8 @@ static msd_status evaluate_table(form *f, assembler *a, const form *argument, co
     while (set->table_count <= file)
         (void)APPEND(set->tables, set->table_count);
     if (!set->tables[file].count)
-        TRY(lookup_init(&set->tables[file], &a->d->src.tables[file], false, a->system->model,
+        TRY(lookup_init(&set->tables[file], &a->d->src.tables[file],
+                        is_motion(a, argument) ? AGAINST_MOTION : AGAINST_OTHER, a->system->model,
                         a->ev.error));
     return push_law(f, a, LAW_TABLE, file, argument, NULL, e->offset);
 }
