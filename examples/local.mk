@@ -12,6 +12,10 @@ dist_examples_DATA = \
 	examples/engine-on-mounts.msd \
 	examples/isolated-building.msd \
 	examples/first-order.msd \
+	examples/frame-test.csv \
+	examples/frame.msd \
+	examples/mount.msd \
+	examples/rotor.msd \
 	examples/gear-train.msd \
 	examples/geared-drive.msd \
 	examples/half-car.msd \

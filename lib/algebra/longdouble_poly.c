@@ -7,48 +7,101 @@
 
 #define LAST_STEP 1e-10L /* the next step squares it, to below a long double */
 
+/* The monomials form a tree, in which each has a list of those that extend it. */
+typedef struct {
+    int first_child, next_sibling;
+} monomial_links;
+
+static int extend_monomial(ld_formula *f, monomial_links **links, int earlier, int symbol)
+{
+    int child = (*links)[earlier].first_child;
+    while (child && f->monomials[child].symbol != symbol)
+        child = (*links)[child].next_sibling;
+    if (child)
+        return child;
+    slong count = child = (int)f->monomial_count;
+    *APPEND(f->monomials, f->monomial_count) = (ld_monomial){earlier, symbol};
+    const int sibling = (*links)[earlier].first_child;
+    *APPEND(*links, count) = (monomial_links){0, sibling};
+    return (*links)[earlier].first_child = child;
+}
+
+/* By rising degree, so that no product waits for the one just before it. */
+static void sort_monomials(ld_formula *f, slong highest)
+{
+    AUTO_FREE int *degrees = NEW(int, f->monomial_count), *places = NEW(int, f->monomial_count),
+                  *next = NEW(int, highest + 3);
+    ld_monomial *sorted = NEW(ld_monomial, f->monomial_count);
+    for (slong k = 0; k < f->monomial_count; k++)
+        next[1 + (degrees[k] = k ? degrees[f->monomials[k].earlier] + 1 : 0)]++;
+    for (slong d = 0; d < highest; d++)
+        next[d + 1] += next[d];
+    for (slong k = 0; k < f->monomial_count; k++) {
+        places[k] = next[degrees[k]]++;
+        sorted[places[k]] = (ld_monomial){places[f->monomials[k].earlier], f->monomials[k].symbol};
+    }
+    FOR_EACH (ld_term, t, f->terms, f->count)
+        t->monomial = places[t->monomial];
+    memory_free(f->monomials);
+    f->monomials = sorted;
+}
+
 bool ld_formula_init(ld_formula *f, const fmpz_mpoly_t p, slong shift, const ring *r)
 {
-    slong total_degree = fmpz_mpoly_total_degree_si(p, r->ctx);
-    *f = (ld_formula){FLINT_MAX(poly_degree(p, r) - shift, 0), 0, r->count, NULL, 0, NULL};
+    slong total_degree = fmpz_mpoly_total_degree_si(p, r->ctx), link_count = 0;
+    *f = (ld_formula){.degree = FLINT_MAX(poly_degree(p, r) - shift, 0)};
     if (f->degree > LD_MOST_DEGREE || p->length > LD_MOST_TERMS || total_degree > 100)
         return false;
-    while (f->variables > 1 && fmpz_mpoly_degree_si(p, f->variables - 1, r->ctx) <= 0)
-        f->variables--;
     f->count = p->length;
-    f->coefficients = NEW(long double, f->count);
-    f->exponents = NEW(int, f->count * f->variables);
+    f->terms = NEW(ld_term, f->count);
     f->rounding = LDBL_EPSILON * (long double)(2 + total_degree);
+    AUTO_FREE monomial_links *links = NULL;
+    AUTO_FREE slong *exponents = NEW(slong, r->count);
+    (void)APPEND(links, link_count);
+    (void)APPEND(f->monomials, f->monomial_count);
     LOCAL(arf, exact);
     for (slong i = 0; i < f->count; i++) {
+        ld_term *t = &f->terms[i];
         arf_set_fmpz(exact, p->coeffs + i);
-        f->coefficients[i] = float_to_long_double(exact);
-        for (slong v = 0; v < f->variables; v++)
-            f->exponents[i * f->variables + v] =
-                (int)(fmpz_mpoly_get_term_var_exp_si(p, i, v, r->ctx) - (v ? 0 : shift));
+        fmpz_mpoly_get_term_exp_si(exponents, p, i, r->ctx);
+        *t = (ld_term){float_to_long_double(exact), 0, (int)(*exponents - shift)};
+        for (int v = 1; v < r->count; v++)
+            for (slong e = 0; e < exponents[v]; e++)
+                t->monomial = extend_monomial(f, &links, t->monomial, v);
     }
+    sort_monomials(f, total_degree);
     return true;
 }
 
 void ld_formula_clear(ld_formula *f)
 {
-    FREE_ALL(f->coefficients, f->exponents);
+    FREE_ALL(f->terms, f->monomials);
 }
 
 void ld_formula_substitute(ld_poly *p, const ld_formula *f, const long double *symbols)
 {
+    enum { FEW = 512 };
+    long double few[FEW];
+    AUTO_FREE long double *many =
+        f->monomial_count > FEW ? NEW(long double, f->monomial_count) : NULL;
+    long double *products = many ? many : few;
+    *products = 1;
+    for (slong k = 1; k < f->monomial_count; k++)
+        products[k] = products[f->monomials[k].earlier] * symbols[f->monomials[k].symbol];
     p->degree = f->degree;
     for (slong k = 0; k <= f->degree; k++)
         p->a[k] = p->error[k] = 0;
-    for (slong i = 0; i < f->count; i++) {
-        const int *exponents = f->exponents + i * f->variables;
-        long double value = f->coefficients[i];
-        for (slong v = 1; v < f->variables; v++)
-            for (int e = 0; e < exponents[v]; e++)
-                value *= symbols[v];
-        p->a[exponents[0]] += value;
-        p->error[exponents[0]] +=
-            fabsl(value) * f->rounding + fabsl(p->a[exponents[0]]) * LDBL_EPSILON;
+    for (slong i = 0; i < f->count;) {
+        const int power = f->terms[i].power;
+        long double sum = p->a[power], sizes = 0, sums = 0;
+        for (; i < f->count && f->terms[i].power == power; i++) {
+            const long double value = f->terms[i].coefficient * products[f->terms[i].monomial];
+            sum += value;
+            sizes += fabsl(value);
+            sums += fabsl(sum);
+        }
+        p->a[power] = sum;
+        p->error[power] += sizes * f->rounding + sums * LDBL_EPSILON;
     }
 }
 
@@ -111,6 +164,22 @@ static bool is_paired(const ld_roots *roots)
     return paired;
 }
 
+/* The modulus of node_product for roots in pairs, to the few digits that a radius needs. It is zero
+ * where two are so close that doubles would not give those. */
+static long double gaps_in_doubles(const ld_roots *roots, const ld_poly *p, slong i)
+{
+    const double x = (double)roots->z[i].re, y = (double)roots->z[i].im,
+                 near = 1e-24 * (x * x + y * y);
+    long double product = 4 * y * y;
+    for (slong j = 0; j < roots->count / 2; j++) {
+        const double across = x - (double)roots->z[j].re, other = (double)roots->z[j].im,
+                     above = across * across + (y - other) * (y - other),
+                     below = across * across + (y + other) * (y + other);
+        product *= j == i ? 1 : above > near ? (long double)above * below : 0;
+    }
+    return fabsl(p->a[p->degree]) * sqrtl(product);
+}
+
 /* As in isolate.c: where every weight is tiny beside the gaps, a root lies within twice it. */
 static long double certify(ld_roots *roots, const ld_poly *p, bool by_modulus)
 {
@@ -121,7 +190,9 @@ static long double certify(ld_roots *roots, const ld_poly *p, bool by_modulus)
         long double error;
         const long double size = by_modulus ? larger_part(roots->z[i]) : fabsl(roots->z[i].re);
         ldcomplex value = ld_poly_value(&error, p, roots->z[i], 0);
-        roots->radius[i] = 2.1L * (modulus(value) + error) / modulus(node_product(roots, p, i));
+        roots->radius[i] = 2.1L * (modulus(value) + error) /
+                           (distinct < roots->count ? gaps_in_doubles(roots, p, i)
+                                                    : modulus(node_product(roots, p, i)));
         roots->radius[(i + distinct) % roots->count] = roots->radius[i];
         if (!(roots->radius[i] < tiny * size))
             return INFINITY;
@@ -235,7 +306,7 @@ long double ld_find_moduli(ld_roots *roots, const ld_poly *p)
     if (roots->count == p->degree && fabsl(p->a[p->degree]) * LD_ACCURACY > p->error[p->degree] &&
         is_paired(roots) && iterate_pairs(roots, p)) {
         const long double accuracy = certify(roots, p, true);
-        if (accuracy <= LD_ACCURACY)
+        if (accuracy <= LD_MODULUS_ACCURACY)
             return accuracy;
     }
     const long double accuracy = find_roots(roots, p, true);

@@ -14,11 +14,22 @@ typedef struct {
     long double a[LD_MOST_DEGREE + 1], error[LD_MOST_DEGREE + 1];
 } ld_poly;
 
+/* A product of symbols: an earlier one, times one more symbol. The first is 1. */
+typedef struct {
+    int earlier, symbol;
+} ld_monomial;
+
+typedef struct {
+    long double coefficient;
+    int monomial, power; /* the last is of s */
+} ld_term;
+
 /* A polynomial in s and the symbols, laid out for evaluation. Start from {0}. */
 typedef struct {
-    slong degree, count, variables;
-    long double *coefficients, rounding;
-    int *exponents; /* `variables` for each term */
+    slong degree, count, monomial_count;
+    ld_term *terms;
+    ld_monomial *monomials;
+    long double rounding;
 } ld_formula;
 
 /* Of p/s^shift. False if it is too large. */
@@ -44,6 +55,9 @@ typedef struct {
 /* Starts from the roots already there, if their count is right. Returns the relative accuracy of
  * the real parts, which is infinite with a root on the axis or a repeated one. */
 long double ld_find_roots(ld_roots *roots, const ld_poly *p);
+
+/* A bound on a modulus that will do. It is usually a hundred times the error. */
+#define LD_MODULUS_ACCURACY 1e-12L
 
 /* The same, but the accuracy is relative to each modulus, so a root may lie on the axis. */
 long double ld_find_moduli(ld_roots *roots, const ld_poly *p);

@@ -40,10 +40,18 @@ static void refill(line_reader *r)
     r->failed = !span_read(&r->buffer, &r->unread, CHUNK + kept);
     r->at = r->buffer.data;
     r->end = r->at + r->buffer.length;
+    r->has_only_feeds =
+        !memchr(r->at, '\r', r->buffer.length) && !memchr(r->at, 0, r->buffer.length);
 }
 
 const char *next_line(size_t *length, line_reader *r)
 {
+    const char *feed = r->has_only_feeds ? memchr(r->at, '\n', (size_t)(r->end - r->at)) : NULL;
+    if (feed) {
+        *length = (size_t)(feed - r->at);
+        r->at = feed + 1;
+        return feed - *length;
+    }
     /* One byte past a carriage return tells whether a line feed belongs to it. */
     for (*length = strcspn(r->at, "\r\n");
          r->at + *length + 1 >= r->end && r->unread.start < r->unread.end && !r->failed;

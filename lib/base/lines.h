@@ -17,12 +17,19 @@ typedef struct {
     const char *at, *end; /* there is a NUL at the end */
     file_span unread;
     text buffer;
-    bool failed; /* it met a NUL, or could not read */
+    bool has_only_feeds; /* the buffer holds no carriage return and no NUL */
+    bool failed;         /* it met a NUL, or could not read */
 } line_reader;
 
 line_reader lines_in_memory(const char *bytes, size_t length);
 line_reader lines_in_file(file_span span);
 void line_reader_clear(line_reader *r);
+
+/* Where in the file the next line starts. */
+static inline off_t line_reader_place(const line_reader *r)
+{
+    return r->unread.start - (r->end - r->at);
+}
 
 /* The next line without its end, or NULL. It lasts until the next call. */
 const char *next_line(size_t *length, line_reader *r);

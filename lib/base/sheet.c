@@ -19,6 +19,12 @@ static bool convert_quickly(double *value, uint64_t digits, slong exponent)
                                          1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
     if (FLINT_ABS(exponent) >= COUNT_OF(powers))
         return false;
+    /* Where both are exact in a double, that is quicker. */
+    if (digits < 1ULL << 53 && FLINT_ABS(exponent) <= 22) {
+        const double whole = (double)(int64_t)digits, power = (double)powers[FLINT_ABS(exponent)];
+        *value = exponent < 0 ? whole / power : whole * power;
+        return true;
+    }
     const long double near = exponent < 0 ? digits / powers[-exponent] : digits * powers[exponent];
     *value = (double)near;
     return (double)(near * (1 + 2 * LDBL_EPSILON)) == (double)(near * (1 - 2 * LDBL_EPSILON));
@@ -26,16 +32,19 @@ static bool convert_quickly(double *value, uint64_t digits, slong exponent)
 
 typedef struct {
     uint64_t number;
-    int significant;
+    size_t significant;
 } digit_run;
 
-static size_t take_digits(digit_run *run, const char *at)
+static inline size_t take_digits(digit_run *run, const char *at)
 {
+    uint64_t number = run->number;
     size_t count = 0;
-    for (; at[count] >= '0' && at[count] <= '9'; count++) {
-        run->significant += run->significant || at[count] != '0';
-        run->number = 10 * run->number + (uint64_t)(at[count] - '0');
-    }
+    while (run->significant == 0 && at[count] == '0')
+        count++;
+    const size_t zeros = count;
+    for (unsigned digit; (digit = (unsigned char)at[count] - (unsigned)'0') < 10; count++)
+        number = 10 * number + digit;
+    *run = (digit_run){number, run->significant + (count - zeros)};
     return count;
 }
 
@@ -103,8 +112,8 @@ const char *sheet_cell(const sheet *t, slong row, slong column)
     const sheet_row *r = &t->rows[row];
     if (column >= r->cell_count)
         return "";
-    return r->first_cell & LEFT_IN_FILE ? sheet_body_cell(t, r, column)
-                                        : t->cells.data + t->starts[r->first_cell + column];
+    return row_is_in_file(r) ? sheet_body_cell(t, r, column)
+                             : t->cells.data + t->starts[r->first_cell + column];
 }
 
 slong sheet_numbers_in_row(const sheet *t, slong row)
@@ -118,8 +127,7 @@ slong sheet_numbers_in_row(const sheet *t, slong row)
 
 char sheet_decimal_mark(const sheet *t, slong first_row)
 {
-    for (slong row = first_row; row < t->row_count && !(t->rows[row].first_cell & LEFT_IN_FILE);
-         row++)
+    for (slong row = first_row; row < t->row_count && !row_is_in_file(&t->rows[row]); row++)
         for (slong c = 0; c < t->rows[row].cell_count && *sheet_cell(t, row, 0) != '#'; c++) {
             number_style style;
             if (cell_number(sheet_cell(t, row, c), NULL, &style) && style.mark && !style.may_group)
@@ -219,10 +227,11 @@ static slong split_lines(sheet *t, line_reader *reader, slong most_rows)
     csv_set_realloc_func(&csv, flint_realloc);
     csv_set_free_func(&csv, memory_free);
     const char *bytes;
-    for (size_t length, total = 0;
-         t->row_count < most_rows && (bytes = next_line(&length, reader));) {
+    off_t place = line_reader_place(reader);
+    for (size_t length, total = 0; t->row_count < most_rows && (bytes = next_line(&length, reader));
+         place = line_reader_place(reader)) {
         if (t->body && s.line >= LINES_KEPT && s.row.line > s.line &&
-            sheet_leave_row(t, bytes, length, s.line + 1)) {
+            sheet_leave_row(t, bytes, length, s.line + 1, place)) {
             s.row.line = ++s.line + 1;
             continue;
         }
@@ -371,7 +380,7 @@ void sheet_add_number(sheet *t, double value)
 void sheet_add_cell_as_row(sheet *t, slong row, slong column)
 {
     const sheet_row from = t->rows[row];
-    if (from.first_cell & LEFT_IN_FILE) {
+    if (row_is_in_file(&from)) {
         const char *cell = sheet_cell(t, row, column);
         sheet_add_row(t, from.line);
         sheet_add_cell(t, cell, strlen(cell));

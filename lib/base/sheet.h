@@ -14,6 +14,15 @@ typedef struct {
 
 typedef struct sheet_body sheet_body;
 
+/* In the `first_cell` of a row that stays in its file, beside its number among such rows. None is a
+ * comment, or near either end. */
+#define LEFT_IN_FILE 0x80000000U
+
+static inline bool row_is_in_file(const sheet_row *row)
+{
+    return row->first_cell & LEFT_IN_FILE;
+}
+
 /* Cells are trimmed. Blank rows, and blank cells at the end of a row, are left out. */
 typedef struct {
     text cells; /* each ends in a NUL */
@@ -48,6 +57,12 @@ bool sheet_split_at_blanks(sheet *t, slong row, slong count);
 
 /* "" past the end of the row. */
 const char *sheet_cell(const sheet *t, slong row, slong column);
+
+/* sheet_body.c: writes a column's number for each row that stays in the file, or NaN where the cell
+ * is not plainly one with that decimal mark. They go at the end of `room`, which has a place for
+ * every row, and so none is before its own row's place. Returns the first; NULL if there are none.
+ */
+const double *sheet_numbers_in_file(double *room, const sheet *t, slong column, char mark);
 
 /* Times of day count too. */
 slong sheet_numbers_in_row(const sheet *t, slong row);

@@ -6,15 +6,12 @@
 #include "base/lines.h"
 #include "base/sheet.h"
 
-/* In a row's `first_cell`, beside its number among such rows. */
-#define LEFT_IN_FILE 0x80000000U
-
 /* It keeps a descriptor of its own. NULL, with errno set, if it cannot. */
 sheet_body *sheet_body_new(file_span span);
 void sheet_body_free(sheet_body *body);
 
 /* Adds a row that stays in the file, if the line is plain enough. */
-bool sheet_leave_row(sheet *t, const char *line, size_t length, uint32_t number);
+bool sheet_leave_row(sheet *t, const char *line, size_t length, uint32_t number, off_t place);
 
 /* Any thread may call it. */
 const char *sheet_body_cell(const sheet *t, const sheet_row *row, slong column);

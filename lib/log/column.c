@@ -118,11 +118,16 @@ static msd_status read_column(double *values, const msd_log *log, slong column, 
 {
     const char mark = log->mark;
     const slong count = FLINT_MAX(log_length(log, column), 1);
+    const double *in_file = sheet_numbers_in_file(values, &log->sheet, column, mark);
     slong i = 0;
     while (may_start_late && i + 1 < count && !*sheet_cell(&log->sheet, log->rows[i], column))
         values[i++] = NAN;
     for (; i < count; i++) {
         slong row = log->rows[i];
+        const sheet_row *place = &log->sheet.rows[row];
+        if (in_file && row_is_in_file(place) &&
+            isfinite(values[i] = in_file[place->first_cell & ~LEFT_IN_FILE]))
+            continue;
         unsigned line = log->sheet.rows[row].line;
         const char *cell = sheet_cell(&log->sheet, row, column);
         double value;
@@ -228,7 +233,7 @@ void log_rescale(double *values, slong count, double factor)
 static msd_status new_values(double **values, const msd_log *log, slong column, bool may_start_late,
                              msd_error *error)
 {
-    *values = NEW(double, log->row_count);
+    *values = NEW(double, log->sheet.row_count);
     msd_status status = read_column(*values, log, column, may_start_late, error);
     if (status) {
         memory_free(*values);

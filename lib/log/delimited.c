@@ -11,7 +11,7 @@
 /* A spreadsheet's #N/A or #DIV/0! starts a row of data, not a comment. */
 static bool is_comment(const sheet *t, slong row)
 {
-    const char *first = sheet_cell(t, row, 0);
+    const char *first = row_is_in_file(&t->rows[row]) ? "" : sheet_cell(t, row, 0);
     return *first == '#' &&
            !(strlen(first) > 2 && !first[strspn(first, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ")] &&
              sheet_numbers_in_row(t, row) > 0);
@@ -173,15 +173,15 @@ msd_status log_find_rows(msd_log *log, msd_error *error)
         t->rows[log->header].first_cell++;
         t->rows[log->header].cell_count--;
     }
+    log->rows = NEW(slong, t->row_count);
     for (slong row = 0; row < t->row_count; row++) {
-        const char *first = sheet_cell(t, row, 0);
-        bool title = log->header >= 0
-                         ? row < log->header
-                         : row < steady && !log->row_count && !cell_number(first, NULL, NULL);
+        bool title = log->header >= 0 ? row < log->header
+                                      : row < steady && !log->row_count &&
+                                            !cell_number(sheet_cell(t, row, 0), NULL, NULL);
         if (row == log->header || row == log->units || row == log->long_header)
             continue;
-        if (!title && !is_comment(t, row))
-            *APPEND(log->rows, log->row_count) = row;
+        if (!title && (row_is_in_file(&t->rows[row]) || !is_comment(t, row)))
+            log->rows[log->row_count++] = row;
         else if (log->skipped_count++ == 0)
             log->first_skipped_line = t->rows[row].line;
     }
@@ -276,6 +276,8 @@ static msd_status unwrap_lines(msd_log *log, msd_error *error)
     if (log->column_count == 1 || log_likely_time(log) != NO_COLUMN ||
         (!ragged && roughness(log, 1) > 1.3 * roughness(log, log->column_count)))
         return MSD_OK;
+    memory_free(log->rows);
+    log->rows = NULL;
     log->row_count = 0;
     take_record(log);
     log_remark(log, "its values are read along each line, as one signal; if they are columns, give "

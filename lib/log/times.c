@@ -112,6 +112,8 @@ static msd_status check_times(const double *times, slong count, const msd_log *l
                               msd_error *error)
 {
     for (slong i = 1; i < count; i++) {
+        if (times[i] > times[i - 1] && isfinite(times[i]))
+            continue;
         const slong line = log_line(log, i);
         const char *cell =
             column == NO_COLUMN ? "its stamp" : sheet_cell(&log->sheet, log->rows[i], column);

@@ -303,6 +303,17 @@ static void record(definition *d, inference *in, const settings *set)
         s->unit_checked = in->followed[name];
         drive_is_checked |= s->kind == NAME_INPUT && s->has_dimension;
     }
+    /* Each input that stands for a derivative takes its dimension from that var. */
+    FOR_EACH (const int, input, d->inputs.names, d->added.integrated_count ? d->inputs.count : 0) {
+        const char *primed = name_of(d, *input);
+        const size_t length = strcspn(primed, "'");
+        FOR_EACH (const int, name, d->unknowns.names, primed[length] ? d->unknowns.count : 0)
+            if (!strncmp(name_of(d, *name), primed, length) && !name_of(d, *name)[length]) {
+                d->symbols[*input].has_dimension = d->symbols[*name].has_dimension;
+                d->symbols[*input].dimension = dimension_times(
+                    d->symbols[*name].dimension, DIMENSION_TIME, -(int)strlen(primed + length));
+            }
+    }
     FOR_EACH (const int, name, d->defined.names, d->defined.count)
         if ((d->symbols[*name].in_drive && drive_is_checked) ||
             settings_find(set, name_of(d, *name)))

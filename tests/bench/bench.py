@@ -255,6 +255,23 @@ def rows_of(run: Run) -> list[list[float]]:
     return [[float(cell) for cell in line.split(",")] for line in run.output.read_text().splitlines()[1:]]
 
 
+def against_eigvals() -> Outcome:
+    ours = measure("msd-sweep", "-e", MOUNTS, *(f"--vary=t{k}=normal(1, 5%)" for k in range(1, 5)),
+                   "--samples=100000", "--measure=frequency(1)")
+    theirs = python_peer(PEER_PYTHON, "numpy", "numpy_tolerances", ours.output)
+    return Outcome(ours, theirs, all(abs(row[4] / w - 1) < 1e-9 for row, w in zip(rows_of(ours), theirs.json()["answer"])))
+
+
+def against_loadtxt(columns: int) -> Outcome:
+    """Both read the time and one signal from a million rows."""
+    with open("log.csv", "w") as log:
+        log.write(",".join(["t", *(f"u{k}" for k in range(1, columns))]) + "\n")
+        log.writelines(f"{i / 1000}" + f",{(i * 0.618 + 0.25) % 1:.9g}" * (columns - 1) + "\n" for i in range(10**6))
+    ours = measure("msd-sim", "-e", "input u; output y = u", "--drive=@log.csv:u1", "--until=0", "--dt=1")
+    theirs = python_peer(PEER_PYTHON, "numpy", "numpy_log", "log.csv")
+    return Outcome(ours, theirs, rows_of(ours)[0][1] == theirs.json()["answer"])
+
+
 def against_lsim(examples: Path) -> Outcome:
     """The peer does every tenth period, and sees only the samples, so its peaks are a little low."""
     ours = measure("msd-sweep", examples / "response-spectrum.msd", f"--drive=@{examples / 'tremor.csv'}",
@@ -376,6 +393,9 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("nonlinear: 100 cubic springs / SciPy", 10, partial(
             against_solve_ivp, "chain", 3e-10, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
         ("control: Riccati, 200 states / SciPy", 2, partial(against_riccati, program.with_name("riccati"))),
+        ("laboratory: 1e5 tolerances / eigvals", 5, against_eigvals),
+        ("laboratory: 1e6 rows of 3 / loadtxt", 1, partial(against_loadtxt, 3)),
+        ("laboratory: 1e6 rows of 15 / loadtxt", 1, partial(against_loadtxt, 15)),
         ("mechanics: 8 links in symbols / SymPy", 100, against_kane),
         ("mechanics: double pendulum / DOP853", 25, partial(
             against_solve_ivp, "double pendulum", 1e-9, 1000, "-e", links(2, False))),

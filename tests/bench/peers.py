@@ -263,12 +263,39 @@ def control_peaks(points: str) -> Result:
     return peaks, time.perf_counter() - start
 
 
+def numpy_tolerances(points: str) -> Result:
+    """The lowest frequency of a block on four mounts, for each row of their factors."""
+    import numpy
+
+    factors = numpy.loadtxt(points, delimiter=",", skiprows=1)[:, :4]
+    mass = numpy.array([40, 40, 40, 0.9, 1.6, 2])
+    mounts = [sum(k * numpy.outer(way, way) for k, way in [
+        (90000, [0, 0, 1, b, -a, 0]), (45000, [1, 0, 0, 0, -0.12, -b]), (45000, [0, 1, 0, 0.12, 0, a])])
+        for a in (0.3, -0.2) for b in (0.18, -0.12)]
+    scaled = (numpy.array(mounts) / mass[:, None]).reshape(4, 36)
+    matrix, lowest = numpy.eye(12, k=6), []
+    start = time.perf_counter()
+    for row in factors:
+        matrix[6:, :6] = -(row @ scaled).reshape(6, 6)
+        matrix[6:, 6:] = 0.15 / (30 * numpy.pi) * matrix[6:, :6]
+        lowest.append(abs(numpy.linalg.eigvals(matrix)).min())
+    return lowest, time.perf_counter() - start
+
+
+def numpy_log(path: str) -> Result:
+    import numpy
+
+    start = time.perf_counter()
+    values = numpy.loadtxt(path, delimiter=",", skiprows=1, usecols=(0, 1))
+    return values[0, 1], time.perf_counter() - start
+
+
 if __name__ == "__main__":
     jobs: dict[str, Any] = {
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
                     sympy_links, scipy_riccati, scipy_motion, scipy_spectrum, control_peaks, control_frequency,
-                    scipy_lattice)
+                    scipy_lattice, numpy_tolerances, numpy_log)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

@@ -75,9 +75,9 @@ ROTOR="param speed = 300; 0.02*a'' + 0.03*speed*b' + 4000*a = 0; 0.02*b'' - 0.03
     done
 }
 
-# The factors are those of table 3 of ISO 2631-1, whose bands have the exact centres 10^(n/10).
+# The factors are those of table 3 of ISO 2631-1.
 @test "the weightings of whole-body vibration" {
-    for case in Wk:1:0.482 Wk:6.31:1.054 Wk:31.62:0.405 Wd:1:1.011 Wd:7.943:0.253; do
+    for case in Wk:1:0.482 Wk:6.3:1.054 Wk:31.5:0.405 Wd:1:1.011 Wd:8:0.253; do
         IFS=: read -r name hertz factor <<<"$case"
         json ".responses[0].rms | near($factor/100; 0.002)" msd-freq -e 'input u; output y = u' --psd 1 --weight "$name" --hz --psd-band "$hertz:$hertz+1e-4"
     done

@@ -109,7 +109,7 @@ START_TEST(tapes_give_derivatives)
         double got[3];
         const drive_entry *entry = drive_of(cases[i].signal)->entries;
         const input_drive drive = {
-            entry, {entry->signal->sources, entry->signal->roots[0]}, INFINITY};
+            entry, {entry->signal->sources, entry->signal->roots[0]}, .limit = INFINITY};
         OK(input_source_init(&f, &drive, false, system_of("1/s"), 0, &problem));
         input_source_latch(&f, t);
         input_source_read(got, &f, t, 2);

@@ -18,7 +18,9 @@ panel *draw_measured_response(msd_plot *plot, const char *title, const double *o
         p->joined = phase;
         if (!phase)
             panel_title(p, "%s", title);
-        text_add(&p->settings, "set logscale x\nset autoscale xfix\n");
+        /* An analyser's even lines are shown evenly. */
+        const bool is_even = omega[count / 2] > 0.4 * omega[count - 1];
+        text_printf(&p->settings, "%sset autoscale xfix\n", is_even ? "" : "set logscale x\n");
         for (int is_fit = 0; is_fit < 2; is_fit++) {
             AUTO_FREE bucket *buckets = NEW(bucket, BUCKETS);
             double angle = 0;

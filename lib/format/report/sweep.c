@@ -5,7 +5,7 @@
 
 #define STATISTIC(name)                                                                    \
     {                                                                                      \
-        MEMBER(msd_spread, name, FIELD_NUMBER), .heading = #name, .width = 11, .digits = 5 \
+        MEMBER(msd_spread, name, FIELD_NUMBER), .heading = #name, .width = 10, .digits = 5 \
     }
 
 static const field SPREAD[] = {

@@ -1,8 +1,5 @@
 #include "study/measure/pairs_by_formula.h"
 
-
-#define PAIR_ACCURACY 1e-12L /* a bound, which is usually a hundred times the error */
-
 enum { MOST_FACTORED_TERMS = 3000 };
 
 typedef struct {
@@ -29,7 +26,7 @@ static bool add_factor(pair_plan *plan, const fmpz_mpoly_t p, slong multiplicity
     if (!ld_formula_init(&f->formula, p, at_zero, r))
         return false;
     for (slong i = 0; i < f->formula.count; i++)
-        f->is_even &= f->formula.exponents[i * f->formula.variables] % 2 == 0;
+        f->is_even &= f->formula.terms[i].power % 2 == 0;
     return true;
 }
 
@@ -88,11 +85,11 @@ bool pair_plan_solve(ld_roots *factors, const pair_plan *plan, const long double
         ld_roots *roots = &factors[k];
         ld_poly p;
         ld_formula_substitute(&p, &f->formula, symbols);
-        if (ld_find_moduli(roots, &p) > PAIR_ACCURACY)
+        if (ld_find_moduli(roots, &p) > LD_MODULUS_ACCURACY)
             return false;
         for (slong i = 0; i < roots->count && plan->needs_real_parts; i++)
             if (!is_on_axis(f, roots, i) &&
-                roots->radius[i] > PAIR_ACCURACY * fabsl(roots->z[i].re))
+                roots->radius[i] > LD_MODULUS_ACCURACY * fabsl(roots->z[i].re))
                 return false;
     }
     return true;

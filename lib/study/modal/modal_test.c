@@ -171,13 +171,60 @@ static bool explains_more(const response_data *data, const pole_fit *larger,
            2 * unknowns * (double)(larger->count - smaller->count) * log(numbers);
 }
 
+/* Differences cannot see the noise on a sharp peak, where it often grows with the response. What a
+ * fit leaves of the highest rows shows it. `plain` are the weights from differences alone. */
+static void reweigh(response_data *data, const double *plain, const pole_fit *f)
+{
+    const slong n = data->rows;
+    AUTO_FREE double *sizes = NEW(double, n);
+    for (slong first = 0; first < data->responses * n; first += n) {
+        double squares = 0, count = 0;
+        for (slong i = 0; i < n; i++)
+            sizes[i] = cabs(data->values[first + i]);
+        qsort(sizes, (size_t)n, sizeof *sizes, by_size);
+        for (slong k = first; k < first + n; k++)
+            if (cabs(data->values[k]) >= sizes[n - 1 - n / 8] && plain[k] > 0) {
+                squares += pow(cabs(f->values[k] / data->values[k] - 1), 2);
+                count++;
+            }
+        for (slong k = first; k < first + n && isfinite(squares / count); k++)
+            data->weights[k] =
+                1 / hypot(1 / plain[k], sqrt(squares / count) * cabs(data->values[k]));
+    }
+}
+
+static bool overlaps_another(const pole_fit *f, slong k)
+{
+    bool found = false;
+    for (slong j = 0; j < f->count; j++)
+        found |= j != k && cabs(f->poles[j] - f->poles[k]) < -3 * creal(f->poles[j] + f->poles[k]);
+    return found;
+}
+
+/* A pair that was needed early on may since have come to share one mode with another. */
+static void drop_needless_pairs(msd_modal_test *test, double complex *starts)
+{
+    for (slong k = test->fit.count - 1; k >= 0; k--) {
+        if (!overlaps_another(&test->fit, k))
+            continue;
+        memcpy(starts, test->fit.poles, (size_t)test->fit.count * sizeof *starts);
+        starts[k] = starts[test->fit.count - 1];
+        pole_fit fewer = vector_fit(&test->data, starts, test->fit.count - 1);
+        const bool needed = explains_more(&test->data, &test->fit, &fewer);
+        pole_fit_clear(needed ? &fewer : &test->fit);
+        test->fit = needed ? test->fit : fewer;
+    }
+}
+
 static msd_status find_poles(msd_modal_test *test, slong wanted, const msd_model *like,
                              msd_error *error)
 {
     enum { PATIENCE = 2, SPARE_PAIRS = 20 };
-    const response_data *data = &test->data;
+    response_data *data = &test->data;
     const slong most = FLINT_MIN(wanted + SPARE_PAIRS, (2 * data->rows - RESIDUAL_TERMS - 1) / 4);
     AUTO_FREE double complex *starts = NEW(double complex, most + 1);
+    AUTO_FREE double *plain =
+        memory_copy(data->weights, (size_t)(data->rows * data->responses), sizeof *plain);
     AUTO(pole_fit) trial = {0};
     memory_check_room_for_blas();
     test->fit = vector_fit(data, starts, 0);
@@ -188,12 +235,18 @@ static msd_status find_poles(msd_modal_test *test, slong wanted, const msd_model
         starts[count - 1] = next_start(data, last);
         pole_fit_clear(&trial);
         trial = vector_fit(data, starts, count);
-        if (explains_more(data, &trial, &test->fit)) {
-            pole_fit_clear(&test->fit);
-            test->fit = trial;
-            trial = (pole_fit){0};
-        }
+        reweigh(data, plain, &trial);
+        pole_fit fewer = vector_fit(data, test->fit.poles, test->fit.count),
+                 more = vector_fit(data, trial.poles, count);
+        const bool needed = explains_more(data, &more, &fewer);
+        pole_fit_clear(&test->fit);
+        pole_fit_clear(&trial);
+        test->fit = needed ? more : fewer;
+        trial = needed ? trial : more;
+        if (needed)
+            pole_fit_clear(&fewer);
     }
+    drop_needless_pairs(test, starts);
     return MSD_OK;
 }
 

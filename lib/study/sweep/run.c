@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { WARM_BLOCK = 64, BLOCKS_PER_THREAD = 32 };
+enum { WARM_BLOCK = 64, LONG_BLOCK = 256, MANY_SAMPLES = 20000, BLOCKS_PER_THREAD = 32 };
 
 typedef struct {
     msd_sweep *sweep;
@@ -226,7 +226,9 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
     r->first = shard_start(sweep, sweep->shard);
     r->end = shard_start(sweep, sweep->shard + 1);
     const bool dear = r->measure_set.wanted & (1U << FROM_MOTION | 1U << FROM_SPECTRUM);
-    r->block = r->measure_set.groups->plan && !dear ? WARM_BLOCK : 1;
+    r->block = !r->measure_set.groups->plan || dear   ? 1
+               : sweep_samples(sweep) >= MANY_SAMPLES ? LONG_BLOCK
+                                                      : WARM_BLOCK;
     r->threads = thread_count(sweep->jobs);
 
     msd_table *t = *table = NEW(msd_table, 1);
