@@ -12,6 +12,7 @@ CLEANFILES =
 
 include lib/local.mk
 include tools/local.mk
+include python/local.mk
 include examples/local.mk
 include docs/local.mk
 include tests/local.mk

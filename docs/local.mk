@@ -9,6 +9,7 @@ dist_doc_DATA = \
 	docs/limits.md \
 	docs/logs.md \
 	docs/performance.md \
+		docs/python.md \
 	docs/recipes.md \
 	docs/tutorial.md
 

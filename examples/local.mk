@@ -35,6 +35,7 @@ dist_examples_DATA = \
 	examples/servo.msd \
 	examples/stick-slip.msd \
 	examples/tour.c \
+	examples/tour.ipynb \
 	examples/tower.msd \
 	examples/tremor.csv \
 	examples/tune-plant.c \

@@ -43,6 +43,7 @@ pkginclude_HEADERS = \
 	lib/include/msd/modes.h \
 	lib/include/msd/msd.h \
 	lib/include/msd/orbit.h \
+	lib/include/msd/page.h \
 	lib/include/msd/plant.h \
 	lib/include/msd/plot.h \
 	lib/include/msd/poles.h \
@@ -290,6 +291,9 @@ lib_libinternal_la_SOURCES = \
 	lib/format/document/spelling.c \
 	lib/format/document/spelling.h \
 	lib/format/document/text.c \
+	lib/format/page/page.c \
+	lib/format/page/page.h \
+	lib/format/page/sections.c \
 	lib/format/plot/compare.c \
 	lib/format/plot/design.c \
 	lib/format/plot/frequency.c \

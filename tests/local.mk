@@ -2,7 +2,7 @@
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 BATS_LOG_DRIVER = $(LOG_DRIVER)
 BATS_LOG_COMPILER = bats --tap
-TEST_EXTENSIONS = .bats
+TEST_EXTENSIONS = .bats .py
 AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 	CC='$(CC)' CFLAGS='$(CFLAGS)' MAKE='$(MAKE)'; export SOURCE BUILD CC CFLAGS MAKE;
 
@@ -61,9 +61,9 @@ CLI_TESTS = \
 	tests/cli/trust.bats
 REPLAYS = tests/fuzz/model tests/fuzz/signal tests/fuzz/log
 
-TESTS = $(CLI_TESTS) $(UNIT_TESTS)
+TESTS = $(CLI_TESTS) $(PYTHON_TESTS) $(UNIT_TESTS)
 check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
-check_DATA = tests/locales/de_DE.UTF-8
+check_DATA = tests/locales/de_DE.UTF-8 python/stage
 EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
 	tests/cli/formula.py tests/cli/laboratory.py tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
 	tests/releases tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py \
@@ -145,10 +145,10 @@ CLEANFILES += $(EXTRA_PROGRAMS)
 STAGE = $(abs_top_builddir)/stage
 
 .PHONY: bench
-bench: all $(EXTRA_PROGRAMS)
+bench: all $(EXTRA_PROGRAMS) python/stage
 	$(MAKE) -s install-exec DESTDIR='$(STAGE)'
-	LD_LIBRARY_PATH='$(STAGE)$(libdir)' python3 -B $(srcdir)/tests/bench/bench.py \
+	LD_LIBRARY_PATH='$(STAGE)$(libdir)' PYTHONPATH='$(abs_builddir)/python/stage' python3 -B $(srcdir)/tests/bench/bench.py \
 		'$(STAGE)$(bindir)' tests/bench/sample $(srcdir)/examples $(ONLY)
 
 clean-local:
-	rm -rf tests/locales stage
+	rm -rf tests/locales stage python/stage

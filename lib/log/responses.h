@@ -6,13 +6,7 @@
 
 #include <complex.h>
 
-typedef enum {
-    PART_REAL,
-    PART_IMAGINARY,
-    PART_MAGNITUDE,
-    PART_PHASE,
-    RESPONSE_PARTS
-} column_part;
+typedef enum { PART_REAL, PART_IMAGINARY, PART_MAGNITUDE, PART_PHASE, RESPONSE_PARTS } column_part;
 
 typedef struct {
     char *name;       /* may be "" */

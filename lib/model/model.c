@@ -288,6 +288,16 @@ const char *msd_model_unknown_name(const msd_model *model, size_t index)
     return listed_name(model->definition, &model->definition->unknowns, index);
 }
 
+const char *msd_model_input_name(const msd_model *model, size_t index)
+{
+    return listed_name(model->definition, &model->definition->inputs, index);
+}
+
+const char *msd_model_output_name(const msd_model *model, size_t index)
+{
+    return listed_name(model->definition, &model->definition->outputs, index);
+}
+
 size_t msd_model_parameter_count(const msd_model *model)
 {
     return (size_t)model->definition->parameters.count;

@@ -64,6 +64,23 @@ static double next_event(runner *r)
     return end;
 }
 
+bool runner_coast(runner *r, double to)
+{
+    bool steady = r->method == &METHOD_EXACT && r->propagator.method == &EXPM_IN_DOUBLES;
+    const double end = just_after(to);
+    for (slong i = 0; i < r->d.inputs && steady; i++) {
+        const drive_piece *p = &r->input_sources[i].piece;
+        steady = input_source_degree(&r->input_sources[i]) == 0 && !p->broken && p->from < r->t &&
+                 p->to > end;
+    }
+    if (!steady)
+        return false;
+    r->propagator.method->advance(&r->now, &r->propagator, r->dt);
+    r->t = to;
+    r->counts.steps++;
+    return true;
+}
+
 static void peek(runner *r, double offset)
 {
     propagator_state_copy(&r->view, &r->now, &r->propagator);

@@ -5,6 +5,7 @@
 #include "sim/exponential.h"
 #include "sim/rounding_growth.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Doubles are kept while they lose fewer digits than this, which leaves room for many steps. */
@@ -41,7 +42,7 @@ static msd_status fill_powers(propagator *f, rounding_growth *s, double step, do
     }
     exponential_clear(&e);
     AUTO_FREE double *scratch = NEW(double, n *n);
-    for (int k = 2; finite && ldexp(step, k) <= 2 * horizon; k++) {
+    for (int k = 2; finite && ldexp(step, k - 1) <= fmin(horizon, DBL_MAX); k++) {
         matrix_double_step(matrix, scratch, n);
         finite = rounding_growth_add(s, matrix);
     }

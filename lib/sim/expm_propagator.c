@@ -141,8 +141,18 @@ slong propagator_next_power(const propagator *f, double *dt)
 
 static void advance(propagator_state *s, propagator *f, double dt)
 {
-    for (slong k; (k = propagator_next_power(f, &dt)) >= 0;)
+    const double whole = dt;
+    if (dt > 0 && dt == f->usual_step) {
+        apply_power(s, f, f->usual_power);
+        return;
+    }
+    for (slong k, count = 0; (k = propagator_next_power(f, &dt)) >= 0; count++) {
         apply_power(s, f, k);
+        if (count == 0 && dt == 0) {
+            f->usual_step = whole;
+            f->usual_power = k;
+        }
+    }
     for (slong parts = (slong)ceil(fmax(2 * f->d->norm * dt, dt > 0)), k = 0; k < parts; k++)
         add_series(s->z, s->z, f, dt / (double)parts);
 }

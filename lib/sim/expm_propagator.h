@@ -33,6 +33,8 @@ struct propagator {
     const dynamics *d;
     double base;
     slong first_power, power_count; /* below the first, the series is quicker than a matrix */
+    double usual_step; /* the last that was one whole power, which rows ask for again and again */
+    slong usual_power;
     double *scratch;
     double state_loss;  /* how far the states magnify rounding */
     double inner_steps; /* of a method that chooses its own; infinite once one has failed */

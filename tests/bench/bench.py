@@ -204,6 +204,17 @@ def against_control(car: Path) -> Outcome:
         for row, (stable, peak) in zip(some, theirs.json()["answer"])))
 
 
+def module_against_control(car: Path) -> Outcome:
+    theirs = python_peer(CONTROL_PYTHON, "control", "control_steps")
+    ours = python_peer(CONTROL_PYTHON, "msd", "module_steps", car)
+    return Outcome(ours, theirs, all(abs(a - b) < 1e-8 for a, b in zip(ours.json()["answer"], theirs.json()["answer"])))
+
+
+def imports() -> Outcome:
+    python_peer(CONTROL_PYTHON, "control, msd", "control_steps")
+    return Outcome(measure(CONTROL_PYTHON, "-c", "import msd"), measure(CONTROL_PYTHON, "-c", "import control"), True)
+
+
 def against_octave(one_mass: Path) -> Outcome:
     script = "pkg load control; [y, t] = step(tf(1, [1 1 20])); printf('[%.17g, %.17g]', t(20), y(20))"
     if not shutil.which("octave-cli") or subprocess.run(
@@ -350,7 +361,7 @@ def compare(title: str, target: float, job: Callable[[], Outcome]) -> bool:
         print(f"{title:44} skipped: no {missing}")
         return True
     ratio = o.theirs.seconds / o.ours.seconds
-    print(f"{title:44}{o.ours.seconds:9.4f}{o.ours.megabytes:6.0f}{o.theirs.seconds:10.3f}"
+    print(f"{title:44}{o.ours.seconds:9.3g}{o.ours.megabytes:6.0f}{o.theirs.seconds:10.3g}"
           f"{o.theirs.megabytes:6.0f}{ratio:9.2f}{target:8.4g}  {'met' if ratio >= target else 'MISSED'}"
           f"{'' if o.agree else ', ANSWERS DIFFER'}", flush=True)
     return o.agree
@@ -358,7 +369,7 @@ def compare(title: str, target: float, job: Callable[[], Outcome]) -> bool:
 
 def alone(title: str, *command: object) -> None:
     run = measure(*command)
-    print(f"{title:44}{run.seconds:9.4f}{run.megabytes:6.0f}", flush=True)
+    print(f"{title:44}{run.seconds:9.3g}{run.megabytes:6.0f}", flush=True)
 
 
 def run_all(program: Path, examples: Path, word: str) -> bool:
@@ -393,6 +404,8 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("nonlinear: 100 cubic springs / SciPy", 10, partial(
             against_solve_ivp, "chain", 3e-10, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
         ("control: Riccati, 200 states / SciPy", 2, partial(against_riccati, program.with_name("riccati"))),
+        ("Python: set and step / python-control", 20, partial(module_against_control, car)),
+        ("Python: import / python-control", 1, imports),
         ("laboratory: 1e5 tolerances / eigvals", 5, against_eigvals),
         ("laboratory: 1e6 rows of 3 / loadtxt", 1, partial(against_loadtxt, 3)),
         ("laboratory: 1e6 rows of 15 / loadtxt", 1, partial(against_loadtxt, 15)),

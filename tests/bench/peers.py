@@ -187,6 +187,30 @@ def control_sweep(points: str) -> Result:
     return found, time.perf_counter() - start
 
 
+def repeated_steps(step: Any) -> Result:
+    """The last of 200 responses, each with another damper."""
+    import numpy
+
+    times = numpy.linspace(0, 10, 1000)
+    step(350, times)
+    start = time.perf_counter()
+    bodies = [step(bs, times) for bs in range(400, 600)]
+    return bodies[-1].tolist(), (time.perf_counter() - start) / len(bodies)
+
+
+def control_steps() -> Result:
+    import control
+
+    return repeated_steps(lambda bs, t: control.step_response(control.tf(*quarter_car(bs, 80000)), t).outputs)
+
+
+def module_steps(path: str) -> Result:
+    import msd
+
+    car = msd.load(path)
+    return repeated_steps(lambda bs, t: car.set(bs=bs).step(t)["body"])
+
+
 def motion_problem(name: str) -> tuple[Any, float, list[float], list[str]]:
     """The rates, the end, the start, and the methods that are worth trying."""
     import math
@@ -295,7 +319,7 @@ if __name__ == "__main__":
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
                     sympy_links, scipy_riccati, scipy_motion, scipy_spectrum, control_peaks, control_frequency,
-                    scipy_lattice, numpy_tolerances, numpy_log)
+                    scipy_lattice, numpy_tolerances, numpy_log, control_steps, module_steps)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

@@ -122,6 +122,9 @@ void parse_band(double *low, double *high, const char *band);
 size_t parse_count(const char *name, const char *text);
 double *parse_numbers(size_t *count, const char *name, const word_list *lists, const char *unit);
 
+/* With quotes for a shell, and with no folders in the names of files, which are private. */
+const char *command_as_typed(const char *name, int argc, char **argv);
+
 word_list split_commas(const word_list *words);
 const char *join_words(const word_list *words, const char *separator);
 

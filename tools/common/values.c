@@ -58,6 +58,32 @@ const char *join_words(const word_list *words, const char *separator)
     return joined;
 }
 
+const char *command_as_typed(const char *name, int argc, char **argv)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+    word_list words = {allocate((size_t)argc, sizeof *words.items), (size_t)argc};
+    words.items[0] = name;
+    for (int k = 1; k < argc; k++) {
+        const char *word = argv[k], *root = strchr("/~", *word) && *word ? word
+                                            : strstr(word, "@/")         ? strstr(word, "@/") + 1
+                                            : strstr(word, "=/")         ? strstr(word, "=/") + 1
+                                                                         : NULL;
+        char *out = allocate(4 * strlen(word) + 3, 1), *end = out;
+        const char *quote = *word && !word[strspn(word, plain)]               ? ""
+                            : strchr(word, '\'') && !strpbrk(word, "\"$`\\!") ? "\""
+                                                                              : "'";
+        end = stpcpy(end, quote);
+        for (const char *c = word; *c; c++) {
+            c = c == root && strrchr(c, '/') && strrchr(c, '/')[1] ? strrchr(c, '/') + 1 : c;
+            end = *c == '\'' && *quote == '\'' ? stpcpy(end, "'\\''") : (*end = *c, end + 1);
+        }
+        stpcpy(end, quote);
+        words.items[k] = out;
+    }
+    return join_words(&words, " ");
+}
+
 const char *split_at(const char **before, const char *text, char separator)
 {
     const char *found = strchr(text, separator), *end = found ? found : text + strlen(text);

@@ -13,6 +13,12 @@ static const char STYLE[] =
     "table{border-collapse:collapse;white-space:nowrap}td,th{padding:.1em .7em;text-align:right}\n"
     "th{font-weight:normal;border-bottom:1px solid #888}.left{text-align:left}\n"
     "img{display:block;max-width:100%;margin:1em auto}\n"
+    "figure{margin:1em 0}figcaption{text-align:center;color:#444;font-size:.9em}nav "
+    "a{margin-right:1em;white-space:nowrap;display:inline-block}\n"
+    "pre{background:#f4f4f4;padding:.6em;overflow-x:auto}details{margin:.8em "
+    "0}summary{cursor:pointer;color:#0b5c8e}\n"
+    "@media(max-width:34em){body{font-size:14px;padding:.5em}td,th{padding:.1em "
+    ".3em}.in{margin-left:0}table{font-size:.85em}}\n"
     "@media print{body{font-size:10pt;max-width:none}h2,h3{break-after:avoid}"
     "img,tr,p{break-inside:avoid}img{zoom:.5;max-height:46cm}p,.wide{overflow:visible}}\n";
 

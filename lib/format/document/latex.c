@@ -69,7 +69,7 @@ static void add_table(text *out, const block *b, json_t *spellings)
     text_add(out, "}\n");
     for (slong j = 0; j < b->column_count && b->columns->heading; j++) {
         latex_print(out, b->columns[j].heading, true, spellings);
-        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\n");
+        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\\endhead\n");
     }
     for (slong i = 0; i < b->cell_count; i++) {
         AUTO(math_pool) pool = {0};

@@ -24,7 +24,7 @@ static const field ORBIT[] = {
 
 msd_status msd_report_events(msd_report *report, const msd_events *events, msd_error *error)
 {
-    TRY(report_begin(report, "events", ALSO_CSV,
+    TRY(report_begin(report, "events", ALSO_CSV | ALSO_LATEX,
                      !events->system->rounded || report->format != MSD_JSON, error));
     document d = {0};
     AUTO_FREE named_event *named = NEW(named_event, events->count);

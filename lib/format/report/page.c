@@ -11,7 +11,7 @@ void msd_report_title(msd_report *report, const char *words)
     if (first)
         text_add(&report->title, words);
     if (report->format == MSD_HTML) {
-        text_add(out, first ? "<h1>" : "<h2>");
+        text_printf(out, first ? "<h1>" : "<h2 id=\"part-%ld\">", report->section_count += !first);
         quote_for_markup(out, words);
         text_add(out, first ? "</h1>\n" : "</h2>\n");
     } else if (report->format == MSD_LATEX) {
@@ -65,13 +65,54 @@ msd_status msd_report_figure(msd_report *report, const char *figure, const char 
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
-    if (report->format == MSD_HTML)
-        html_add_svg(&report->body, figure, description);
-    else if (report->format != MSD_LATEX)
+    if (report->format != MSD_HTML && report->format != MSD_LATEX)
         return FAIL(error, MSD_INVALID, "only HTML and LaTeX can hold a figure");
-    else if (figure[strspn(figure, plain)])
+    if (report->format == MSD_LATEX && figure[strspn(figure, plain)])
         return FAIL(error, MSD_INVALID, "TeX cannot be trusted with the file name '%s'", figure);
-    else
-        text_printf(&report->body, "\n\\figurefile{%s}\n", figure);
+    text *out = &report->body;
+    if (report->format == MSD_HTML) {
+        text_add(out, "<figure>");
+        html_add_svg(out, figure, description);
+        text_printf(out, "<figcaption>Figure %ld. ", ++report->figure_count);
+        quote_for_markup(out, description);
+        text_add(out, ".</figcaption></figure>\n");
+    } else {
+        text_printf(
+            out,
+            "\n\\nopagebreak\n\\figurefile{%s}\n\\nopagebreak\\centerline{\\small Figure %ld. ",
+            figure, ++report->figure_count);
+        quote_for_latex(out, description);
+        text_add(out, ".}\n");
+    }
     return MSD_OK;
+}
+
+void report_add_listing(msd_report *report, const char *lines)
+{
+    text *out = &report->body;
+    const bool html = report->format == MSD_HTML;
+    text_add(out, html ? "<pre>" : "\n{\\ttfamily\\small\\parskip0pt\n");
+    for (const char *at = lines; *at; at += *at != '\0') {
+        AUTO(text) line = {0};
+        text_add_bytes(&line, at, strcspn(at, "\r\n"));
+        at += line.length;
+        at += at[0] == '\r' && at[1] == '\n';
+        text_add(out, html ? "" : "\\entry[0pt]\\strut ");
+        (html ? quote_for_markup : quote_for_latex)(out, line.data);
+        text_add(out, "\n");
+    }
+    text_add(out, html ? "</pre>\n" : "\\par}\n");
+}
+
+void report_fold(msd_report *report, size_t start, const char *what)
+{
+    enum { LONG_MARKUP = 12000 };
+    text *out = &report->body;
+    if (report->format != MSD_HTML || out->length - start < LONG_MARKUP)
+        return;
+    AUTO_FREE char *inside = string_copy(out->data + start);
+    text_truncate(out, start);
+    text_add(out, "<details><summary>");
+    quote_for_markup(out, what);
+    text_printf(out, "</summary>\n%s</details>\n", inside);
 }

@@ -28,8 +28,8 @@ msd_status msd_format_find(msd_format *format, const char *name, msd_error *erro
 msd_report *msd_report_new(msd_format format)
 {
     msd_report *report = NEW(msd_report, 1);
-    *report =
-        (msd_report){format, .root = json_object(), .exact = true, .spellings = json_object()};
+    *report = (msd_report){format, .root = json_object(), .exact = true, .tells_rounding = true,
+                           .spellings = json_object()};
     json_object_set_new(report->root, "exact", json_true());
     return report;
 }
@@ -66,33 +66,64 @@ msd_status report_begin(msd_report *report, const char *what, unsigned also, boo
     return MSD_OK;
 }
 
+static void add_frame(text *before, text *after, const msd_report *report)
+{
+    if (report_is_code(report))
+        code_frame(before, report);
+    if (report->format == MSD_LATEX)
+        latex_frame(before, after);
+    if (report->format == MSD_HTML)
+        html_frame(before, after, text_string(&report->title));
+}
+
+static const char *rounding_note(const msd_report *report)
+{
+    return !report->exact && report->tells_rounding &&
+                   (report->format == MSD_TEXT || ALSO_LATEX >> report->format & 1)
+               ? "\nAn irrational value was rounded, except where it is written out.\n"
+               : "";
+}
+
 msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error)
 {
-    text before = {0}, after = {0};
-    if (report->format == MSD_JSON) {
-        if (!json_write(stream, report->root, JSON_INDENT(2)))
-            return fail_io(error, "write the result", NULL);
-        text_add(&after, "\n");
-    } else if (report_is_code(report)) {
-        code_frame(&before, report);
-    } else if (report->format == MSD_TEXT || ALSO_LATEX >> report->format & 1) {
-        if (!report->exact)
-            text_add(&after,
-                     "\nAn irrational value was rounded, except where it is written out.\n");
-        if (report->format == MSD_LATEX)
-            latex_frame(&before, &after);
-        if (report->format == MSD_HTML)
-            html_frame(&before, &after, text_string(&report->title));
-    }
-    text body = report->body;
-    msd_status status = stream_drain(stream, &before, error);
-    if (!status && fwrite(text_string(&body), 1, body.length, stream) != body.length)
-        status = fail_io(error, "write the result", NULL);
-    if (!status)
-        status = stream_drain(stream, &after, error);
-    text_clear(&before);
-    text_clear(&after);
-    return status;
+    AUTO(text) before = {0}, after = {0};
+    if (report->format == MSD_JSON && !json_write(stream, report->root, JSON_INDENT(2)))
+        return fail_io(error, "write the result", NULL);
+    text_add(&after, report->format == MSD_JSON ? "\n" : rounding_note(report));
+    add_frame(&before, &after, report);
+    TRY(stream_drain(stream, &before, error));
+    if (fwrite(text_string(&report->body), 1, report->body.length, stream) != report->body.length)
+        return fail_io(error, "write the result", NULL);
+    return stream_drain(stream, &after, error);
+}
+
+char *msd_report_string(const msd_report *report)
+{
+    text out = {0};
+    AUTO(text) after = {0};
+    if (report->format == MSD_JSON)
+        return msd_report_fragment(report);
+    add_frame(&out, &after, report);
+    text_add(&out, text_string(&report->body));
+    text_add(&out, rounding_note(report));
+    text_add(&out, text_string(&after));
+    return text_release(&out);
+}
+
+static int add_piece(const char *bytes, size_t length, void *out)
+{
+    text_add_bytes(out, bytes, length);
+    return 0;
+}
+
+char *msd_report_fragment(const msd_report *report)
+{
+    text out = {0};
+    if (report->format == MSD_JSON)
+        json_dump_callback(report->root, add_piece, &out, JSON_COMPACT);
+    else
+        text_add(&out, text_string(&report->body));
+    return text_release(&out);
 }
 
 void report_add(msd_report *report, document *d)

@@ -15,7 +15,8 @@ struct msd_report {
     text body;    /* for every format but JSON */
     json_t *root; /* for JSON */
     text title;
-    bool exact;
+    bool exact, tells_rounding;
+    slong figure_count, section_count;
     text prologue;     /* lines that the body needs, each once: the values in generated code */
     slong count;       /* of things that need distinct names */
     json_t *spellings; /* of names in LaTeX or HTML */
@@ -54,6 +55,11 @@ msd_status report_add_lagrange(msd_report *report, const msd_system *like, bool 
                                msd_error *error);
 /* nonlinear.c: the equilibrium of a linearised system, next. */
 void report_add_operating_point(msd_report *report, const msd_system *system);
+
+/* page.c: text that keeps its lines, and what was added from `start` on, folded away if it is long.
+ */
+void report_add_listing(msd_report *report, const char *lines);
+void report_fold(msd_report *report, size_t start, const char *what);
 
 /* The transform of a signal, as this report names it. */
 const math *report_transform(math_pool *p, const msd_report *report, const msd_system *system,

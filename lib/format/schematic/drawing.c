@@ -92,6 +92,13 @@ static msd_status draw(msd_drawing *d, msd_view view, msd_error *error)
 msd_status msd_drawing_new(msd_drawing **drawing, const msd_model *model, msd_view view,
                            const char *title, msd_error *error)
 {
+    return msd_drawing_new_turned(drawing, model, view, MSD_LAYOUT_NATURAL, title, error);
+}
+
+msd_status msd_drawing_new_turned(msd_drawing **drawing, const msd_model *model, msd_view view,
+                                  msd_layout layout, const char *title, msd_error *error)
+{
+    (void)layout;
     msd_drawing *d = NEW(msd_drawing, 1);
     *d = (msd_drawing){model_copy(model, false), .title = string_copy(title ? title : ""),
                        .frames = NEW(canvas, 1), .frame_count = 1};

@@ -16,6 +16,8 @@ typedef struct {
     double value, low, high;
 } msd_yield;
 
+MSD_API void msd_yield_find(msd_yield *yield, size_t passed, size_t count);
+
 typedef struct msd_distribution msd_distribution;
 
 /* Reads the rest of the table. Verdicts are left out. */

@@ -11,11 +11,22 @@ typedef enum {
     MSD_BLOCKS                 /* sums, gains and integrators, for a linear model */
 } msd_view;
 
+/* Which way a line of masses runs. It turns the picture, and not the physics. */
+typedef enum {
+    MSD_LAYOUT_NATURAL, /* against or with any gravity, and otherwise sideways */
+    MSD_LAYOUT_SIDEWAYS,
+    MSD_LAYOUT_UPRIGHT,
+    MSD_LAYOUT_HANGING
+} msd_layout;
+
 typedef struct msd_drawing msd_drawing;
 
 /* `title` may be NULL. */
 MSD_API msd_status msd_drawing_new(msd_drawing **drawing, const msd_model *model, msd_view view,
                                    const char *title, msd_error *error);
+MSD_API msd_status msd_drawing_new_turned(msd_drawing **drawing, const msd_model *model,
+                                          msd_view view, msd_layout layout, const char *title,
+                                          msd_error *error);
 MSD_API void msd_drawing_free(msd_drawing *drawing);
 
 /* Scales it to fit this many pixels, from 100 to 10,000 each way. */

@@ -99,6 +99,10 @@ MSD_API const char *msd_model_parameter_name(const msd_model *model, size_t inde
 MSD_API size_t msd_model_unknown_count(const msd_model *model);
 MSD_API const char *msd_model_unknown_name(const msd_model *model, size_t index);
 
+/* In the order declared. */
+MSD_API const char *msd_model_input_name(const msd_model *model, size_t index);
+MSD_API const char *msd_model_output_name(const msd_model *model, size_t index);
+
 /* As defined or set; NaN if it has no value. */
 MSD_API double msd_model_parameter_value(const msd_model *model, size_t index);
 

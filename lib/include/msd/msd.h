@@ -16,6 +16,7 @@
 #include <msd/model.h>
 #include <msd/modes.h>
 #include <msd/orbit.h>
+#include <msd/page.h>
 #include <msd/plant.h>
 #include <msd/plot.h>
 #include <msd/poles.h>

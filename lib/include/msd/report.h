@@ -61,6 +61,10 @@ MSD_API msd_status msd_report_figure(msd_report *report, const char *figure,
 /* Writes the document and flushes the stream. */
 MSD_API msd_status msd_report_write(const msd_report *report, FILE *stream, msd_error *error);
 
+/* The same as a string. The second has only what was reported, to go inside another page. */
+MSD_API char *msd_report_string(const msd_report *report);
+MSD_API char *msd_report_fragment(const msd_report *report);
+
 /* Also LaTeX, Octave and Python. */
 MSD_API msd_status msd_report_transfer(msd_report *report, const msd_transfer *transfer,
                                        msd_error *error);

@@ -34,6 +34,11 @@ MSD_API msd_status msd_simulation_set_step(msd_simulation *simulation, double dt
 MSD_API msd_status msd_simulation_set_end(msd_simulation *simulation, double until,
                                           msd_error *error);
 
+/* Has the rows be at these times, which start at 0 or later and rise, in place of a step and an
+ * end. Uneven ones need MSD_EXACT, and give no energies and no check. */
+MSD_API msd_status msd_simulation_set_times(msd_simulation *simulation, const double *times,
+                                            size_t count, msd_error *error);
+
 /* The error that MSD_EXACT may make, as a fraction of each column's size. It starts as 1e-9. */
 MSD_API msd_status msd_simulation_set_tolerance(msd_simulation *simulation, double tolerance,
                                                 msd_error *error);

@@ -19,6 +19,10 @@ MSD_API msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const
                                   const char *to, size_t count, msd_spacing spacing,
                                   msd_error *error);
 
+/* The same with these values in SI, which are copied. A heat map takes them to be evenly spaced. */
+MSD_API msd_status msd_sweep_list(msd_sweep *sweep, const char *parameter, const double *values,
+                                  size_t count, msd_error *error);
+
 typedef enum { MSD_NORMAL, MSD_UNIFORM } msd_chance;
 
 /* Draws a parameter at random, to ten digits: from a mean and a standard deviation, which may be a

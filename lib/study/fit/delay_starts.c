@@ -17,8 +17,8 @@ static double cost_at(double *change, msd_fit *fit, const double *values)
     if (!fit_residuals(residuals, fit, values, fit->row_count))
         return INFINITY;
     for (slong i = 0; i < fit->row_count && change; i++)
-        *change =
-            fmax(*change, fabs(cabs(fit_response_at(fit, fit->responses, i, true)) / before[i] - 1));
+        *change = fmax(*change,
+                       fabs(cabs(fit_response_at(fit, fit->responses, i, true)) / before[i] - 1));
     for (slong i = 0; i < count; i++)
         squares += residuals[i] * residuals[i];
     return squares / (double)count;

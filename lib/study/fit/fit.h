@@ -101,7 +101,8 @@ msd_status fit_finish_channels(msd_fit *fit, msd_error *error);
 const char *fit_chosen_column(const msd_fit *fit, const char *name);
 
 /* response.c: the same for a frequency response, and the weights that suit its noise. */
-double complex fit_response_at(const msd_fit *fit, const fitted_response *r, slong row, bool fitted);
+double complex fit_response_at(const msd_fit *fit, const fitted_response *r, slong row,
+                               bool fitted);
 msd_status fit_load_response(msd_fit *fit, const msd_system *system, msd_error *error);
 bool fit_reweigh_response(msd_fit *fit, const candidate *best);
 

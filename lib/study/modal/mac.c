@@ -67,7 +67,8 @@ msd_status msd_mac_new(msd_mac **mac, const msd_modes *modes, const char *const 
 static msd_status from_json(msd_mac **mac, const msd_modes *modes, const json_t *parsed,
                             const char *path, msd_error *error)
 {
-    const json_t *names = json_object_get(parsed, "nodes"), *list = json_object_get(parsed, "modes");
+    const json_t *names = json_object_get(parsed, "nodes"),
+                 *list = json_object_get(parsed, "modes");
     const size_t width = json_array_size(names), count = json_array_size(list);
     bool whole = width && count;
     for (size_t i = 0; i < count; i++)
@@ -104,7 +105,8 @@ msd_status msd_mac_read(msd_mac **mac, const msd_modes *modes, const char *path,
     TRY(status);
     const size_t start = strncmp(text_string(&contents), "\xef\xbb\xbf", 3) ? 0 : 3;
     json_error_t trouble;
-    json_t *parsed = json_loadb(text_string(&contents) + start, contents.length - start, 0, &trouble);
+    json_t *parsed =
+        json_loadb(text_string(&contents) + start, contents.length - start, 0, &trouble);
     if (!parsed) {
         error_set(error, MSD_INVALID, "this is not JSON in UTF-8: %s", trouble.text);
         error_place(error, path, FLINT_MAX(trouble.line, 1));

@@ -59,6 +59,9 @@ msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulatio
 {
     static const index_list none = {0};
     *table = NULL;
+    if (simulation->times && (simulation->energy || simulation->method != MSD_EXACT))
+        return FAIL(error, MSD_INVALID,
+                    "energies, and methods with a fixed step, need even times from 0");
     row_source *s = NEW(row_source, 1);
     s->energy = simulation->energy;
     msd_status status = run_init(&s->run, simulation, FOR_ROWS, error);
@@ -67,6 +70,10 @@ msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulatio
     if (status) {
         release(s);
         return status;
+    }
+    if (simulation->times) {
+        s->run.times = memory_copy(simulation->times, simulation->time_count, sizeof(double));
+        s->run.row_count = simulation->time_count;
     }
     if (s->energy)
         motion_init(&s->motion, &s->traced.runner, &none, &none, true);

@@ -82,7 +82,7 @@ void run_clear(simulation_run *r)
 {
     runner_clear(&r->runner);
     input_sources_free(r->input_sources, r->input_source_count);
-    FREE_ALL(r->readings.items, r->outputs.items, r->inputs.items);
+    FREE_ALL(r->times, r->readings.items, r->outputs.items, r->inputs.items);
     msd_drive_free(r->drive);
     msd_system_free(r->system);
 }
@@ -90,9 +90,12 @@ void run_clear(simulation_run *r)
 msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *error)
 {
     runner *now = &r->runner;
-    if (row > 0)
-        TRY(now->method->advance(now, runner_row_time(now, (double)row), now->dt, error));
-    TRY(runner_read_inputs(now, error));
+    const double to = r->times ? r->times[row] : runner_row_time(now, (double)row);
+    if (r->times || row < 2 || !runner_coast(now, to)) {
+        if (r->times ? to > 0 : row > 0)
+            TRY(now->method->advance(now, to, r->times ? to - now->t : now->dt, error));
+        TRY(runner_read_inputs(now, error));
+    }
     FOR_EACH (const size_t, k, r->readings.items, r->readings.count)
         *cells++ = runner_output(now, &now->now, (slong)*k);
     FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)

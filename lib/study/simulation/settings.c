@@ -1,6 +1,8 @@
 #include "base/tolerances.h"
 #include "study/simulation/simulation.h"
 
+#include <float.h>
+
 msd_status msd_simulation_new(msd_simulation **simulation, const msd_system *system,
                               const msd_drive *drive, msd_error *error)
 {
@@ -21,7 +23,7 @@ void msd_simulation_free(msd_simulation *simulation)
         return;
     msd_system_free(simulation->system);
     msd_drive_free(simulation->drive);
-    FREE_ALL(simulation->outputs.items, simulation->inputs.items, simulation);
+    FREE_ALL(simulation->times, simulation->outputs.items, simulation->inputs.items, simulation);
 }
 
 msd_status msd_simulation_set_method(msd_simulation *simulation, msd_method method,
@@ -76,5 +78,28 @@ msd_status msd_simulation_show_input(msd_simulation *simulation, size_t input, m
 {
     TRY(system_require_input(simulation->system, input, error));
     *APPEND(simulation->inputs.items, simulation->inputs.count) = input;
+    return MSD_OK;
+}
+
+msd_status msd_simulation_set_times(msd_simulation *simulation, const double *times, size_t count,
+                                    msd_error *error)
+{
+    if (count == 0)
+        return FAIL(error, MSD_INVALID, "give one time or more");
+    const double last = times[count - 1],
+                 step = last > 0 ? last / (double)FLINT_MAX(count - 1, 1) : 1;
+    bool even = true;
+    for (size_t k = 0; k < count; k++) {
+        if (!isfinite(times[k]) || !(k ? times[k] > times[k - 1] : times[k] >= 0))
+            return FAIL(error, MSD_INVALID,
+                        "times must be finite, start at 0 or later, and rise, but item %zu is %g",
+                        k, times[k]);
+        even &= fabs(times[k] - step * (double)k) <= 4 * DBL_EPSILON * times[k];
+    }
+    memory_free(simulation->times);
+    simulation->times = even ? NULL : memory_copy(times, count, sizeof *times);
+    simulation->time_count = count;
+    simulation->dt = step;
+    simulation->until = last;
     return MSD_OK;
 }

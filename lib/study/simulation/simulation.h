@@ -10,6 +10,8 @@ struct msd_simulation {
     msd_drive *drive;
     msd_method method;
     double dt, until; /* NaN for the default */
+    double *times;    /* of rows that are uneven; otherwise NULL */
+    size_t time_count;
     double tolerance;
     bool energy;
     index_list outputs, inputs;
@@ -26,6 +28,7 @@ typedef struct {
     double reduced_end; /* if the runner has a reduced model, the time that it holds to; else 0 */
     slong reduced_order;
     size_t row_count;
+    double *times;    /* as above */
     double transient; /* how long its slowest mode lasts, if the end is the default */
     bool wants_rows;
 } simulation_run;

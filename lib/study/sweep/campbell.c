@@ -126,6 +126,8 @@ static msd_status solve(search *s)
     TRY(measure_set_add(&s->set, "frequency(1)", s->error));
     TRY(measure_set_prepare(&s->set, s->error));
     c->exact = s->set.exact;
+    memory_free(c->sweep->axes->listed);
+    c->sweep->axes->listed = NULL;
     c->sweep->axes->count = INTERVALS + 1;
     for (size_t i = 0; i <= INTERVALS; i++) {
         axis_value(speed, c->sweep, 0, i);

@@ -44,12 +44,12 @@ static msd_spread spread_of(const char *name, double *values, size_t total)
 }
 
 /* Wilson, Journal of the American Statistical Association 22 (1927). */
-static msd_yield yield_of(size_t passed, size_t count)
+void msd_yield_find(msd_yield *yield, size_t passed, size_t count)
 {
     const double z = 1.959963984540054, n = (double)count, p = (double)passed / n;
     const double middle = (p + z * z / (2 * n)) / (1 + z * z / n),
                  half = z * sqrt(p * (1 - p) / n + z * z / (4 * n * n)) / (1 + z * z / n);
-    return (msd_yield){p, passed ? middle - half : 0, passed < count ? middle + half : 1};
+    *yield = (msd_yield){p, passed ? middle - half : 0, passed < count ? middle + half : 1};
 }
 
 static msd_status summarise(msd_distribution *d, msd_table *table, msd_error *error)
@@ -82,7 +82,7 @@ static msd_status summarise(msd_distribution *d, msd_table *table, msd_error *er
         column_set_unit(named, c->unit);
         d->spreads[d->names->column_count - 1] = spread_of(named->name, values + k * rows, rows);
     }
-    d->yield = yield_of(d->passed, rows);
+    msd_yield_find(&d->yield, d->passed, rows);
     return MSD_OK;
 }
 

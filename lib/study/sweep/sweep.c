@@ -25,6 +25,8 @@ msd_sweep *sweep_copy(const msd_sweep *sweep)
         *APPEND(copy->measures, copy->measure_count) = string_copy(sweep->measures[k]);
     for (slong k = 0; k < sweep->constraint_count; k++)
         copy->constraints[k] = inequality_copy(&sweep->constraints[k]);
+    FOR_EACH (axis, a, copy->axes, copy->scenario.range_count)
+        a->listed = a->listed ? memory_copy(a->listed, a->count, sizeof *a->listed) : NULL;
     return copy;
 }
 
@@ -37,6 +39,8 @@ void msd_sweep_free(msd_sweep *sweep)
     FOR_EACH (inequality, q, sweep->constraints, sweep->constraint_count)
         inequality_clear(q);
     memory_free(sweep->measures);
+    FOR_EACH (axis, a, sweep->axes, sweep->scenario.range_count)
+        memory_free(a->listed);
     scenario_clear(&sweep->scenario);
     memory_free(sweep);
 }
@@ -63,6 +67,28 @@ msd_status msd_sweep_vary(msd_sweep *sweep, const char *parameter, const char *f
         sweep->axes[s->range_count++] = (axis){count, .spacing = spacing};
     msd_model_free(status ? s->model : before);
     s->model = status ? before : s->model;
+    return status;
+}
+
+msd_status msd_sweep_list(msd_sweep *sweep, const char *parameter, const double *values,
+                          size_t count, msd_error *error)
+{
+    AUTO(text) first = {0}, last = {0};
+    bool finite = count > 0;
+    for (size_t k = 0; k < count; k++)
+        finite &= isfinite(values[k]) != 0;
+    if (!finite)
+        return FAIL(error, MSD_INVALID, "'%s' needs one value or more, all finite", parameter);
+    text_add_double(&first, values[0]);
+    text_add_double(&last, values[count - 1]);
+    const unsigned conventions = sweep->scenario.model->conventions;
+    sweep->scenario.model->conventions |= MSD_PLAIN_IS_SI;
+    const msd_status status =
+        msd_sweep_vary(sweep, parameter, first.data, last.data, count, MSD_LINEAR, error);
+    sweep->scenario.model->conventions = conventions;
+    if (!status)
+        sweep->axes[sweep->scenario.range_count - 1].listed =
+            memory_copy(values, count, sizeof *values);
     return status;
 }
 
@@ -173,6 +199,10 @@ void axis_value(fmpq_t value, const msd_sweep *sweep, slong k, size_t index)
     const parameter_range *r = &sweep->scenario.ranges[k];
     if (a->is_drawn) {
         set_to_ten_digits(value, draw(sweep, k, index));
+        return;
+    }
+    if (a->listed) {
+        rational_from_double(value, a->listed[index]);
         return;
     }
     if (index == 0 || index + 1 == a->count) {

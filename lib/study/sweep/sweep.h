@@ -10,6 +10,7 @@
 typedef struct {
     size_t count; /* 1 if it is drawn */
     msd_spacing spacing;
+    double *listed; /* its values, if they were given so; otherwise NULL */
     bool is_drawn;
     msd_chance chance;
     double origin, scale; /* the mean and the deviation, or the lower end and the width */
