@@ -352,18 +352,28 @@ lib_libinternal_la_SOURCES = \
 	lib/format/report/transition.c \
 	lib/format/report/tune.c \
 	lib/format/report/working.c \
+	lib/format/schematic/bar.c \
 	lib/format/schematic/blocks.c \
-	lib/format/schematic/bodies.c \
 	lib/format/schematic/canvas.c \
 	lib/format/schematic/canvas.h \
+	lib/format/schematic/characters.c \
 	lib/format/schematic/drawing.c \
 	lib/format/schematic/drawing.h \
+	lib/format/schematic/flow.c \
+	lib/format/schematic/free_bodies.c \
+	lib/format/schematic/gauges.c \
+	lib/format/schematic/labels.c \
+	lib/format/schematic/labels.h \
 	lib/format/schematic/layout.c \
 	lib/format/schematic/motion.c \
 	lib/format/schematic/network.c \
 	lib/format/schematic/network.h \
 	lib/format/schematic/order.c \
+	lib/format/schematic/plane.c \
+	lib/format/schematic/pose.c \
+	lib/format/schematic/pose.h \
 	lib/format/schematic/script.c \
+	lib/format/schematic/storeys.c \
 	lib/format/schematic/svg.c \
 	lib/format/schematic/symbols.c \
 	lib/log/archive.c \

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static bool free_body, blocks, values, animate;
-static const char *mode, *until;
+static const char *mode, *until, *layout_name;
 static word_list signals;
 
 static const tool TOOL = {
@@ -15,16 +15,17 @@ static const tool TOOL = {
         (const option[]){
             {"values", NULL, "label the schematic with numbers too", .flag = &values},
             {"free-body", NULL, "draw each mass with the forces on it", .flag = &free_body},
-            {"blocks", NULL, "draw sums, gains and integrators", .flag = &blocks},
+            {"blocks", NULL, "draw its block diagram", .flag = &blocks},
+            {"layout", "NAME", "sideways, upright, hanging or storeys", .word = &layout_name},
             {"animate", NULL, "set an SVG of the schematic moving", .flag = &animate},
             {"mode", "N", "move with this mode, from 1", .word = &mode},
             {"drive", "[INPUT=]SIGNAL", "or with the response to this", .list = &signals},
             {"until", "T", "up to this time", .word = &until},
             {0}},
     .signals = &signals,
-    .examples = "  msd-draw quarter-car.msd --plot car.png\n"
+    .examples = "  msd-draw quarter-car.msd --layout upright --plot car.png\n"
                 "  msd-draw two-masses.msd --free-body --plot forces.pdf\n"
-                "  msd-draw building.msd --animate --mode 2 --plot sway.svg\n"};
+                "  msd-draw building.msd --layout storeys --mode 2 --plot sway.svg\n"};
 
 int main(int argc, char **argv)
 {
@@ -40,12 +41,15 @@ int main(int argc, char **argv)
         fail_usage("--drive and --until go with --animate, and not with --mode");
 
     msd_drawing *drawing;
-    check(msd_drawing_new(&drawing, r.model,
-                          free_body ? MSD_FREE_BODIES
-                          : blocks  ? MSD_BLOCKS
-                          : values  ? MSD_SCHEMATIC_WITH_VALUES
-                                    : MSD_SCHEMATIC,
-                          r.title, &failure));
+    msd_layout layout = MSD_LAYOUT_NATURAL;
+    if (layout_name)
+        check(msd_layout_find(&layout, layout_name, &failure));
+    check(msd_drawing_new_turned(&drawing, r.model,
+                                 free_body ? MSD_FREE_BODIES
+                                 : blocks  ? MSD_BLOCKS
+                                 : values  ? MSD_SCHEMATIC_WITH_VALUES
+                                           : MSD_SCHEMATIC,
+                                 layout, r.title, &failure));
     own_drawing(drawing);
     if (r.width)
         check(msd_drawing_set_size(drawing, r.width, r.height, &failure));

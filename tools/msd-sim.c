@@ -52,6 +52,11 @@ static msd_simulation *set_up(const request *r, double tolerance)
     if ((band || seed) && !strstr(join_words(&signals, " "), "road"))
         fail_usage("--psd-band and --seed go with --drive 'road(CLASS, SPEED)'");
     set_road(drive, band, seed);
+    if (r->plot && !r->title && signals.count)
+        msd_plot_set_title(
+            r->plot,
+            join_words(&(word_list){(const char *[]){"Driven by ", join_words(&signals, ", ")}, 2},
+                       ""));
     if (r->plot && !r->title && !signals.count && inputs.count)
         msd_plot_set_title(
             r->plot,
@@ -163,6 +168,10 @@ static int job(request *r)
     }
     const bool passed =
         !cross_check || cross_checked(simulation, report, tolerance, format == MSD_CSV);
+    msd_events *contacts;
+    if (r->plot && !phase && !r->cases.count && msd_model_has_contacts(r->model) &&
+        !msd_events_new(&contacts, simulation, NULL))
+        msd_plot_events(r->plot, own_events(contacts));
     if (rows || r->plot || save_path)
         give_rows(r, simulation, report, rows);
     cli_finish(r, rows ? NULL : report);

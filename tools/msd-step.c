@@ -152,8 +152,16 @@ static int job(request *r)
     size_t count;
     const double *times = parse_numbers(&count, "at", &at, "s");
     response_list responses = solve(r);
-    static double until; /* cases that are compared share the first one's */
+    static double until; /* cases that are compared share the longest */
     until = r->case_number ? until : choose_span(&responses, times, count);
+    for (size_t k = 1; r->case_number == 0 && k < r->cases.count && !until_text && !count; k++) {
+        request later = *r;
+        later.model = own_model(msd_model_copy(r->model));
+        msd_model_on_warning(later.model, NULL, NULL);
+        check(msd_model_set(later.model, r->cases.items[k], &failure));
+        const response_list others = solve(&later);
+        until = fmax(until, choose_span(&others, NULL, 0));
+    }
     if (count == 0) {
         times = NULL;
         count = samples_text ? parse_count("samples", samples_text) : 501;

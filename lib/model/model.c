@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "syntax/lexer.h"
+#include "syntax/parser.h"
 
 static void override_clear(override *o)
 {
@@ -351,4 +352,37 @@ msd_status msd_model_break_loop(msd_model *model, const char *var, msd_error *er
     additions added = model_additions(model);
     added.broken_at = string_copy(var);
     return model_redefine(model, added, error);
+}
+
+bool msd_model_has_contacts(const msd_model *model)
+{
+    FOR_EACH (const statement, s, model->definition->statements, model->definition->statement_count)
+        if ((s->element && s->element->contact) || s->extras[EXTRA_YIELD])
+            return true;
+    return false;
+}
+
+static const expr *definition_of(const msd_model *model, size_t index)
+{
+    const definition *d = model->definition;
+    return index < (size_t)d->parameters.count ? d->symbols[d->parameters.names[index]].expression
+                                               : NULL;
+}
+
+char *msd_model_parameter_typed_unit(const msd_model *model, size_t index)
+{
+    const source *src = &model->definition->src;
+    const expr *e = definition_of(model, index);
+    if (!e || !expr_is_quantity(e = expr_without_sign(e)) || e->first->next->next)
+        return NULL;
+    const written_unit *own = &src->units[e->first->next->value];
+    text spelt = {0};
+    text_add_bytes(&spelt, src->text + own->offset, (size_t)own->length);
+    return text_release(&spelt);
+}
+
+bool msd_model_parameter_is_derived(const msd_model *model, size_t index)
+{
+    const expr *e = definition_of(model, index);
+    return e && expr_find(e, EXPR_NAME);
 }

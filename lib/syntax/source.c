@@ -231,6 +231,15 @@ static const text_copy *copy_at(const source *src, int offset)
     return low ? &src->copies[low - 1] : NULL;
 }
 
+const loop_pass *source_use_at(const source *src, int offset)
+{
+    const text_copy *copy = copy_at(src, offset);
+    const loop_pass *use = NULL;
+    for (int k = copy && !copy->file ? copy->pass : -1; k >= 0; k = src->passes[k].outer)
+        use = src->passes[k].use == NOWHERE ? use : &src->passes[k];
+    return use;
+}
+
 bool source_is_repeated(const source *src, int offset)
 {
     const text_copy *copy = copy_at(src, offset);

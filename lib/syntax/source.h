@@ -162,6 +162,9 @@ msd_status source_include(int *start, source *src, const char *bytes, size_t len
 /* Whether an offset is in a pass through a loop or a part. */
 bool source_is_repeated(const source *src, int offset);
 
+/* The outermost use of a part that an offset is in, or NULL. */
+const loop_pass *source_use_at(const source *src, int offset);
+
 /* Orders two offsets as they would stand if the loops were written out. */
 int source_compare(const source *src, int left, int right);
 

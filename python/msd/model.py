@@ -22,7 +22,7 @@ from .pictures import Page, Picture
 from .results import Bode, Modes, Record, Result, Table, fields, read_table, repeated_roots
 
 _VIEWS = {"schematic": 0, "values": 1, "free-body": 2, "blocks": 3}
-_LAYOUTS = {None: 0, "sideways": 1, "upright": 2, "hanging": 3}
+_LAYOUTS = {None: 0, "sideways": 1, "upright": 2, "hanging": 3, "storeys": 4}
 
 
 class _Root(ctypes.Structure):

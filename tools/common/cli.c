@@ -85,6 +85,17 @@ static void prepare_plot(request *r, const char *size, const char *compared)
         check(msd_plot_set_size(r->plot, r->width, r->height, &failure));
 }
 
+static void set_range(const request *r, const char *name, const char *typed)
+{
+    const char *low, *high = split_at(&low, typed, ':');
+    double ends[2];
+    if (!r->plot || !high)
+        fail_usage("--%s takes LOW:HIGH, in the numbers on the axis, and goes with --plot", name);
+    for (int k = 0; k < 2; k++)
+        check(msd_model_evaluate_in(&ends[k], r->model, k ? high : low, "1", &failure));
+    check(msd_plot_set_range(r->plot, *name, ends[0], ends[1], &failure));
+}
+
 typedef struct {
     unsigned needs;
     option option;
@@ -93,7 +104,7 @@ typedef struct {
 /* Both lists end with an empty one. */
 static const option *taken_by(const tool *t, const shared_option *offered)
 {
-    enum { MOST_SHARED = 20 };
+    enum { MOST_SHARED = 24 };
     option *taken = allocate(MOST_SHARED, sizeof *taken), *next = taken;
     for (; offered->option.name; offered++)
         if ((offered->needs & t->takes) == offered->needs)
@@ -156,7 +167,7 @@ request cli_start(const tool *t, int argc, char **argv)
     request r = {0};
     word_list inline_text = {0}, sets = {0}, inits = {0}, about = {0};
     const char *format = NULL, *pade = NULL, *log_step = NULL, *size = NULL, *compared = NULL,
-               *encoding = NULL;
+               *encoding = NULL, *ranges[2] = {NULL, NULL};
     bool feedback = false, si = false, raw_logs = false, linearize = false;
     const shared_option common[] = {
         {0,
@@ -189,6 +200,8 @@ request cli_start(const tool *t, int argc, char **argv)
         {TAKES_HZ, {"hz", NULL, "take and show plain frequencies in Hz", .flag = &r.hertz}},
         {TAKES_PICTURE, {"title", "TEXT", "the picture's title", .word = &r.title}},
         {TAKES_PICTURE, {"size", "WxH", "its size in pixels", .word = &size}},
+        {TAKES_PLOT, {"xrange", "LOW:HIGH", "what the plot shows across", .word = &ranges[0]}},
+        {TAKES_PLOT, {"yrange", "LOW:HIGH", "and up", .word = &ranges[1]}},
         {TAKES_PLOT, {"compare", "NAME=V1,V2,...", "run once for each value", .word = &compared}},
         {0}};
     word_list operands = parse_options(t, taken_by(t, common), taken_by(t, rare), argc, argv);
@@ -244,6 +257,9 @@ request cli_start(const tool *t, int argc, char **argv)
     if (!r.plot_path && t->formats && (r.title || size))
         fail_usage("--title and --size go with --plot");
     prepare_plot(&r, size, compared);
+    for (int k = 0; k < 2; k++)
+        if (ranges[k])
+            set_range(&r, k ? "yrange" : "xrange", ranges[k]);
     return r;
 }
 

@@ -201,7 +201,7 @@ static void add_code(text *out, int code)
 static const char *add_pictured_name(text *out, const char *name)
 {
     size_t length = 0;
-    while (is_plain(name[length] & 0xff) || name[length] == '_')
+    while (is_plain(name[length] & 0xff))
         length++;
     size_t stem = length;
     while (name[stem - 1] >= '0' && name[stem - 1] <= '9')
@@ -217,6 +217,12 @@ static const char *add_pictured_name(text *out, const char *name)
         text_add_bytes(out, name, stem);
     for (; stem < length; stem++)
         add_code(out, 0x2080 + name[stem] - '0');
+    if (name[length] == '_' && is_plain(name[length + 1] & 0xff)) {
+        text_printf(out, "%c", SUBSCRIPT_START);
+        for (length++; is_plain(name[length] & 0xff) || name[length] == '_'; length++)
+            text_add_bytes(out, name + length, 1);
+        text_printf(out, "%c", SUBSCRIPT_END);
+    }
     return name + length;
 }
 

@@ -1,5 +1,7 @@
 /* Bode and Nyquist diagrams. */
 #include "analysis/frequency/frequency.h"
+#include "analysis/stability/poles.h"
+#include "base/number.h"
 #include "format/plot/plot.h"
 #include "signal/spectrum.h"
 
@@ -70,6 +72,10 @@ static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f,
     enum { MOST_MARKED = 4 };
     const int kind = phase ? MSD_PHASE_MARGIN : MSD_GAIN_MARGIN;
     const margin_list *list = &f->margins[kind];
+    FOR_EACH (const margin_list, each, f->margins, f->has_margins ? 2 : 0)
+        for (slong i = 0; i < FLINT_MIN(each->count, MOST_MARKED); i++)
+            if (each->items[i].omega >= from && each->items[i].omega <= to)
+                panel_rule(p, 'x', frequency_in(shown, each->items[i].omega));
     if (f->has_margins)
         panel_rule(p, 'y', phase ? -180 : 0);
     for (slong i = 0, marked = 0; i < list->count && marked < MOST_MARKED; i++) {
@@ -86,6 +92,33 @@ static void mark_margins(panel *p, frequency_unit shown, const msd_frequency *f,
         panel_point(p, x, y);
         panel_point(p, x, edge);
     }
+}
+
+/* Bode's straight lines: the gain, less how far each root's own factor is from its two asymptotes.
+ */
+static void add_asymptotes(panel *p, frequency_unit shown, const msd_frequency *f, const curve *c)
+{
+    enum { MOST_ROOTS = 8 };
+    msd_poles *roots;
+    if (!f->has_margins || f->method->guarantee == MSD_SEARCHED ||
+        f->transfer->system->size > MOST_ROOTS ||
+        msd_poles_new_transfer(&roots, f->transfer, true, NULL))
+        return;
+    if (roots->period == 0 && roots->poles.count <= MOST_ROOTS) {
+        panel_mark(p, "asymptotes", "with lines dt 2 lc rgb '#888888'");
+        FOR_EACH (const sample, s, c->items, c->count) {
+            double level = log10(s->gain);
+            for (int sign = -1; sign <= 1; sign += 2) {
+                const root_list *list = sign > 0 ? &roots->poles : &roots->zeros;
+                FOR_EACH (const msd_root, r, list->items, list->count)
+                    level +=
+                        sign * (double)r->multiplicity *
+                        log10(hypot(r->re, s->omega - r->im) / fmax(s->omega, hypot(r->re, r->im)));
+            }
+            panel_point(p, frequency_in(shown, s->omega), 20 * level);
+        }
+    }
+    msd_poles_free(roots);
 }
 
 msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double from, double to,
@@ -119,8 +152,10 @@ msd_status msd_plot_bode(msd_plot *plot, const msd_frequency *frequency, double 
                         high - low > 200  ? 90 * ceil((high - low) / 720)
                         : high - low > 60 ? 45
                                           : 15);
-        if (!phase)
+        if (!phase) {
             add_title(p, "Bode", f);
+            add_asymptotes(p, shown, f, &c);
+        }
         p->joined = phase;
         mark_margins(p, shown, f, phase, from, to);
         if (!phase && isnormal(f->gains.peak_gain) && f->gains.peak_omega >= from &&
@@ -150,19 +185,47 @@ static double view_radius(const msd_frequency *f, const curve *c)
     return largest > 0 ? 1.1 * fmax(largest, f->has_margins) : 1;
 }
 
+static void mark_crossovers(panel *p, frequency_unit shown, const msd_frequency *f, double radius)
+{
+    enum { SIDES = 90, MOST_MARKED = 2 };
+    panel_mark(p, NULL, "with lines lc rgb '#999999'");
+    for (int k = 0; k <= SIDES; k++)
+        panel_point(p, cos(2 * PI * k / SIDES), sin(2 * PI * k / SIDES));
+    panel_mark(p, NULL, "with points pt 7 ps 1.1 lc rgb '#000000'");
+    for (int kind = 0; kind < 2; kind++)
+        for (slong i = 0; i < FLINT_MIN(f->margins[kind].count, MOST_MARKED); i++) {
+            const sample s = sample_at(f, f->margins[kind].items[i].omega);
+            const bool phase = kind == MSD_PHASE_MARGIN;
+            if (!(s.gain < radius))
+                continue;
+            panel_point(p, s.re, s.im);
+            panel_label(p, s.re, s.im, phase ? "left offset 0.8,-0.8 font ',11'" : "left offset 0.3,1.3 font ',11'",
+                        phase ? "phase margin %.3g° at %.3g %s" : "gain margin %.3g dB at %.3g %s",
+                        phase ? f->margins[kind].items[i].margin : -20 * log10(s.gain),
+                        frequency_in(shown, s.omega), frequency_unit_name(shown));
+        }
+}
+
 msd_status msd_plot_nyquist(msd_plot *plot, const msd_frequency *frequency, double from, double to,
                             msd_error *error)
 {
     curve c = {0};
     TRY(trace(&c, frequency, from, to, error));
     const double radius = view_radius(frequency, &c);
+    double rightmost = 1;
+    FOR_EACH (const sample, s, c.items, c.count)
+        rightmost = s->gain < radius ? fmax(rightmost, s->re) : rightmost;
+    const double left =
+        -1.6 * radius - (frequency->has_margins ? fmax(radius - rightmost, 0) / 2 : 0);
     panel *p = plot_add_panel(plot, "real part", "imaginary part");
     add_title(p, "Nyquist", frequency);
     p->keeps_view = true;
     text_printf(
         &p->settings,
-        "set size ratio -1\nset offsets 0, 0, 0, 0\nset xrange [%g:%g]\nset yrange [%g:%g]\n",
-        -1.6 * radius, 1.6 * radius, -radius, radius);
+        "set size ratio -1\nset offsets 0, 0, 0, 0\nset xrange [%g:%g]\nset yrange [%g:%g]\n", left,
+        left + 3.2 * radius, -radius, radius);
+    if (frequency->has_margins)
+        mark_crossovers(p, plot->frequencies, frequency, radius);
     panel_rule(p, 'x', 0);
     panel_rule(p, 'y', 0);
     for (int sign = 1; sign >= -1; sign -= 2) {

@@ -19,21 +19,23 @@ static void add_pair(panel *p, extent *view, double complex z)
                      fmax(view->top, cimag(z))};
 }
 
-static void add_roots(panel *p, extent *view, const root_set *roots, const char *title, int mark)
+static void add_roots(panel *p, extent *view, const root_set *roots, const char *title, int mark,
+                      double reach)
 {
     if (roots->count)
         panel_mark(p, title, "with points pt %d ps 1.6 lw 2 lc rgb '#000000'", mark);
     FOR_EACH (const root, r, roots->roots, roots->count)
-        add_pair(p, view, root_to_complex(r));
+        if (cabs(root_to_complex(r)) <= reach)
+            add_pair(p, view, root_to_complex(r));
 }
 
 static void add_features(panel *p, extent *view, const locus_points *list, const char *title,
-                         int mark)
+                         int mark, double reach)
 {
     if (list->count)
         panel_mark(p, title, "with points pt %d ps 1.1 lc rgb '#000000'", mark);
     FOR_EACH (const msd_locus_point, point, list->items, list->count) {
-        if (point->im < 0)
+        if (point->im < 0 || hypot(point->re, point->im) > reach)
             continue;
         add_pair(p, view, CMPLX(point->re, point->im));
         text_printf(&p->settings, "set label '%.4g' at %.15g,%.15g right offset -0.7,0.8 front\n",
@@ -57,10 +59,17 @@ void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
 {
     panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
     p->keeps_view = true;
-    panel_title(p, "Root locus; the numbers are values of %s",
-                system_ring(locus->system)->names[1]);
     locus_paths paths;
     locus_trace(&paths, locus);
+    /* The crossings matter most, so what is far beyond them is left out. */
+    double crossing = 0, reach = INFINITY;
+    FOR_EACH (const msd_locus_point, point, locus->features[MSD_CROSSING].items,
+              locus->features[MSD_CROSSING].count)
+        crossing = fmax(crossing, point->im);
+    if (crossing > 0 && paths.reach > 12 * crossing)
+        paths.reach = reach = 2 * crossing;
+    panel_title(p, "Root locus%s; the numbers are values of %s",
+                isinf(reach) ? "" : " near its crossings", system_ring(locus->system)->names[1]);
     add_asymptotes(p, locus, 10 * paths.reach);
     extent view = {0, 0, 0};
     for (slong j = 0; j < paths.branches; j++) {
@@ -68,18 +77,19 @@ void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
         for (slong i = 0; i < paths.rows; i++) {
             const double complex z = paths.points[i * paths.branches + j];
             /* A branch that passes through infinity comes back from the other side. */
-            if (i && cabs(z - paths.points[(i - 1) * paths.branches + j]) > 20 * paths.reach)
+            if (i && cabs(z - paths.points[(i - 1) * paths.branches + j]) > 20 * paths.reach &&
+                cabs(z) > paths.reach)
                 panel_point(p, NAN, NAN);
             panel_point(p, creal(z), cimag(z));
             if (cabs(z) <= paths.reach)
                 view.top = fmax(view.top, cimag(z));
         }
     }
-    add_roots(p, &view, &locus->starts, "start", 2);
-    add_roots(p, &view, &locus->ends, "end", 6);
-    add_roots(p, &view, &locus->fixed, "fixed pole", 3);
-    add_features(p, &view, &locus->features[MSD_BREAKAWAY], "breakaway", 5);
-    add_features(p, &view, &locus->features[MSD_CROSSING], "crossing", 7);
+    add_roots(p, &view, &locus->starts, "start", 2, reach);
+    add_roots(p, &view, &locus->ends, "end", 6, reach);
+    add_roots(p, &view, &locus->fixed, "fixed pole", 3, reach);
+    add_features(p, &view, &locus->features[MSD_BREAKAWAY], "breakaway", 5, reach);
+    add_features(p, &view, &locus->features[MSD_CROSSING], "crossing", 7, reach);
     if (!isnan(locus->zeta)) {
         AUTO(text) title = {0};
         text_printf(&title, "damping ratio %g", locus->zeta);
@@ -87,7 +97,7 @@ void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
         for (int side = -1; side <= 1; side++)
             panel_point(p, -10 * paths.reach * locus->zeta * abs(side),
                         10 * paths.reach * sqrt(1 - locus->zeta * locus->zeta) * side);
-        add_features(p, &view, &locus->features[MSD_AT_ZETA], NULL, 9);
+        add_features(p, &view, &locus->features[MSD_AT_ZETA], NULL, 9, reach);
     }
     const double margin = paths.reach / 3, width = view.right - view.left + 2 * margin;
     const double height = fmax(view.top + margin, width / 3);

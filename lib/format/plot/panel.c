@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <math.h>
 
 /* In double quotes an octal escape is the one spelling that gnuplot never acts on. It would run
@@ -26,11 +27,43 @@ const char *plot_colour(slong index)
     return colours[index % COUNT_OF(colours)];
 }
 
+/* Units and omega are spelt as in print. */
+static void add_typeset(text *out, const char *label)
+{
+    AUTO(text) spelt = {0};
+    for (const char *at = label; *at; at++)
+        if (*at == '^' && (at[1] == '2' || at[1] == '3') && !isdigit((unsigned char)at[2]) &&
+            at[2] != '.') {
+            text_add(&spelt, *++at == '2' ? "²" : "³");
+        } else if (!strncmp(at, "omega", 5) && (at == label || strchr(" (", at[-1])) &&
+                   strchr(" )", at[5])) {
+            text_add(&spelt, "ω");
+            at += 4;
+        } else {
+            text_add_bytes(&spelt, at, 1);
+        }
+    plot_quote(out, text_string(&spelt));
+}
+
 static void set_label(panel *p, const char *which, const char *label)
 {
     text_printf(&p->settings, "set %s ", which);
-    plot_quote(&p->settings, label);
+    add_typeset(&p->settings, label);
     text_add(&p->settings, " noenhanced\n");
+}
+
+void panel_label(panel *p, double x, double y, const char *placing, const char *format, ...)
+{
+    AUTO(text) words = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&words, format, arguments);
+    va_end(arguments);
+    if (!isfinite(x) || !isfinite(y))
+        return;
+    text_add(&p->settings, "set label ");
+    add_typeset(&p->settings, words.data);
+    text_printf(&p->settings, " at %.15g,%.15g %s front noenhanced\n", x, y, placing);
 }
 
 panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label)
@@ -38,6 +71,7 @@ panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label)
     panel *p = NEW(panel, 1);
     p->case_number = plot->case_count;
     *APPEND(plot->panels, plot->panel_count) = p;
+    p->x_label = string_copy(x_label);
     set_label(p, "xlabel", x_label);
     set_label(p, "ylabel", y_label);
     return p;
@@ -59,7 +93,7 @@ void panel_free(panel *p)
         text_clear(&s->points);
         FREE_ALL(s->title, s->style);
     }
-    memory_free(p->series);
+    FREE_ALL(p->series, p->x_label);
     text_clear(&p->settings);
     memory_free(p);
 }

@@ -21,6 +21,7 @@ typedef struct {
     slong case_number; /* from 1, or 0 if none are compared */
     bool joined;       /* it belongs under the panel before */
     bool keeps_view;   /* its curves may run to infinity */
+    char *x_label;     /* may be NULL */
 } panel;
 
 /* Rows gathered from a table, and drawn when the script is asked for: gather.h. */
@@ -36,6 +37,8 @@ struct msd_plot {
     char *title;         /* may be NULL */
     slong width, height; /* or 0 */
     frequency_unit frequencies;
+    double ranges[2][2]; /* of x and y; empty unless one is fixed */
+    text event_marks;    /* settings for the panels of a simulation */
 };
 
 msd_status plot_check_size(size_t width, size_t height, msd_error *error);
@@ -66,6 +69,14 @@ void panel_point(panel *p, double x, double y);
 
 /* A dotted line across the panel, at a value of `axis`, which is 'x' or 'y'. */
 void panel_rule(panel *p, char axis, double value);
+
+/* Words at a point. `placing` is gnuplot's, as in "left offset 1,0". */
+void panel_label(panel *p, double x, double y, const char *placing, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+
+/* structure.c: shades the right half of the s-plane, and rules the left with damping ratios and
+ * natural frequencies. */
+void panel_s_plane(panel *p, double left, double right, double top);
 
 /* Appends a gnuplot string in which nothing is special. */
 void plot_quote(text *out, const char *string);

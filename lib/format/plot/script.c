@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "format/plot/plot.h"
 
+#include <math.h>
+
 enum { MOST_PANELS = 24, MOST_KEYS_BELOW = 8 };
 
 msd_plot *msd_plot_new(void)
@@ -19,6 +21,7 @@ void msd_plot_free(msd_plot *plot)
         gathered_free(plot->tables[i]);
     for (slong i = 0; i < plot->case_count; i++)
         memory_free(plot->cases[i]);
+    text_clear(&plot->event_marks);
     FREE_ALL(plot->panels, plot->tables, plot->cases, plot->title, plot);
 }
 
@@ -43,12 +46,41 @@ msd_status msd_plot_set_size(msd_plot *plot, size_t width, size_t height, msd_er
     return MSD_OK;
 }
 
+msd_status msd_plot_set_range(msd_plot *plot, char axis, double low, double high, msd_error *error)
+{
+    if ((axis != 'x' && axis != 'y') || !(low < high) || !(high - low < 1e300))
+        return FAIL(error, MSD_INVALID,
+                    "a plot's range needs two finite ends, with the lower first");
+    plot->ranges[axis == 'y'][0] = low;
+    plot->ranges[axis == 'y'][1] = high;
+    return MSD_OK;
+}
+
+void msd_plot_events(msd_plot *plot, const msd_events *events)
+{
+    enum { MOST_MARKED = 40 };
+    bool named[MSD_ELASTIC + 1] = {false};
+    for (size_t k = 0, count = 0; k < FLINT_MIN(msd_events_count(events), MOST_MARKED); k++) {
+        const msd_event *e = msd_events_get(events, k);
+        text_printf(&plot->event_marks,
+                    "set arrow from first %.15g, graph 0 to first %.15g, graph 1 nohead dt 3 lw 2 %s\n",
+                    e->t, e->t,
+                    plot_colour(2 + (e->state == MSD_FREE || e->state == MSD_SLIP ||
+                                     e->state == MSD_ELASTIC)));
+        if (!named[e->state])
+            text_printf(&plot->event_marks,
+                        "set label '%s' at first %.15g, graph %g offset 0.3,0 font ',11' front\n",
+                        msd_contact_state_name(e->state), e->t, 0.93 - 0.1 * (double)count++);
+        named[e->state] = true;
+    }
+}
+
 /* Letters are large enough to read when the usual size is shown at half a page's width. */
 static void add_terminal(text *out, const msd_plot *plot, msd_terminal terminal, slong rows,
                          slong columns)
 {
     const slong width = plot->width ? plot->width : columns > 1 ? 760 * columns : 900;
-    const slong height = plot->height ? plot->height : rows > 1 ? 400 * rows : 600;
+    const slong height = plot->height ? plot->height : rows > 1 ? 240 + 280 * rows : 600;
     const slong points =
         FLINT_MAX(7, FLINT_MIN(15, FLINT_MIN(width / columns / 45, height / rows / 22)));
     if (terminal == MSD_PNG)
@@ -67,8 +99,19 @@ static void add_terminal(text *out, const msd_plot *plot, msd_terminal terminal,
     text_add(out, "set encoding utf8\n");
 }
 
-static void add_panel(text *out, const panel *p, slong number, msd_terminal terminal,
-                      const char *title)
+static bool same_keys(const panel *p, const panel *other)
+{
+    AUTO(text) keys = {0};
+    AUTO(text) others = {0};
+    for (int k = 0; k < 2; k++)
+        FOR_EACH (const plot_series, s, (k ? other : p)->series, (k ? other : p)->series_count)
+            text_printf(k ? &others : &keys, s->title ? "%s%s" : "", s->title, s->style);
+    return !strcmp(text_string(&keys), text_string(&others));
+}
+
+/* What it would only repeat of the panel `below`, which may be NULL, is left to that one. */
+static void add_panel(text *out, const msd_plot *plot, const panel *p, const panel *below,
+                      slong number, msd_terminal terminal, const char *title)
 {
     slong keys = 0;
     for (slong i = 0; i < p->series_count; i++) {
@@ -88,6 +131,16 @@ static void add_panel(text *out, const panel *p, slong number, msd_terminal term
                     terminal == MSD_CHARACTERS ? "" : "set rmargin 4\n");
     text_add(out, terminal == MSD_CHARACTERS ? "" : "set grid lt 1 lc rgb '#e4e4e4'\n");
     text_add(out, p->settings.data);
+    if (below && p->x_label && below->x_label && !strcmp(p->x_label, below->x_label))
+        text_add(out, "unset xlabel\n");
+    if (below && same_keys(p, below))
+        text_add(out, "unset key\n");
+    text_add(out, text_string(&plot->event_marks));
+    for (int k = 0; k < 2 - p->joined; k++)
+        if (plot->ranges[k][0] < plot->ranges[k][1])
+            text_printf(out,
+                        "set offsets 0, 0, 0, 0\nset size noratio\nset %crange [%.15g:%.15g]\n",
+                        "xy"[k], plot -> ranges[k][0], plot -> ranges[k][1]);
     if (title) {
         text_add(out, "set title ");
         plot_quote(out, title);
@@ -123,7 +176,8 @@ static void add_figure(text *out, const msd_plot *plot, panel *const *panels, sl
         text_add(out, terminal == MSD_CHARACTERS ? "\n" : "\nset lmargin 12\n");
     }
     for (slong i = 0; i < count; i++)
-        add_panel(out, panels[i], i + 1, terminal, count == 1 ? plot->title : NULL);
+        add_panel(out, plot, panels[i], i + 1 < count && (i + 1) % rows ? panels[i + 1] : NULL,
+                  i + 1, terminal, count == 1 ? plot->title : NULL);
     text_add(out, count > 1 ? "unset multiplot\n" : "");
 }
 
@@ -160,9 +214,21 @@ msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal ter
         add_figure(&out, plot, merged->panels ? merged->panels : all, count, terminal);
     if (terminal == MSD_SVG)
         escape_for_svg(&out);
+    const char *logarithmic = NULL;
+    for (int k = 0; k < 2 && out.data; k++)
+        if (plot->ranges[k][0] < plot->ranges[k][1] && plot->ranges[k][0] <= 0 &&
+            (strstr(out.data, k ? "\nset logscale y" : "\nset logscale x") ||
+             strstr(out.data, "\nset logscale xy")))
+            logarithmic = k ? "y" : "x";
+    if (logarithmic)
+        text_clear(&out);
     *script = out.data;
     msd_plot_free(merged);
     msd_plot_free(drawn);
+    if (logarithmic)
+        return FAIL(error, MSD_INVALID,
+                    "this plot's %s axis is logarithmic, so its range must be above 0",
+                    logarithmic);
     if (count == 0)
         return FAIL(error, MSD_INVALID, "there is nothing to plot");
     if (count > MOST_PANELS)

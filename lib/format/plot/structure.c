@@ -5,6 +5,7 @@
 #include "format/plot/plot.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
     double left, right, top;
@@ -18,6 +19,35 @@ static void add_roots(panel *p, extent *view, const root_list *roots)
         if (r->multiplicity > 1)
             text_printf(&p->settings, "set label '%zu' at %.15g,%.15g offset 1,0.7\n",
                         r->multiplicity, r->re, r->im);
+    }
+}
+
+void panel_s_plane(panel *p, double left, double right, double top)
+{
+    enum { STEPS = 40 };
+    const double reach = hypot(left, top), spacing = round_up_tidily(fmax(-left, top) / 4);
+    text_printf(
+        &p->settings,
+        "unset grid\nset clip two\nset object rectangle from first 0, graph 0 to graph 1, graph 1 "
+        "behind fs solid 0.1 noborder fc rgb '#d55e00'\nset xrange [%g:%g]\nset yrange [%g:%g]\n",
+        left, right, -top, top);
+    panel_mark(p, NULL, "with lines lc rgb '#d0d0d0'");
+    for (int k = 1; k < 10; k += 2) {
+        const double zeta = k / 10., sine = sqrt(1 - zeta * zeta),
+                     edge = 0.93 * fmin(-left / zeta, top / sine);
+        for (int side = -1; side <= 1; side++)
+            panel_point(p, -reach * zeta * abs(side), reach * sine * side);
+        panel_point(p, NAN, NAN);
+        panel_label(p, -edge * zeta, edge * sine, "center font ',11' tc rgb '#666666'",
+                    k == 5 ? "ζ = %g" : "%g", zeta);
+    }
+    for (int k = 1; k * spacing < reach; k++) {
+        for (int i = 0; i <= STEPS; i++)
+            panel_point(p, -k * spacing * sin(PI * i / STEPS), k * spacing * cos(PI * i / STEPS));
+        panel_point(p, NAN, NAN);
+        if (k * spacing < 0.95 * top)
+            panel_label(p, 0, -k * spacing, "left offset 0.4,0 font ',11' tc rgb '#666666'",
+                        "ωn = %g", k * spacing);
     }
 }
 
@@ -58,25 +88,50 @@ void msd_plot_poles(msd_plot *plot, const msd_poles *poles)
                     msd_verdict_name(poles->verdict));
     else
         panel_title(p, "Poles of the system: %s", msd_verdict_name(poles->verdict));
-    text_add(&p->settings, "set offsets graph 0.1, graph 0.1, graph 0.1, graph 0.1\n");
+    text_add(&p->settings, "set offsets 0, 0, 0, 0\n");
     extent view = {0, 0, 0};
     panel_series(p, "pole", "with points pt 2 ps 1.6 lw 2 %s", plot_colour(0));
     add_roots(p, &view, &poles->poles);
     if (poles->zeros.count)
         panel_series(p, "zero", "with points pt 6 ps 1.6 lw 2 %s", plot_colour(1));
     add_roots(p, &view, &poles->zeros);
-    double width = view.right > view.left ? view.right - view.left : view.top > 0 ? view.top : 1;
-    double height = view.top > 0 ? 1.2 * view.top : width / 2;
-    text_printf(&p->settings, "set xrange [%g:%g]\nset yrange [%g:%g]\n", view.left - width / 8,
-                view.right + width / 8, -height, height);
+    /* Equal scales keep the angles of the damping ratios true. */
+    const double size =
+        view.top > 0 || view.right > view.left ? fmax((view.right - view.left) / 2.4, view.top) : 1;
+    const double right = view.right + 0.7 * size;
+    text_add(&p->settings, "set size ratio -1\n");
+    panel_s_plane(p, right - 3.4 * size, right, 1.2 * size);
     panel_rule(p, 'x', 0);
     panel_rule(p, 'y', 0);
+}
+
+/* Whether the nodes are masses of one kind, each joined only to the next. The first may be
+ * `grounded`. */
+static bool is_chain(bool *grounded, const msd_system *system)
+{
+    bool chain = system->element_count > 0, weighs[2] = {false, false};
+    FOR_EACH (const element, el, system->elements, system->element_count) {
+        slong low = WORD_MAX, high = -1, count = 0;
+        FOR_EACH (const term, t, el->stretch.terms, el->stretch.count)
+            if (t->signal >= 0) {
+                low = FLINT_MIN(low, t->signal);
+                high = FLINT_MAX(high, t->signal);
+                count++;
+            }
+        weighs[el->kind->has_weight] |= !el->kind->two_ended;
+        chain &= !el->of_matrix && (count == 0 || high - low <= 1);
+        *grounded |= el->kind->two_ended && count == 1 && low == 0;
+    }
+    return chain && !(weighs[0] && weighs[1]);
 }
 
 void msd_plot_modes(msd_plot *plot, const msd_modes *modes)
 {
     enum { MOST_MODES = 6, MOST_LABELS = 10 };
     const slong n = modes_shown_count(modes), stride = (n + MOST_LABELS - 1) / MOST_LABELS;
+    bool grounded = false;
+    const bool joined = is_chain(&grounded, modes->system) || modes->shown;
+    grounded &= joined && !modes->shown;
     for (slong k = 0; k < FLINT_MIN(modes->count, MOST_MODES); k++) {
         const msd_mode *mode = &modes->items[k];
         panel *p = plot_add_panel(plot, "node", "shape");
@@ -87,14 +142,21 @@ void msd_plot_modes(msd_plot *plot, const msd_modes *modes)
         else
             panel_title(p, "Mode %ld: rigid body", k + 1);
         double largest = 0;
-        text_add(&p->settings, "set xtics noenhanced (");
+        text_printf(&p->settings, "set xtics noenhanced (%s",
+                    grounded && n < MOST_LABELS ? "'base' 0, " : "");
         for (slong i = 0; i < n; i += stride) {
             plot_quote(&p->settings, msd_modes_node_name(modes, modes_shown_node(modes, i)));
             text_printf(&p->settings, " %ld%s", i + 1, i + stride < n ? ", " : ")\n");
         }
         panel_rule(p, 'y', 0);
-        panel_series(p, NULL, "with linespoints pt 7 ps %g lw 2 %s", n > 40 ? 0.3 : 1.2,
-                     plot_colour(k));
+        if (joined)
+            panel_series(p, NULL, "with linespoints pt 7 ps %g lw 2 %s", n > 40 ? 0.3 : 1.2,
+                         plot_colour(k));
+        else
+            panel_series(p, NULL, "with impulses lw %ld %s", FLINT_MAX(FLINT_MIN(160 / n, 20), 1),
+                         plot_colour(k));
+        if (grounded)
+            panel_point(p, 0, 0);
         AUTO_FREE bucket *buckets = NEW(bucket, BUCKETS);
         for (slong i = 0; i < n; i++) {
             const double entry = mode->shape[modes_shown_node(modes, i)];
@@ -102,7 +164,7 @@ void msd_plot_modes(msd_plot *plot, const msd_modes *modes)
             largest = fmax(largest, fabs(entry));
         }
         panel_buckets(p, buckets);
-        text_printf(&p->settings, "set xrange [0.5:%ld.5]\nset yrange [%g:%g]\n", n,
+        text_printf(&p->settings, "set xrange [%g:%ld.5]\nset yrange [%g:%g]\n", 0.5 - grounded, n,
                     -1.15 * largest, 1.15 * largest);
     }
 }

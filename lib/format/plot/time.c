@@ -25,13 +25,23 @@ static panel *add_output_panel(msd_plot *plot, const char *label, const definiti
     return p;
 }
 
-static void mark_point(panel *p, const char *what, double t, double y, int colour)
+static void mark_point(panel *p, const char *what, double t, double y, double until, bool above)
 {
-    AUTO(text) title = {0};
-    text_printf(&title, "%s at %.4g s", what, t);
-    panel_mark(p, title.data, "with points pt %d ps 1.3 %s", colour == 2 ? 5 : 7,
-               plot_colour(colour));
+    panel_mark(p, NULL, "with points pt 7 ps 1.1 lc rgb '#000000'");
     panel_point(p, t, y);
+    panel_label(p, t, y,
+                t > 0.7 * until ? (above ? "right offset 0,1.1" : "right offset 0,-1.1")
+                : above         ? "left offset 1,0.5"
+                                : "left offset 1,-1.1",
+                "%s at %.4g s", what, t);
+}
+
+static void add_dimension(panel *p, double x, double y, double to_x, double to_y)
+{
+    text_printf(&p->settings,
+                "set arrow from %.15g,%.15g to %.15g,%.15g heads filled size screen 0.009,20 lc "
+                "rgb '#444444' front\n",
+                x, y, to_x, to_y);
 }
 
 static void mark_levels(panel *p, const msd_response *r, double until)
@@ -39,20 +49,42 @@ static void mark_levels(panel *p, const msd_response *r, double until)
     const msd_metrics *m = &r->metrics;
     if (isnan(m->final))
         return;
-    double width = r->band / 100 * (isnan(m->overshoot) ? m->peak : fabs(m->final - m->initial));
-    AUTO(text) title = {0};
-    text_printf(&title, "final value %.4g", m->final);
-    panel_mark(p, title.data, "with lines lt 2 dt 2 lc rgb '#444444'");
+    const double width =
+        r->band / 100 * (isnan(m->overshoot) ? m->peak : fabs(m->final - m->initial));
+    if (width > 0) {
+        panel_mark(p, NULL, "with filledcurves closed fs solid 0.25 noborder %s", plot_colour(2));
+        for (int corner = 0; corner < 4; corner++)
+            panel_point(p, corner % 3 ? until : 0, m->final + (corner < 2 ? width : -width));
+    }
+    panel_mark(p, NULL, "with lines lt 2 dt 2 lc rgb '#444444'");
     panel_point(p, 0, m->final);
     panel_point(p, until, m->final);
-    text_truncate(&title, 0);
-    text_printf(&title, "%g%% band", r->band);
-    if (width > 0)
-        panel_mark(p, title.data, "with lines lt 0 lw 1.5 %s", plot_colour(2));
-    for (int side = -1; side <= 1 && width > 0; side += 2) {
-        panel_point(p, 0, m->final + side * width);
-        panel_point(p, until, m->final + side * width);
-        panel_point(p, NAN, NAN);
+    panel_label(p, until, m->final,
+                m->final >= m->initial ? "right offset -0.5,-2.3" : "right offset -0.5,2.3",
+                "final value %.4g, band %g%%", m->final, r->band);
+}
+
+/* The rise is from 10% to 90% of the change. */
+static void mark_step(panel *p, const msd_response *r, const double *values, size_t count,
+                      double until)
+{
+    const msd_metrics *m = &r->metrics;
+    const double change = m->final - m->initial, extreme = change > 0 ? m->max : m->min,
+                 when = change > 0 ? m->max_time : m->min_time;
+    if (m->overshoot > 4 && when <= until) {
+        add_dimension(p, when, m->final, when, extreme);
+        panel_label(p, when, extreme, change > 0 ? "left offset 1,-0.7" : "left offset 1,0.7",
+                    "overshoot %.3g%%", m->overshoot);
+    }
+    size_t k = 1;
+    while (k < count && (values[k] - m->initial) / change < 0.1)
+        k++;
+    const double start = until * ((double)k - 0.5) / (double)(count - 1),
+                 level = m->initial + 0.1 * change;
+    if (m->rise_time > 0 && start + m->rise_time < 0.8 * until) {
+        add_dimension(p, start, level, start + m->rise_time, level);
+        panel_label(p, start + m->rise_time, level, "left offset 0.7,0", "rise time %.4g s",
+                    m->rise_time);
     }
 }
 
@@ -77,17 +109,20 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
                 msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
     text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
     mark_levels(p, response, until);
-    panel_series(p, "closed form", "with lines lt 1 lw 2 %s", plot_colour(0));
+    mark_step(p, response, values, count, until);
+    panel_series(p, check ? "closed form" : NULL, "with lines lt 1 lw 2 %s", plot_colour(0));
     add_curve(p, NULL, until, values, count);
     if (check)
-        panel_mark(p, "simulation", "with points pt 6 ps 0.5 %s", plot_colour(1));
-    for (int k = 0; check && k <= CHECK_STEPS; k += 4)
+        panel_mark(p, "simulation", "with points pt 6 ps 0.9 %s", plot_colour(1));
+    for (int k = 0; check && k <= CHECK_STEPS; k += 8)
         panel_point(p, check->until * k / CHECK_STEPS, check->simulated[k]);
     if (metrics->peak_time <= until)
-        mark_point(p, "peak", metrics->peak_time, msd_response_at(response, metrics->peak_time), 3);
+        mark_point(p, "peak", metrics->peak_time, msd_response_at(response, metrics->peak_time),
+                   until, true);
     if (metrics->settling_time <= until)
         mark_point(p, "settled", metrics->settling_time,
-                   msd_response_at(response, metrics->settling_time), 2);
+                   msd_response_at(response, metrics->settling_time), until,
+                   metrics->peak_time < metrics->settling_time / 2);
 
     return MSD_OK;
 }

@@ -7,10 +7,37 @@
 #include "format/plot/plot.h"
 #include "study/simulation/simulation.h"
 
-static void begin_curve(panel *p, bool after)
+static void begin_curve(panel *p, const msd_tune *t, bool after)
 {
-    panel_series(p, after ? "after" : "before", "with lines lw 2 dt %d %s", 2 - after,
-                 plot_colour(!after));
+    AUTO(text) title = {0};
+    text_add(&title, after ? "after" : "before");
+    for (slong k = 0; k < t->scenario.range_count && k < 3; k++)
+        text_printf(&title, "%s %s = %.4g", k ? "," : ":",
+                    name_of(t->scenario.model->definition, t->scenario.ranges[k].name),
+                    (after ? &t->best : &t->before)->values[k]);
+    panel_series(p, title.data, "with lines lw 2 dt %d %s", 2 - after, plot_colour(!after));
+}
+
+/* A limit on the overshoot, as a level above the step that the tuned design makes. */
+static void mark_overshoot(panel *p, const msd_tune *t, const msd_system *system, size_t output)
+{
+    FOR_EACH (const msd_constraint, c, t->outcomes, t->scenario.drive ? 0 : t->constraint_count) {
+        msd_response *step = NULL;
+        const msd_metrics *m;
+        const char *typed = t->constraints[c - t->outcomes].typed;
+        if (!strncmp(typed, "overshoot", 9) && typed[9 + strspn(typed + 9, " ")] == '<' &&
+            output == t->scenario.output &&
+            !msd_response_new_step(&step, system, t->scenario.input, output, 0, NULL) &&
+            !msd_response_metrics(&m, step, 2, NULL) && isfinite(m->final)) {
+            const double level = m->final + c->limit / 100 * (m->final - m->initial);
+            panel_rule(p, 'y', level);
+            text_printf(&p->settings,
+                        "set label 'limit of %g%% overshoot' at graph 0.98, first %.15g right "
+                        "offset 0,0.6 front\n",
+                        c->limit, level);
+        }
+        msd_response_free(step);
+    }
 }
 
 /* `range` is that of the first curve drawn, which the second shares. */
@@ -23,7 +50,7 @@ static void draw_gain(panel *p, const msd_plot *plot, const msd_tune *t, const m
             &f, system, t->scenario.spectrum_count ? t->scenario.spectra->input : t->scenario.input,
             output, 0, NULL))
         return;
-    begin_curve(p, isnan(range[0]));
+    begin_curve(p, t, isnan(range[0]));
     msd_frequency_choose_range(&range[0], &range[1], f);
     for (slong k = 0, own = 0; k <= STEPS;) {
         const double even = range[0] * pow(range[1] / range[0], (double)k / STEPS);
@@ -51,7 +78,7 @@ static void draw_motion(panel *p, const msd_tune *t, const msd_system *system, s
     if (table) {
         AUTO_FREE bucket *buckets = NEW(bucket, BUCKETS);
         const double *row;
-        begin_curve(p, isnan(*until));
+        begin_curve(p, t, isnan(*until));
         while (!msd_table_next(&row, table, NULL) && row)
             bucket_add(buckets, table->next_row - 1, table->row_count, *until = row[0], row[1]);
         panel_buckets(p, buckets);
@@ -78,6 +105,8 @@ static void draw_output(msd_plot *plot, const msd_tune *t, msd_system *const *sy
     text_add(&p->settings, in_time
                                ? "set autoscale xfix\n"
                                : "set logscale xy\nset autoscale xfix\nset offsets 0, 0, 0, 0\n");
+    if (in_time)
+        mark_overshoot(p, t, systems[0], output);
     for (int k = 0; k < 2 && systems[k]; k++)
         if (in_time)
             draw_motion(p, t, systems[k], output, range);

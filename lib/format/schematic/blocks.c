@@ -91,7 +91,9 @@ static void enter_sum(canvas *c, spot from, double v)
 static double draw_terms(sketcher *s, char *const *gains, slong row, double top, double *bottom)
 {
     canvas *c = s->c;
-    double widest = 0, count = 0;
+    double widest = 0, count = 0, all = 0;
+    for (slong j = 0; j < width_of(s->ss); j++)
+        all += gains[j] != NULL;
     for (slong j = 0; j < width_of(s->ss); j++)
         if (gains[j] && !is_in_row(s, row, j)) {
             widest = fmax(widest, words_along(c, gains[j]));
@@ -104,12 +106,17 @@ static double draw_terms(sketcher *s, char *const *gains, slong row, double top,
         if (gains[j] && !is_in_row(s, row, j)) {
             canvas_words(c, (spot){left - 8 - words_along(c, s->names[j]) / 2, top}, s->names[j]);
             draw_gain(c, gains[j], left, right, top);
-            enter_sum(c, (spot){right, top}, level);
+            if (all > 1)
+                enter_sum(c, (spot){right, top}, level);
+            else
+                PATH(c, INK_LINE, {right, level}, {RADIUS, level});
             *bottom = top;
             top += PITCH;
         }
-    canvas_oval(c, INK_BOX, (spot){0, level}, 2 * RADIUS, 2 * RADIUS);
-    canvas_words(c, (spot){0, level}, "Σ");
+    if (all > 1 || count == 0) {
+        canvas_oval(c, INK_BOX, (spot){0, level}, 2 * RADIUS, 2 * RADIUS);
+        canvas_words(c, (spot){0, level}, "Σ");
+    }
     return level;
 }
 
@@ -208,7 +215,7 @@ static void draw_diagram(sketcher *s)
         if (!named[i]) {
             AUTO_FREE char *meaning = label_of_formula(
                 math_equal(&s->pool, math_words(&s->pool, "%s", s->names[i]), ss->states[i]));
-            canvas_footnote(s->c, meaning, false);
+            canvas_footnote(s->c, 1, meaning, false);
         }
 }
 
@@ -248,9 +255,9 @@ msd_status draw_blocks(canvas *c, const msd_model *model, bool with_values, msd_
         sketcher s = {c, ss, .names = NEW(char *, width_of(ss)), .feeder = NEW(slong, ss->size)};
         draw_diagram(&s);
         if (ss->output_count == 0)
-            canvas_footnote(c, "Outputs are not shown: one needs the rate of an input.", false);
+            canvas_footnote(c, 1, "Outputs are not shown: one needs the rate of an input.", false);
         if (has_loads(system))
-            canvas_footnote(c, "Loads that are not inputs are not shown.", false);
+            canvas_footnote(c, 1, "Loads that are not inputs are not shown.", false);
         for (slong j = 0; j < width_of(ss); j++)
             memory_free(s.names[j]);
         FREE_ALL(s.names, s.feeder);

@@ -1,8 +1,11 @@
 #include "format/schematic/canvas.h"
 
 #include "base/number.h"
+#include "format/document/spelling.h"
 
 #include <math.h>
+
+enum { LINE_PITCH = 19 };
 
 const ink_row *ink_get(ink which)
 {
@@ -11,6 +14,8 @@ const ink_row *ink_get(ink which)
                                    [INK_DASHED] = {"#555555", NULL, 1.3, true},
                                    [INK_FORCE] = {"#c04a00", NULL, 2.2, false},
                                    [INK_BODY] = {"#1a1a1a", "#dbe9f4", 2, false},
+                                   [INK_ROD] = {"#1a1a1a", NULL, 3.5, false},
+                                   [INK_TRACE] = {"#0072b2", NULL, 1.6, false},
                                    [INK_BOX] = {"#1a1a1a", "#ffffff", 1.3, false}};
     return &inks[which];
 }
@@ -25,17 +30,36 @@ void canvas_clear(canvas *c)
     *c = (canvas){0};
 }
 
-static spot turned(const canvas *c, spot p)
+spot canvas_place(const canvas *c, spot p)
 {
-    return c->heading == TO_THE_RIGHT ? p : (spot){p.y, c->heading == UPWARDS ? -p.x : p.x};
+    p = c->heading == TO_THE_RIGHT ? p : (spot){p.y, c->heading == UPWARDS ? -p.x : p.x};
+    if (c->tilt != 0)
+        p = (spot){p.x * cos(c->tilt) - p.y * sin(c->tilt),
+                   p.x * sin(c->tilt) + p.y * cos(c->tilt)};
+    return (spot){p.x + c->origin.x, p.y + c->origin.y};
+}
+
+void canvas_straighten(canvas *c)
+{
+    c->heading = TO_THE_RIGHT;
+    c->tilt = 0;
+    c->origin = (spot){0, 0};
+}
+
+double canvas_aim(canvas *c, spot from, spot to)
+{
+    c->heading = TO_THE_RIGHT;
+    c->tilt = atan2(to.y - from.y, to.x - from.x);
+    c->origin = from;
+    return hypot(to.x - from.x, to.y - from.y);
 }
 
 stroke *canvas_path(canvas *c, ink which, const spot *points, slong count)
 {
     stroke *s = APPEND(c->strokes, c->stroke_count);
-    *s = (stroke){NEW(spot, count), count, c->part, which, false};
+    *s = (stroke){NEW(spot, count), count, c->part, .ink = which};
     for (slong i = 0; i < count; i++)
-        s->points[i] = turned(c, points[i]);
+        s->points[i] = canvas_place(c, points[i]);
     return s;
 }
 
@@ -63,7 +87,8 @@ void canvas_dot(canvas *c, spot centre)
 
 void canvas_arrow(canvas *c, ink which, spot from, spot to)
 {
-    const double size = (which == INK_FORCE ? 10 : 8) / hypot(to.x - from.x, to.y - from.y);
+    const double size =
+        (which == INK_FORCE ? 10 : 8) / fmax(hypot(to.x - from.x, to.y - from.y), 1);
     const spot back = {(from.x - to.x) * size, (from.y - to.y) * size},
                base = {to.x + back.x, to.y + back.y};
     PATH(c, which, from, base);
@@ -72,30 +97,72 @@ void canvas_arrow(canvas *c, ink which, spot from, spot to)
         ->solid = true;
 }
 
+void canvas_curved_arrow(canvas *c, ink which, spot centre, spot radii, double from, double to)
+{
+    enum { STEPS = 16, IN_HEAD = 2 };
+    spot points[STEPS + 1];
+    for (int i = 0; i <= STEPS; i++) {
+        const double angle = from + (to - from) * i / STEPS;
+        points[i] = (spot){centre.x + radii.x * cos(angle), centre.y + radii.y * sin(angle)};
+    }
+    canvas_path(c, which, points, STEPS + 1 - IN_HEAD);
+    canvas_arrow(c, which, points[STEPS - IN_HEAD], points[STEPS]);
+}
+
+static double height_of(const char *words)
+{
+    double height = LETTER_HEIGHT;
+    for (; *words; words++)
+        height += *words == '\n' ? LINE_PITCH : 0;
+    return height;
+}
+
 void canvas_words(canvas *c, spot centre, const char *words)
 {
-    if (*words)
-        *APPEND(c->captions, c->caption_count) =
-            (caption){string_copy(words), turned(c, centre), c->part};
+    centre = canvas_place(c, centre);
+    centre.y -= (height_of(words) - LETTER_HEIGHT) / 2;
+    for (; *words; words += *words == '\n', centre.y += LINE_PITCH) {
+        text line = {0};
+        text_add_bytes(&line, words, strcspn(words, "\n"));
+        words += line.length;
+        *APPEND(c->captions, c->caption_count) = (caption){text_release(&line), centre, c->part};
+    }
+}
+
+void words_wrap(char *words)
+{
+    enum { LONGEST = 15 };
+    for (char *line = words, *at = words; *at; at++)
+        if (*at == '\n' || (*at == ' ' && at - line > 3 &&
+                            (size_t)(at - line) + strcspn(at + 1, " \n") >= LONGEST)) {
+            *at = '\n';
+            line = at + 1;
+        }
 }
 
 /* The font is the viewer's, so this is for a wide one. */
 static double width_of(const char *words)
 {
-    double width = 9.2 * (double)text_width(words, strlen(words));
-    for (; *words; words++)
-        width += strchr("mwMW@=+%", *words) ? 5 : strchr(" il.,'()/", *words) ? -3.5 : 0;
-    return width;
+    double width = 9.2 * (double)text_width(words, strcspn(words, "\n"));
+    for (bool low = false; *words && *words != '\n'; words++) {
+        low = *words == SUBSCRIPT_START || (low && *words != SUBSCRIPT_END);
+        width += *words == SUBSCRIPT_START || *words == SUBSCRIPT_END ? -9.2
+                 : strchr("mwMW@=+%", *words)                         ? 5
+                 : strchr(" il.,'()/", *words)                        ? -3.5
+                                                                      : 0;
+        width -= low ? 2 : 0;
+    }
+    return *words ? fmax(width, width_of(words + 1)) : width;
 }
 
 double words_along(const canvas *c, const char *words)
 {
-    return c->heading == TO_THE_RIGHT ? width_of(words) : LETTER_HEIGHT;
+    return c->heading == TO_THE_RIGHT ? width_of(words) : height_of(words);
 }
 
 double words_across(const canvas *c, const char *words)
 {
-    return c->heading == TO_THE_RIGHT ? LETTER_HEIGHT : width_of(words);
+    return c->heading == TO_THE_RIGHT ? height_of(words) : width_of(words);
 }
 
 bounds caption_bounds(const caption *words)
@@ -112,29 +179,40 @@ static void take_in(bounds *b, bounds more)
 
 bounds canvas_bounds(const canvas *c)
 {
-    bounds b = {0, 0, 0, 0};
+    bounds b = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     FOR_EACH (const stroke, s, c->strokes, c->stroke_count)
         FOR_EACH (const spot, p, s->points, s->count)
             take_in(&b, (bounds){p->x, p->y, p->x, p->y});
     FOR_EACH (const caption, w, c->captions, c->caption_count)
         take_in(&b, caption_bounds(w));
+    return b.left <= b.right ? b : (bounds){0, 0, 0, 0};
+}
+
+bounds frames_bounds(const canvas *frames, slong count)
+{
+    bounds b = canvas_bounds(frames);
+    for (slong k = 1; k < count; k++)
+        take_in(&b, canvas_bounds(&frames[k]));
     return b;
 }
 
-void canvas_footnote(canvas *c, const char *words, bool boxed)
+void canvas_footnote(canvas *frames, slong count, const char *words, bool boxed)
 {
-    const bounds b = canvas_bounds(c);
-    const spot centre = {(b.left + b.right) / 2, b.bottom + 30};
-    c->heading = TO_THE_RIGHT;
-    if (boxed)
-        canvas_box(c, INK_BOX, centre, width_of(words) + 24, 32);
-    canvas_words(c, centre, words);
+    const bounds b = frames_bounds(frames, count);
+    const spot centre = {(b.left + b.right) / 2, b.bottom + (boxed ? 30 : 22)};
+    FOR_EACH (canvas, c, frames, count) {
+        canvas_straighten(c);
+        if (boxed)
+            canvas_box(c, INK_BOX, centre, width_of(words) + 24, 32);
+        canvas_words(c, centre, words);
+    }
 }
 
-void canvas_title(canvas *c, const char *words)
+void canvas_title(canvas *frames, slong count, const char *words)
 {
-    const bounds b = canvas_bounds(c);
-    c->heading = TO_THE_RIGHT;
-    c->part = NO_PART;
-    canvas_words(c, (spot){(b.left + b.right) / 2, b.top - 28}, words);
+    const bounds b = frames_bounds(frames, *words ? count : 1);
+    FOR_EACH (canvas, c, frames, count) {
+        canvas_straighten(c);
+        canvas_words(c, (spot){(b.left + b.right) / 2, b.top - 28}, words);
+    }
 }

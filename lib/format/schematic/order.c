@@ -84,6 +84,7 @@ static void renumber(network *n, const slong *rank, slong count)
         if (p->label) {
             p->kind = PLACE_DOTS;
             p->name = -1;
+            p->position = NULL;
             *p->label = *p->coordinate = '\0';
             FREE_ALL(n->places[i].coordinate, n->places[i].label);
         } else {
@@ -92,16 +93,21 @@ static void renumber(network *n, const slong *rank, slong count)
     }
     FOR_EACH (place, p, places, count)
         if (!p->label)
-            *p = (place){PLACE_WALL, -1, string_copy(""), string_copy("")};
+            *p = (place){PLACE_WALL, -1, string_copy(""), string_copy(""), NULL, false};
     slong kept = 0;
     FOR_EACH (part, p, n->parts, n->part_count) {
         const slong a = rank[p->from], b = p->to == GROUND ? GROUND : rank[p->to];
-        if (places[a].kind == PLACE_DOTS && (b == a || b == GROUND))
-            memory_free(p->label);
-        else
-            n->parts[kept++] = b == GROUND || a < b
-                                   ? (part){p->kind, a, b, p->label}
-                                   : (part){part_reversed(p->kind), b, a, p->label};
+        if (places[a].kind == PLACE_DOTS && (b == a || b == GROUND)) {
+            part_clear(p);
+            continue;
+        }
+        p->from = a;
+        p->to = b;
+        if (b != GROUND && b < a)
+            part_reverse(p);
+        if (p->kind == PART_RACK)
+            p->turns = places[p->from].turns;
+        n->parts[kept++] = *p;
     }
     n->part_count = kept;
     memory_free(n->places);
@@ -121,23 +127,64 @@ static slong shorten(slong *rank, const network *n)
     return chain ? count - hidden + 1 : count;
 }
 
+/* Whether it meets the ground past the last place. A stop that a place runs into always does. */
+static bool ends_line(const network *n, const part *p, slong last)
+{
+    return is_grounded(p) && p->from == last &&
+           (p->kind == PART_STOP || (n->place_count > 1 && n->heading == TO_THE_RIGHT));
+}
+
 /* The ground at either end of the line is a whole wall. */
 static void add_walls(network *n, slong *rank)
 {
     const slong last = n->place_count - 1;
+    AUTO_FREE int *sides = NEW(int, n->part_count);
     bool left = false, right = false;
-    FOR_EACH (const part, p, n->parts, n->part_count) {
-        left |= is_grounded(p) && p->from == 0;
-        right |= is_grounded(p) && p->from == last && last > 0 && n->heading == TO_THE_RIGHT;
+    for (slong i = 0; i < n->part_count; i++) {
+        const part *p = &n->parts[i];
+        sides[i] = ends_line(n, p, last) ? 1 : -(is_grounded(p) && p->from == 0);
+        left |= sides[i] < 0;
+        right |= sides[i] > 0;
     }
     for (slong i = 0; i <= last; i++)
         rank[i] = i + left;
     renumber(n, rank, last + 1 + left + right);
-    FOR_EACH (part, p, n->parts, n->part_count)
-        if (is_grounded(p) && left && p->from == 1)
-            *p = (part){part_reversed(p->kind), 0, 1, p->label};
-        else if (is_grounded(p) && right && p->from == last + left)
-            p->to = p->from + 1;
+    for (slong i = 0; i < n->part_count; i++) {
+        n->parts[i].to = sides[i] ? n->parts[i].from + sides[i] : n->parts[i].to;
+        if (sides[i] < 0)
+            part_reverse(&n->parts[i]);
+    }
+}
+
+static void lay_floors(network *n)
+{
+    AUTO_FREE bool *has_floor = NEW(bool, n->place_count);
+    FOR_EACH (part, p, n->parts, n->heading == TO_THE_RIGHT ? n->part_count : 0)
+        if (p->kind == PART_FRICTION && p->to == GROUND && n->places[p->from].kind == PLACE_BLOCK &&
+            !has_floor[p->from]) {
+            p->kind = PART_FLOOR;
+            has_floor[p->from] = true;
+        }
+}
+
+/* The order of the text is kept if it is nearly as good, but what moves the line comes first, and
+ * so does the ground of one that stands or hangs. */
+static void prefer_declared(slong *rank, const network *n)
+{
+    enum { ALLOWANCE = 3 };
+    const slong last = n->place_count - 1;
+    AUTO_FREE slong *declared = NEW(slong, n->place_count);
+    bool held[2] = {false, false};
+    FOR_EACH (const part, p, n->parts, n->part_count)
+        if (is_grounded(p) && (p->from == 0 || p->from == last))
+            held[p->from != 0] = true;
+    const bool backwards = last > 0 && n->places->kind != PLACE_MOVED &&
+                           (n->places[last].kind == PLACE_MOVED ||
+                            (n->heading != TO_THE_RIGHT && held[1] && !held[0]));
+    for (slong i = 0; i <= last; i++)
+        declared[i] = backwards ? last - i : i;
+    if (last >= 0 && awkwardness(declared, n) <= awkwardness(rank, n) + ALLOWANCE)
+        memcpy(rank, declared, (size_t)n->place_count * sizeof *rank);
 }
 
 /* With no ground or moved point to start from, most elements run from `from` to `to`. */
@@ -150,7 +197,7 @@ static void face_forwards(slong *rank, const network *n)
     FOR_EACH (const part, p, n->parts, n->part_count) {
         if (is_grounded(p))
             return;
-        if (p->to != GROUND && p->kind != PART_BOX && p->kind != PART_TIE)
+        if (p->to != GROUND && p->kind < PART_BOX)
             votes += rank[p->from] < rank[p->to] ? 1 : -1;
     }
     for (slong i = 0; i < n->place_count && votes < 0; i++)
@@ -160,9 +207,11 @@ static void face_forwards(slong *rank, const network *n)
 void network_arrange(network *n)
 {
     AUTO_FREE slong *rank = NEW(slong, n->place_count);
+    lay_floors(n);
     walk(rank, n);
     if (n->place_count <= MOST_IMPROVED)
         improve(rank, n);
+    prefer_declared(rank, n);
     face_forwards(rank, n);
     renumber(n, rank, shorten(rank, n));
     add_walls(n, rank);

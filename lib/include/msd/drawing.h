@@ -8,7 +8,7 @@ typedef enum {
     MSD_SCHEMATIC,             /* a model with no elements gets its blocks, if it is linear */
     MSD_SCHEMATIC_WITH_VALUES, /* the same, with numbers wherever they are known */
     MSD_FREE_BODIES,           /* each mass with the forces on it */
-    MSD_BLOCKS                 /* sums, gains and integrators, for a linear model */
+    MSD_BLOCKS /* of a linear model: its blocks in s, or else sums, gains and integrators */
 } msd_view;
 
 /* Which way a line of masses runs. It turns the picture, and not the physics. */
@@ -16,8 +16,12 @@ typedef enum {
     MSD_LAYOUT_NATURAL, /* against or with any gravity, and otherwise sideways */
     MSD_LAYOUT_SIDEWAYS,
     MSD_LAYOUT_UPRIGHT,
-    MSD_LAYOUT_HANGING
+    MSD_LAYOUT_HANGING,
+    MSD_LAYOUT_STOREYS /* a chain as the floors of a building, which move sideways */
 } msd_layout;
+
+/* Looks up "sideways", "upright", "hanging" or "storeys". */
+MSD_API msd_status msd_layout_find(msd_layout *layout, const char *name, msd_error *error);
 
 typedef struct msd_drawing msd_drawing;
 
@@ -38,6 +42,9 @@ MSD_API msd_status msd_drawing_set_size(msd_drawing *drawing, size_t width, size
 MSD_API msd_status msd_drawing_animate(msd_drawing *drawing, const msd_drive *drive, double until,
                                        msd_error *error);
 MSD_API msd_status msd_drawing_animate_mode(msd_drawing *drawing, size_t mode, msd_error *error);
+
+/* Has later motions leave out their clock, trace and remark, for a page that has its own. */
+MSD_API void msd_drawing_set_bare(msd_drawing *drawing, bool bare);
 
 /* An SVG document with no script in it, and a gnuplot script as from msd_plot_script. */
 MSD_API char *msd_drawing_svg(const msd_drawing *drawing);

@@ -83,6 +83,9 @@ MSD_API bool msd_model_is_polynomial(const msd_model *model);
  */
 MSD_API bool msd_model_is_transform(const msd_model *model);
 
+/* Whether it has friction, a stop, backlash or a spring that yields. */
+MSD_API bool msd_model_has_contacts(const msd_model *model);
+
 /* The parameters and inputs that are declared, but that nothing in the model uses. */
 MSD_API const char *msd_model_unused_name(const msd_model *model, size_t index);
 
@@ -105,6 +108,13 @@ MSD_API const char *msd_model_output_name(const msd_model *model, size_t index);
 
 /* As defined or set; NaN if it has no value. */
 MSD_API double msd_model_parameter_value(const msd_model *model, size_t index);
+
+/* The unit that its definition is typed in, such as "N/mm"; NULL if that has none, or is a formula.
+ */
+MSD_API char *msd_model_parameter_typed_unit(const msd_model *model, size_t index);
+
+/* Whether its definition uses other parameters, and so follows them. */
+MSD_API bool msd_model_parameter_is_derived(const msd_model *model, size_t index);
 
 /* The value of a constant expression such as "2*pi/w", which may use the model's parameters. */
 MSD_API msd_status msd_model_evaluate(double *value, const msd_model *model, const char *expression,

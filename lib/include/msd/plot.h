@@ -10,6 +10,7 @@
 #include <msd/modes.h>
 #include <msd/orbit.h>
 #include <msd/response.h>
+#include <msd/simulation.h>
 #include <msd/spectrum.h>
 #include <msd/stability.h>
 #include <msd/sweep.h>
@@ -35,6 +36,14 @@ MSD_API void msd_plot_set_hertz(msd_plot *plot, bool hertz);
 /* `title` is plain text, or NULL for none. A size is from 100 to 10,000 pixels each way. */
 MSD_API void msd_plot_set_title(msd_plot *plot, const char *title);
 MSD_API msd_status msd_plot_set_size(msd_plot *plot, size_t width, size_t height, msd_error *error);
+
+/* Fixes what the panels show along the axis 'x' or 'y'. A Bode diagram's phase keeps its own
+ * height. */
+MSD_API msd_status msd_plot_set_range(msd_plot *plot, char axis, double low, double high,
+                                      msd_error *error);
+
+/* Marks the first few events on the curves against time that come from a table. */
+MSD_API void msd_plot_events(msd_plot *plot, const msd_events *events);
 
 /* To compare cases, call this before drawing each in the same way. Their curves are laid over one
  * another, without their marks, and the key has these names. */
