@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([msd], [1.1.0])
+AC_INIT([msd], [2.0.0])
 AC_CONFIG_SRCDIR([lib/include/msd/msd.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -39,6 +39,9 @@ AC_CHECK_HEADER([stb/stb_sprintf.h], [], [MSD_MISSING([stb_sprintf.h], [libstb-d
 MSD_TARGET_CLONES
 
 # Only the tests and the man pages need these.
+PKG_CHECK_MODULES([EVENT], [libevent >= 2.1])
+AC_ARG_VAR([DYGRAPHS], [the script of dygraphs 2, which msd-view serves])
+: "${DYGRAPHS=/usr/share/javascript/dygraphs/dygraph.min.js}"
 PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_NOTICE([make check needs the package check])])
 AC_PATH_PROG([LOWDOWN], [lowdown])
 AM_CONDITIONAL([HAVE_LOWDOWN], [test -n "$LOWDOWN"])

@@ -16,5 +16,5 @@ EXTRA_DIST += $(PYTHON_TESTS)
 # Debian's packages are for Debian's Python, which may not be the first in PATH.
 PYTHON = /usr/bin/python3
 PY_LOG_DRIVER = $(LOG_DRIVER)
-PY_LOG_COMPILER = env PYTHONPATH='$(abs_builddir)/python/stage' PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest \
-	-p no:terminal -p no:cacheprovider --tap
+PY_LOG_COMPILER = env PYTHONPATH='$(abs_builddir)/python/stage:$(abs_srcdir)/tests' \
+	$(PYTHON) -B -m pytest -p no:terminal -p no:cacheprovider -p tap_lines

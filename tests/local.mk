@@ -16,6 +16,7 @@ UNIT_TESTS = \
 	tests/unit/mesh \
 	tests/unit/model \
 	tests/unit/language \
+	tests/unit/laboratory \
 	tests/unit/large \
 	tests/unit/shortcuts \
 	tests/unit/system \
@@ -61,13 +62,14 @@ CLI_TESTS = \
 	tests/cli/trust.bats
 REPLAYS = tests/fuzz/model tests/fuzz/signal tests/fuzz/log
 
-TESTS = $(CLI_TESTS) $(PYTHON_TESTS) $(UNIT_TESTS)
+TESTS = $(CLI_TESTS) $(PYTHON_TESTS) tests/view/test_server.py $(UNIT_TESTS)
 check_PROGRAMS = $(UNIT_TESTS) $(REPLAYS)
 check_DATA = tests/locales/de_DE.UTF-8 python/stage
 EXTRA_DIST += $(CLI_TESTS) tests/cli/common.bash tests/cli/evaluate.py \
 	tests/cli/formula.py tests/cli/laboratory.py tests/cli/printed.py tests/cli/substitute.py tests/fuzz/inputs \
 	tests/releases tests/fuzz/run tests/bench/bench.py tests/bench/models.py tests/bench/peers.py \
-	tests/bench/trials.py
+	tests/bench/trials.py tests/tap_lines.py tests/view/served.py tests/view/test_page.py \
+	tests/view/test_server.py
 
 UNIT_CPPFLAGS = $(INTERNAL_CPPFLAGS) $(CHECK_CFLAGS) -DEXAMPLES='"$(abs_top_srcdir)/examples"' \
 	-DLOCALES='"$(abs_top_builddir)/tests/locales"'
@@ -94,6 +96,8 @@ tests_unit_model_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_model_LDADD = $(UNIT_LDADD)
 tests_unit_language_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_language_LDADD = $(UNIT_LDADD)
+tests_unit_laboratory_CPPFLAGS = $(UNIT_CPPFLAGS)
+tests_unit_laboratory_LDADD = $(UNIT_LDADD)
 tests_unit_large_CPPFLAGS = $(UNIT_CPPFLAGS)
 tests_unit_large_LDADD = $(UNIT_LDADD)
 tests_unit_shortcuts_CPPFLAGS = $(UNIT_CPPFLAGS)

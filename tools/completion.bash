@@ -1,7 +1,15 @@
 # Bash completion for the msd tools. Options and formats are read from each tool's --help.
 _msd() {
     local tool=$1 word=$2 before=$3 choices
+    if [[ ${tool##*/} == msd ]]; then
+        if ((COMP_CWORD == 1)); then
+            mapfile -t COMPREPLY < <(compgen -W "$("$tool" | awk '/^  /{print $1}')" -- "$word")
+            return
+        fi
+        tool=$tool-${COMP_WORDS[1]}
+    fi
     case $before in
+    --layout) choices='sideways upright hanging storeys' ;;
     --format) choices=$("$tool" --help | sed -n 's/^ *--format FORMAT *//p' | tr '|' ' ') ;;
     --method)
         choices='exact euler rk4 trapezoid'
@@ -21,4 +29,4 @@ _msd() {
 }
 
 complete -o default -F _msd msd-tf msd-poles msd-step msd-sim msd-freq msd-modes msd-sweep \
-    msd-tune msd-fit msd-draw msd-report msd-design
+    msd-tune msd-fit msd-draw msd-report msd-design msd-view msd

@@ -34,8 +34,8 @@ static const tool TOOL = {
     .examples =
         "  msd-sweep one-mass.msd --vary b=0:20:41 --measure overshoot,settling_time\n"
         "  msd-sweep geared-drive.msd --vary K=0.01:2:300:log --locus --plot locus.png\n"
-        "  msd-sweep one-mass.msd --vary 'k=normal(50, 5%)' --subject-to 'peak_gain < 0.1' \\\n"
-        "      --summary --plot spread.png\n"
+        "  msd-sweep one-mass.msd --vary 'k=normal(50, 5%)' \\\n"
+        "      --subject-to 'peak_gain < 0.1' --summary --plot spread.png\n"
         "  parallel -k msd-sweep one-mass.msd --vary k=1:99:1e6 --shard {}/4 ::: 1 2 3 4\n"};
 
 /* normal(MEAN, SD) or uniform(LOW, HIGH). False if it is neither. */

@@ -450,6 +450,12 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
             alone(title, *command)
     for side in (316, 1000) if word in "growth: lattice" else ():
         alone(f"growth: msd-modes, square of {side}", "msd-modes", write_lattice(side, 2))
+    if word in "view: slider":
+        try:
+            seconds = python_peer(PEER_PYTHON, "selenium", "page_slider", car).seconds
+            print(f"{'view: slider to plots, target 0.05':44}{seconds:9.3g}", flush=True)
+        except Skipped as missing:
+            print(f"{'view: slider':44} skipped: no {missing}")
     if word in "fit: absorbers":
         agreed.append(subprocess.run([PEER_PYTHON, Path(__file__).resolve().with_name("trials.py")], check=False).returncode == 0)
     return all(agreed)

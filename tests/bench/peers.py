@@ -211,6 +211,21 @@ def module_steps(path: str) -> Result:
     return repeated_steps(lambda bs, t: car.set(bs=bs).step(t)["body"])
 
 
+def page_slider(path: str) -> Result:
+    """The median of 40 moves, with the animation playing."""
+    import statistics
+    from pathlib import Path
+
+    sys.path.append(str(Path(__file__).resolve().parents[1] / "view"))
+    from served import MOVE_SLIDER, chromium, serving
+
+    with serving(path) as address, chromium() as browser:
+        browser.get(address)
+        time.sleep(2)
+        waits = [browser.execute_async_script(MOVE_SLIDER, "bs", place) for place in range(1, 120, 3)]
+    return waits, statistics.median(waits) / 1000
+
+
 def motion_problem(name: str) -> tuple[Any, float, list[float], list[str]]:
     """The rates, the end, the start, and the methods that are worth trying."""
     import math
@@ -319,7 +334,7 @@ if __name__ == "__main__":
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
                     sympy_links, scipy_riccati, scipy_motion, scipy_spectrum, control_peaks, control_frequency,
-                    scipy_lattice, numpy_tolerances, numpy_log, control_steps, module_steps)
+                    scipy_lattice, numpy_tolerances, numpy_log, control_steps, module_steps, page_slider)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

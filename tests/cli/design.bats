@@ -73,7 +73,7 @@ load common
         --subject-to 'overshoot < 5%' --plot tuned.svg >tuned.txt
     grep -q 'held back by overshoot < 5%' tuned.txt
     grep -q 'upper end of the range of k' tuned.txt
-    grep -q '>before<' tuned.svg
+    grep -q '>before: [a-z]* = ' tuned.svg
     run -1 msd-tune one-mass.msd --vary b=0.1:1 --minimize rise_time --subject-to 'overshoot < 5'
     [[ $output == *'nearest miss'*'b=1'* ]]
     json '.parameters.K | near(8; 1e-6) and . <= 8' msd-tune -e 'K/(s + 1)^3' --feedback --vary K=1:20 --maximize K

@@ -48,10 +48,35 @@ replay() {
     replay docs/language.md
 }
 
+@test "each tool's page starts with an example, which prints what it shows" {
+    for tool in msd $TOOLS; do
+        [ "$(sed -n 5p "$SOURCE/docs/tools/$tool.md")" = '```console' ]
+        rm -f examples
+        replay "docs/tools/$tool.md"
+    done
+}
+
+@test "the index has every example, with its present schematic" {
+    for model in *.msd; do
+        grep -qF "[$model]" "$SOURCE/docs/examples.md"
+        diff <(grep -o '>[^<]*</t' "$SOURCE/docs/images/examples/${model%.msd}.svg") \
+            <(msd-draw "$model" --plot out.svg && grep -o '>[^<]*</t' out.svg)
+    done
+}
+
+@test "a man page has the usual sections, and describes no option that its tool lacks" {
+    for tool in $TOOLS msd-view; do
+        MANWIDTH=1000 man -l "$BUILD/docs/tools/$tool.1" >page.txt
+        [ "$(grep -cxE 'NAME|SYNOPSIS|DESCRIPTION|OPTIONS|EXAMPLES|SEE ALSO' page.txt)" -eq 6 ]
+        "$tool" -h >help.txt
+        grep -oP '^ +\S +\K--[a-z-]+' page.txt | while read -r option; do grep -q -- "$option" help.txt; done
+    done
+}
+
 @test "each option in --help is in the tool's man page and in its completion" {
     # shellcheck source=tools/completion.bash
     source "$SOURCE/tools/completion.bash"
-    for tool in $TOOLS; do
+    for tool in $TOOLS msd-view; do
         MANWIDTH=1000 man -l "$BUILD/docs/tools/$tool.1" >page.txt
         _msd "$tool" -- "$tool"
         for option in $("$tool" --help | sed '/^Examples/,$d' | grep -oE -- '--[a-z-]+'); do
@@ -61,6 +86,11 @@ replay() {
     done
     _msd msd-tf la --format
     [ "${COMPREPLY[*]}" = latex ]
+    COMP_CWORD=1 _msd msd st msd
+    [ "${COMPREPLY[*]}" = step ]
+    COMP_WORDS=(msd draw --lay)
+    COMP_CWORD=2 _msd msd --lay draw
+    [ "${COMPREPLY[*]}" = --layout ]
 }
 
 @test "the examples in --help run" {

@@ -33,7 +33,7 @@ ONE='input f; mass 1 at x; force f on x'
 @test "a chaotic motion gets its summary and its report" {
     json '.summary.th1.max >= 1' msd-sim double-pendulum.msd --summary
     msd-report cart-pendulum.msd --save cart.html
-    grep -q 'along one line only' cart.html
+    [ "$(grep -c 'Left out' cart.html)" -eq 0 ]
 }
 
 @test "a body on level mounts bounces, pitches and rolls apart, and its masses add up" {
@@ -86,7 +86,6 @@ ONE='input f; mass 1 at x; force f on x'
         msd-sim -e "node a; mass 1 at (a, 0); spring 1e-9 from (a, 0) to (1, 0); init a' = 1" --until 2
     fails 2 'at t = .*singular' \
         msd-sim -e "node q; mass 1 at (sin(q), 0); init q' = 1" --until 2
-    fails 2 'along one line' msd-draw double-pendulum.msd --plot out.svg
 }
 
 @test "a sample or a delay that is too short is refused at once" {

@@ -38,6 +38,32 @@ load common
     [ "$runs" -eq 66 ]
 }
 
+# still_holds RELEASE COUNT CHANGES: CHANGES is a jq filter for what NEWS.md says has changed since.
+still_holds() {
+    cp -f "$SOURCE/tests/releases/$1"/* .
+    jq -rc "$3 | .command, .result" outputs.jsonl >runs.txt
+    [ "$(wc -l <runs.txt)" -eq $((2 * $2)) ]
+    local command old
+    while read -r command && read -r old; do
+        echo "$command"
+        # shellcheck disable=SC2086 # the command is split into its words
+        $command --format json 2>/dev/null |
+            jq -r --argjson old "$old" -f "$SOURCE/tests/releases/lost.jq" | diff /dev/null -
+    done <runs.txt
+}
+
+@test "1.1.0's examples mean what they did" {
+    # Irrational coefficients are now decimals, so those are left to the poles and the responses.
+    still_holds 1.1.0 94 'if .command | test("tf (absorber|response-spectrum)") then del(.result.transfer_functions[]["num", "den"])
+        elif .command | test("modes (beam|response-spectrum)") then del(.result.modes[]["effective_mass", "participation"])
+        elif .command == "msd-modes geared-drive.msd" then .command += " --passive"
+        else . end'
+}
+
+@test "2.0.0's examples mean what they did" {
+    still_holds 2.0.0 117 .
+}
+
 @test "the comparison sees a changed number and a lost key" {
     jq -r --argjson old '{"a": [1, 2], "b": "x", "c": 0}' -f "$SOURCE/tests/releases/lost.jq" \
         <<<'{"a": [1, 2.000001], "c": 1e-13, "new": 1}' >found.txt

@@ -42,9 +42,9 @@ bool has_option(const char *name)
 
 static void print_help(const tool *t)
 {
-    printf("Usage: %s [OPTION]... MODEL%s%s\n%s\nMODEL is a file, or - for standard input.\n",
-           t->name, t->second_operand ? " " : "", t->second_operand ? t->second_operand : "",
-           t->summary);
+    printf("Usage: %s [OPTION]... MODEL%s%s\n%s\nMODEL is a file%s.\n", t->name,
+           t->second_operand ? " " : "", t->second_operand ? t->second_operand : "", t->summary,
+           has_option("set") ? ", or - for standard input" : "");
     for (size_t i = 0; i < count; i++)
         if (!all[i].name)
             printf("\n%s:\n", all[i].help);

@@ -199,7 +199,9 @@ static void mark_crossovers(panel *p, frequency_unit shown, const msd_frequency 
             if (!(s.gain < radius))
                 continue;
             panel_point(p, s.re, s.im);
-            panel_label(p, s.re, s.im, phase ? "left offset 0.8,-0.8 font ',11'" : "left offset 0.3,1.3 font ',11'",
+            panel_label(p, s.re, s.im,
+                        phase ? "left offset 0.8,-0.8 font ',11'"
+                              : "left offset 0.3,1.3 font ',11'",
                         phase ? "phase margin %.3g° at %.3g %s" : "gain margin %.3g dB at %.3g %s",
                         phase ? f->margins[kind].items[i].margin : -20 * log10(s.gain),
                         frequency_in(shown, s.omega), frequency_unit_name(shown));

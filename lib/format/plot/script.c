@@ -62,11 +62,12 @@ void msd_plot_events(msd_plot *plot, const msd_events *events)
     bool named[MSD_ELASTIC + 1] = {false};
     for (size_t k = 0, count = 0; k < FLINT_MIN(msd_events_count(events), MOST_MARKED); k++) {
         const msd_event *e = msd_events_get(events, k);
-        text_printf(&plot->event_marks,
-                    "set arrow from first %.15g, graph 0 to first %.15g, graph 1 nohead dt 3 lw 2 %s\n",
-                    e->t, e->t,
-                    plot_colour(2 + (e->state == MSD_FREE || e->state == MSD_SLIP ||
-                                     e->state == MSD_ELASTIC)));
+        text_printf(
+            &plot->event_marks,
+            "set arrow from first %.15g, graph 0 to first %.15g, graph 1 nohead dt 3 lw 2 %s\n",
+            e->t, e->t,
+            plot_colour(2 +
+                        (e->state == MSD_FREE || e->state == MSD_SLIP || e->state == MSD_ELASTIC)));
         if (!named[e->state])
             text_printf(&plot->event_marks,
                         "set label '%s' at first %.15g, graph %g offset 0.3,0 font ',11' front\n",

@@ -61,7 +61,7 @@ static void mark_levels(panel *p, const msd_response *r, double until)
     panel_point(p, until, m->final);
     panel_label(p, until, m->final,
                 m->final >= m->initial ? "right offset -0.5,-2.3" : "right offset -0.5,2.3",
-                "final value %.4g, band %g%%", m->final, r->band);
+                "final value %.4g, %g%% band", m->final, r->band);
 }
 
 /* The rise is from 10% to 90% of the change. */

@@ -249,6 +249,11 @@ static grip draw_rods(scene *s, const point *p)
             draw_tension(s->c, joint, end, tension);
         else
             PATH(s->c, INK_ROD, joint, end);
+        AUTO_FREE char *own =
+            label_from(name_of(s->d, order.names[i]), strlen(name_of(s->d, order.names[i])));
+        const spot way = way_between(joint, end);
+        label_beside(s->c, along(joint, way, 0.35 * hypot(end.x - joint.x, end.y - joint.y)),
+                     (spot){way.y, -way.x}, 8, s->as_forces ? "" : own);
         if (meets_mass(s, p))
             break;
         if (i == 0) {
@@ -322,6 +327,10 @@ static void draw_cart(scene *s, const statement *mass, const point *p, int axis,
     const double height = s->as_forces ? 22 * fmax(lane - 1, 0) : 50 * fmax(lane - 1, 0);
     canvas_aim(s->c, rest, along(rest, way, 1));
     PATH(s->c, INK_THIN, {-reach, 30}, {reach - 100, 30});
+    AUTO_FREE char *name = label_from(name_of(s->d, node), strlen(name_of(s->d, node)));
+    PATH(s->c, INK_THIN, {-60, 34}, {-60, 54});
+    canvas_arrow(s->c, INK_THIN, (spot){-60, 46}, (spot){-30, 46});
+    canvas_words(s->c, (spot){-68 - words_along(s->c, name) / 2, 46}, name);
     PATH(s->c, INK_DASHED, {0, 22}, {0, 44});
     canvas_box(s->c, INK_BODY, (spot){s->scale * s->now.values[node], -height / 2}, 76,
                56 + height);

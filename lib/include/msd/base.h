@@ -26,8 +26,8 @@
 #include <stddef.h>
 
 /* The release that these headers come from; msd_version gives that of the library in use. */
-#define MSD_VERSION_MAJOR 1
-#define MSD_VERSION_MINOR 1
+#define MSD_VERSION_MAJOR 2
+#define MSD_VERSION_MINOR 0
 #define MSD_VERSION_PATCH 0
 #define MSD_VERSION_AT_LEAST(major, minor, patch)                                  \
     (MSD_VERSION_MAJOR * 1000000 + MSD_VERSION_MINOR * 1000 + MSD_VERSION_PATCH >= \
@@ -126,7 +126,7 @@ typedef bool msd_progress_handler(const char *job, double done, void *data);
  * default, is one for each core. BLAS has a setting of its own, such as OPENBLAS_NUM_THREADS. */
 MSD_API void msd_limit_threads(size_t count);
 
-/* The release of the library in use, such as "1.1.0". */
+/* The release of the library in use, such as "2.0.0". */
 MSD_API const char *msd_version(void);
 
 MSD_API void msd_string_free(char *string);
