@@ -263,7 +263,7 @@ sys.stdout.buffer.write(struct.pack(' <>'[$order] + '101f', *map(float, sys.stdi
 }
 
 @test "a long log gives what a stream of it gives" {
-    for separator in , ' ' '\t'; do
+    for separator in ',' ' ' '\t'; do
         awk -v OFS="$separator" 'BEGIN { print "t", "a", "u"; for (i = 0; i < 70000; i++) {
             if (i == 50000) printf "# a remark\r\n\n"; print i/1000, (i == 60000 ? "\"a b\"" : i), sin(i/300) } }' >log.csv
         msd-sim first-order.msd --drive @log.csv:u --summary --until 69 >long.txt
