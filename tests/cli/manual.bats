@@ -69,7 +69,7 @@ replay() {
         MANWIDTH=1000 man -l "$BUILD/docs/tools/$tool.1" >page.txt
         [ "$(grep -cxE 'NAME|SYNOPSIS|DESCRIPTION|OPTIONS|EXAMPLES|SEE ALSO' page.txt)" -eq 6 ]
         "$tool" -h >help.txt
-        grep -oP '^ +\S +\K--[a-z-]+' page.txt | while read -r option; do grep -q -- "$option" help.txt; done
+        grep -oP '^ +(o|[^\s\w]+) +\K--[a-z-]+' page.txt | while read -r option; do grep -q -- "$option" help.txt; done
     done
 }
 

@@ -20,7 +20,7 @@ draws() {
     for label in 'time (s)' simulation 'final value 0.05' '2% band' 'peak at 0.7069'; do
         grep -qF "$label" step.svg
     done
-    msd-step one-mass.msd --plot - | grep 'closed form \*\*\*'
+    msd-step one-mass.msd --check --plot - | grep 'closed form \*\*\*'
     fails 2 '\.png, \.svg' msd-step one-mass.msd --plot step.jpg
 }
 

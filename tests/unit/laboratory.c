@@ -102,8 +102,8 @@ START_TEST(a_report_can_be_put_together_by_hand)
     const char *page = keep(msd_report_string(report), (void (*)(void *))msd_string_free);
     CONTAINS(page, "A mount");
     CONTAINS(page, "20000");
-    ck_assert(!msd_system_is_dense(example("tower.msd")));
-    OK(msd_modes_new(&modes, example("half-car.msd"), &problem));
+    ck_assert(!msd_system_is_dense(example("tower")));
+    OK(msd_modes_new(&modes, example("half-car"), &problem));
     ck_assert_uint_eq(msd_modes_node_count(KEEP(modes, modes)), 4);
 }
 END_TEST

@@ -294,6 +294,15 @@ char *label_of_law(const labeller *l, const statement *s)
     return label_of_text(&out);
 }
 
+char *label_of_point(const labeller *l, const statement *s)
+{
+    const source *src = &l->d->src;
+    const token word = token_at(src, find_word(l->d, "at", s->offset));
+    const token name = token_ends_statement(word) ? word : token_after(src, word);
+    const bool alone = name.kind == TOKEN_NAME && token_ends_statement(token_after(src, name));
+    return label_from(src->text + name.offset, alone ? (size_t)name.length : 0);
+}
+
 char *label_of_statement(const labeller *l, const statement *s)
 {
     text out = {0};

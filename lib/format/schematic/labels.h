@@ -35,6 +35,8 @@ static inline bool law_is_reversed(const statement *s)
 
 /* The force of an element, which pushes `to` forwards and `from` back. For a mass, its inertia. */
 char *label_of_law(const labeller *l, const statement *s);
+/* The name of the point that a mass is at; "" if it has none. */
+char *label_of_point(const labeller *l, const statement *s);
 /* The whole statement. */
 char *label_of_statement(const labeller *l, const statement *s);
 /* The acceleration of gravity, without its sign. */

@@ -414,6 +414,9 @@ static void draw_mass(scene *s, const statement *st, const bounds *room, int lay
     else
         label_beside(s->c, at, p.body || axis >= 0 ? (spot){0, -1} : (spot){1, 0},
                      p.body || axis >= 0 ? 8 : BOB + 6, label);
+    AUTO_FREE char *name = label_of_point(&s->words, st);
+    if (!p.body && axis < 0)
+        label_beside(s->c, at, (spot){-1, 0}, BOB + 6, name);
     if (gravity) {
         AUTO_FREE char *mass = label_of_law(&s->words, st),
                        *size = label_of_gravity(&s->words, gravity);
