@@ -136,8 +136,8 @@ def test_errors_keep_the_place_and_speak_python():
 def test_a_warning_is_pythons():
     with pytest.warns(msd.ModelWarning, match="'F'"):
         msd.Model("input F; mass 1 at x; spring 10 from x to ground")
-    with pytest.warns(msd.ModelWarning, match="not declared"):
-        msd.Model("x'' + x' + x = F").set(F=1).poles()
+    with pytest.warns(msd.ModelWarning, match="has no s"):
+        msd.Model("3").tf()
 
 
 def run_cells(cells, space):

@@ -108,6 +108,8 @@ def test_memory_does_not_grow(car):
 
 def test_ctrl_c_stops_a_long_call_that_leaves_python_running():
     endless = msd.Model("x'' + 1e6*sin(x) = 0; init x = 2")
+    # A job in the background starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is Python's, so it fires only if the call has let go of the interpreter.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

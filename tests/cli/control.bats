@@ -32,6 +32,14 @@ END
         msd-sim -e "$1" --dt "10000*$2" --until "100000*$2"
 }
 
+@test "a tuning through a delay reports what a full run of its design gives" {
+    loop='K*exp(-0.3*s)/(s*(s + 2))'
+    msd-tune -e "$loop" --feedback --vary K=0.5:5 --minimize settling_time --format json >best.json
+    gain=$(jq .parameters.K best.json)
+    # It is the design whose peak just touches the band.
+    json '(.summary.y.max - 1.02 | fabs) < 1e-5' msd-sim -e "$loop" --feedback --set K="$gain" --summary --until 30
+}
+
 @test "the margins of K/(s (s + 1)) are its closed forms, and an unstable loop has none" {
     json '.columns | (.crossover[0] | near(1)) and (.phase_margin[0] | near(45)) and .gain_margin[0] == null
         and (.delay_margin[0] | near(1 | atan))' \

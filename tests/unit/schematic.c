@@ -35,7 +35,7 @@ static slong write_network(text *t, uint64_t *state)
     for (ulong k = 0; k < count; k++) {
         const ulong kind = below(state, 7), from = below(state, nodes);
         text_printf(t, "%s %.*s%c %s x%c", kind < 6 ? kinds[kind] : "force",
-                    1 + (int)below(state, 12), "value_of_part", (int)('A' + k),
+                    1 + (int)below(state, 12), "valueofthepart", (int)('A' + k),
                     kind < 6 ? "from" : "on", (int)('a' + from));
         if (kind < 6) {
             text_add(t, " to ");

@@ -251,6 +251,12 @@ msd_status draw_blocks(canvas *c, const msd_model *model, bool with_values, msd_
     if (!status && (!ss || width_of(ss) + ss->output_count > LIMIT_DRAWN_STATES))
         status = FAIL(error, MSD_LIMIT, "a block diagram is past the limit of %d signals",
                       LIMIT_DRAWN_STATES);
+    slong gains = 0;
+    for (slong i = 0; !status && i < (ss->size + ss->output_count) * width_of(ss); i++)
+        gains += !ratfn_is_zero(&ss->block[i]);
+    if (gains > LIMIT_DRAWN_GAINS)
+        status = FAIL(error, MSD_LIMIT, "a block diagram is past the limit of %d gains",
+                      LIMIT_DRAWN_GAINS);
     if (!status) {
         sketcher s = {c, ss, .names = NEW(char *, width_of(ss)), .feeder = NEW(slong, ss->size)};
         draw_diagram(&s);

@@ -127,9 +127,12 @@ static char *signal_label(flow *f, signal_id signal)
  * `c` is NULL. */
 static double draw_block(flow *f, canvas *c, const math *gain, spot left)
 {
-    const bool stacked = gain->kind == MATH_QUOTIENT;
-    AUTO_FREE char *above = label_of_formula(stacked ? gain->left : gain),
-                   *below = stacked ? label_of_formula(gain->right) : string_copy("");
+    const math *size = gain->kind == MATH_NEGATION ? gain->left : gain;
+    const bool stacked = size->kind == MATH_QUOTIENT;
+    AUTO_FREE char *above = label_of_formula(!stacked       ? gain
+                                             : size == gain ? size->left
+                                                            : math_negate(&f->pool, size->left)),
+                   *below = stacked ? label_of_formula(size->right) : string_copy("");
     const double width = !stacked && !strcmp(above, "1")
                              ? 0
                              : fmax(words_along(f->c, above), words_along(f->c, below)) + 24,

@@ -31,10 +31,23 @@ char *label_of_text(text *t)
     return label;
 }
 
+/* Long decimals are shown to six digits. */
 char *label_of_formula(const math *m)
 {
+    enum { LONGEST_DECIMAL = 10 };
     AUTO_FREE char *spelt = math_string(m, &DIALECT_TEXTBOOK);
-    return label_from(spelt, strlen(spelt));
+    text out = {0};
+    for (const char *at = spelt; *at;) {
+        const size_t length = FLINT_MAX(strspn(at, "0123456789."), 1), start = out.length;
+        text_add_bytes(&out, at, length);
+        if (length > LONGEST_DECIMAL && memchr(at, '.', length) && at[length] != 'e') {
+            const double value = text_read_double(out.data + start);
+            text_truncate(&out, start);
+            text_printf(&out, "%.6g", value);
+        }
+        at += length;
+    }
+    return label_of_text(&out);
 }
 
 char *label_of_expression(const definition *d, const expr *e)
@@ -190,7 +203,8 @@ char *label_of_element(const labeller *l, const statement *s)
     text out = {0};
     add_own_name(&out, l->d, s);
     add_value(&out, l->d, s, true);
-    add_number(&out, l, s);
+    if (!statement_is_component(s) || (s->element && !s->element->two_ended))
+        add_number(&out, l, s);
     if (s->element && s->element->contact && (s->gap || s->clause) && !s->in_part) {
         text_add(&out, ", ");
         add_typed(&out, l->d,

@@ -88,10 +88,17 @@ msd_status measure_ring_down(msd_statistics *columns, ring_down *outcomes, motio
 bool log_ends_at_rest(const input_source *f);
 msd_status fail_unlogged(const char *output, msd_error *error);
 
+/* What tells that a step is over. */
+typedef struct {
+    double memory; /* the sum of its delays; NaN has it run to the end */
+    double limit;  /* NaN if that is not known */
+    bool is_trial; /* of a search, whose result is measured again in full */
+} step_end;
+
 /* simulated_metrics.c: follows a motion of one column to its end, and gives its step metrics from
  * `from` on. Its last value stands for the limit, so it must have settled. It ends sooner once it
- * has been still for longer than `memory`, which is NaN if that would prove nothing. */
+ * has been still for longer than its memory. */
 msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, double initial,
-                                     double band, double memory, msd_error *error);
+                                     double band, const step_end *end, msd_error *error);
 
 #endif

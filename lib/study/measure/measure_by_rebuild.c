@@ -196,6 +196,23 @@ static double memory_of(const measuring *m)
     return total;
 }
 
+/* The DC gain, to which a delay makes no difference. Only a search repays the cost of finding it.
+ */
+static double limit_of(const measuring *m, size_t output)
+{
+    if (!m->g->needs_stability || isnan(memory_of(m)))
+        return NAN;
+    AUTO_RELEASE(msd_model) *model = model_copy(m->system->model, true);
+    AUTO_RELEASE(msd_system) *system = NULL;
+    AUTO_RELEASE(msd_transfer) *transfer = NULL;
+    model->pade_order = 1;
+    if (msd_system_new(&system, model, NULL) ||
+        msd_transfer_new(&transfer, system, m->g->scenario->input, output, NULL))
+        return NAN;
+    return msd_transfer_coefficient_value(transfer, MSD_NUMERATOR, 0) /
+           msd_transfer_coefficient_value(transfer, MSD_DENOMINATOR, 0);
+}
+
 /* The statistics of some outputs, in their order; or with `metrics` those of the one output's step.
  */
 static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, const measuring *m,
@@ -216,9 +233,12 @@ static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, c
     if (!status) {
         const double before = ratfn_get_double(&m->system->outputs[*outputs->items].before);
         motion_init(&mo, &run.runner, outputs, &none, false);
-        status = metrics ? measure_simulated_metrics(metrics, &mo, s->from, before, s->band,
-                                                     memory_of(m), m->error)
-                         : measure_motion(columns, &mo, s->from, run.runner.until, m->error);
+        status = metrics
+                     ? measure_simulated_metrics(
+                           metrics, &mo, s->from, before, s->band,
+                           &(step_end){memory_of(m), limit_of(m, *outputs->items), m->d->is_trial},
+                           m->error)
+                     : measure_motion(columns, &mo, s->from, run.runner.until, m->error);
     }
     if (!status && !metrics && isnan(s->until))
         status = add_ring_down(columns, &mo, m, run.transient);
@@ -281,6 +301,7 @@ static msd_status measure_response(const measuring *m, const probe_group *group)
             : msd_response_new_step(&response, m->system, s->input, output, s->start, m->error);
     if (status == MSD_INVALID && s->start == MSD_FROM_INIT &&
         (s->drive || !msd_system_is_linear(m->system))) {
+        m->d->has_simulated_step = true;
         measured_reset(&values);
         status = follow_motion(NULL, &values.step, m, &(index_list){&output, 1});
         design_take(m->d, m->g, group, FROM_STEP, &values);

@@ -107,6 +107,8 @@ typedef struct {
     bool has_pairs;
     double probes[MOST_PROBES];
     bool done[MOST_PROBES], has_poles;
+    bool is_trial; /* of a search: a simulated step may be cut short */
+    bool has_simulated_step;
     bool ends_study; /* its failure is the question's, and not this design's */
 } design;
 

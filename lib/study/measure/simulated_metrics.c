@@ -11,6 +11,12 @@
 #define STILL_RANGE 1e-8
 #define STILL_SHARE 0.2
 
+/* A trial of a search may end sooner, once it has kept this share of its band and of its overshoot
+ * from a known limit, for this share of the time. */
+#define NEAR_RANGE 0.1
+#define NEAR_SHARE 0.5
+#define SAME_LIMIT 1e-6 /* of its size: the limit is that of this motion */
+
 typedef struct {
     chebyshev_series y;
     double from, to;
@@ -19,16 +25,29 @@ typedef struct {
 typedef struct {
     span *spans;
     slong count;
-    double memory, start, not_before;
+    double start, not_before;
     double reach;              /* the furthest that it has been from the start */
     double still_since, level; /* it has been near that level since then */
+    const step_end *end;
+    double band, overshoot, near_since;
+    bool ended_near;
 } history;
 
 static bool keep_span(const motion *m, void *data)
 {
     history *h = data;
     *APPEND(h->spans, h->count) = (span){*m->curves, m->from, m->to};
-    double furthest = 0;
+    const double change = h->end->limit - h->start;
+    double furthest = 0, from_limit = 0;
+    FOR_EACH (const double, y, m->curves->values, h->end->is_trial ? SPAN_NODES : 0) {
+        const double past = change > 0 ? *y - h->end->limit : h->end->limit - *y;
+        h->overshoot = past > h->overshoot ? past : h->overshoot;
+        from_limit = fabs(past) > from_limit ? fabs(past) : from_limit;
+    }
+    if (!(from_limit < NEAR_RANGE * fmin(h->overshoot, h->band / 100 * fabs(change))))
+        h->near_since = m->to;
+    h->ended_near =
+        m->to > h->not_before && m->to - h->near_since > 2 * h->end->memory + NEAR_SHARE * m->to;
     FOR_EACH (const double, y, m->curves->values, SPAN_NODES) {
         h->reach = fabs(*y - h->start) > h->reach ? fabs(*y - h->start) : h->reach;
         furthest = fabs(*y - h->level) > furthest ? fabs(*y - h->level) : furthest;
@@ -37,8 +56,9 @@ static bool keep_span(const motion *m, void *data)
         h->still_since = m->to;
         h->level = m->curves->values[SPAN_DEGREE];
     }
-    return h->count > LIMIT_HELD_SAMPLES ||
-           (m->to > h->not_before && m->to - h->still_since > 2 * h->memory + STILL_SHARE * m->to);
+    return h->count > LIMIT_HELD_SAMPLES || h->ended_near ||
+           (m->to > h->not_before &&
+            m->to - h->still_since > 2 * h->end->memory + STILL_SHARE * m->to);
 }
 
 typedef struct {
@@ -121,9 +141,9 @@ static msd_status solve_metrics(msd_metrics *m, const history *h, const msd_stat
 }
 
 msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, double initial,
-                                     double band, double memory, msd_error *error)
+                                     double band, const step_end *end, msd_error *error)
 {
-    history h = {.memory = memory, .start = initial, .not_before = from, .level = initial};
+    history h = {.end = end, .band = band, .start = initial, .not_before = from, .level = initial};
     msd_statistics whole;
     mo->observer = keep_span;
     mo->observer_data = &h;
@@ -133,6 +153,8 @@ msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, do
     if (!status && h.count > LIMIT_HELD_SAMPLES)
         status = FAIL(error, MSD_LIMIT, "the steps for step metrics are past the limit of %d",
                       LIMIT_HELD_SAMPLES);
+    if (!status && (h.ended_near || fabs(whole.final - end->limit) < SAME_LIMIT * h.reach))
+        whole.final = end->limit;
     if (!status)
         status = solve_metrics(m, &h, &whole, band, error);
     memory_free(h.spans);

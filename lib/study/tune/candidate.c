@@ -50,12 +50,13 @@ msd_status candidate_from_values(candidate *c, const msd_tune *t, msd_error *err
     for (slong k = 0; k < t->scenario.range_count; k++)
         values[k] = rational_to_long_double(exact + k);
     warm_start memory[MOST_PLANNED_OUTPUTS] = {0};
-    design d = {exact, .values = values};
+    design d = {exact, .values = values, .is_trial = t->in_trials};
     measure_set_try_formulas(&d, &t->measure_set, memory);
     const msd_status status = measure_set_finish(c->results, &d, &t->measure_set, error);
     _fmpq_vec_clear(exact, MOST_AXES);
     c->measured = !status;
     c->ends_study = d.ends_study;
+    c->has_simulated_step = d.has_simulated_step;
     c->unstable = d.of_poles.verdict == MSD_UNSTABLE;
     judge(c, t, d.of_poles.max_real);
     return status;

@@ -14,6 +14,7 @@
 #define FINE_STEP 1e-9     /* of a range, in the last search */
 #define COARSE_STEP 2e-3   /* the same in the first ones */
 #define NO_PROGRESS 1e-8   /* a round that gains less is the last */
+#define SIMULATED 1e-6     /* in place of both, since a simulated step has fewer digits */
 
 enum { POINTS_PER_AXIS = 96, STARTS = 6, FINALISTS = 2 };
 
@@ -129,14 +130,18 @@ static void descend(descent *d, nlopt_algorithm algorithm, double step, double t
 static void improve(descent *d, bool finely)
 {
     enum { MOST_ROUNDS = 8 };
+    const double smallest = !finely                      ? COARSE_STEP
+                            : d->best.has_simulated_step ? SIMULATED
+                                                         : FINE_STEP,
+                 gain = d->best.has_simulated_step ? SIMULATED : NO_PROGRESS;
     double step = finely ? 0.01 : 0.05;
     for (int round = 0; round < (finely ? MOST_ROUNDS : 1); round++) {
         const candidate before = d->best;
         if (d->t->constraint_count && is_usable(&d->best))
-            descend(d, NLOPT_LN_COBYLA, step, finely ? FINE_STEP : COARSE_STEP);
-        descend(d, NLOPT_LN_NELDERMEAD, step, finely ? FINE_STEP : COARSE_STEP);
+            descend(d, NLOPT_LN_COBYLA, step, smallest);
+        descend(d, NLOPT_LN_NELDERMEAD, step, smallest);
         if (round > 0 && !(before.violation - d->best.violation > NO_PROGRESS) &&
-            !(before.cost - d->best.cost > NO_PROGRESS * fabs(before.cost)))
+            !(before.cost - d->best.cost > gain * fabs(before.cost)))
             break;
         step = round % 2 ? 0.003 : 0.0003;
     }
@@ -217,7 +222,7 @@ static void spread(descent *all, size_t count, const msd_tune *t)
     }
 }
 
-msd_status tune_search(msd_tune *t, msd_error *error)
+static msd_status search(msd_tune *t, msd_error *error)
 {
     size_t count = POINTS_PER_AXIS * (size_t)t->scenario.range_count;
     AUTO_FREE descent *all = NEW(descent, count);
@@ -225,7 +230,6 @@ msd_status tune_search(msd_tune *t, msd_error *error)
     atomic_bool cancelled = false;
     FOR_EACH (descent, d, all, count)
         d->cancelled = &cancelled;
-    t->evaluations = 0;
     count = run_stage(t, all, count, SPREAD, STARTS, 0.15);
     if (all->best.measured || all->best.unstable) {
         count = run_stage(t, all, count, ROUGH, FINALISTS, 0.02);
@@ -239,4 +243,20 @@ msd_status tune_search(msd_tune *t, msd_error *error)
     TRY(candidate_from_values(&t->best, t, error));
     return FAIL(error, MSD_INVALID,
                 "the measures have no finite value for any design that was tried");
+}
+
+/* If the winner of the quick trials is any different when it is measured in full, they misled the
+ * search, which is done again without them. */
+msd_status tune_search(msd_tune *t, msd_error *error)
+{
+    t->evaluations = 0;
+    t->in_trials = true;
+    const msd_status status = search(t, error);
+    t->in_trials = false;
+    TRY(status);
+    const candidate winner = t->best;
+    candidate_from_values(&t->best, t, NULL);
+    const bool same = t->best.violation == winner.violation &&
+                      (!is_usable(&winner) || t->best.cost == winner.cost);
+    return same ? MSD_OK : search(t, error);
 }

@@ -14,7 +14,7 @@ typedef struct {
     double cost;                              /* the objective, signed so that less is better */
     double excesses[MOST_CONSTRAINTS];        /* positive where a constraint is broken */
     double violation;                         /* their sum; 0 if it is feasible */
-    bool measured, unstable, ends_study;
+    bool measured, unstable, ends_study, has_simulated_step;
 } candidate;
 
 struct msd_tune {
@@ -29,6 +29,7 @@ struct msd_tune {
 
     measure_set measure_set;
     bool solved, has_before;
+    bool in_trials; /* steps may be cut short */
     candidate best, before;
     msd_constraint outcomes[MOST_CONSTRAINTS];
     slong evaluations;
