@@ -149,10 +149,34 @@ static slong count_settings(const msd_log *log)
     return count > 0 && count < log->column_count && log_length(log, count - 1) == 0 ? count : 0;
 }
 
+/* An accountant writes -1.5 as (1.5). A row of those would pass for a header, and be lost. */
+static msd_status refuse_bracketed_numbers(const msd_log *log, slong steady, msd_error *error)
+{
+    const sheet *t = &log->sheet;
+    AUTO(text) inside = {0};
+    for (slong row = 0; row < steady; row++) {
+        slong bracketed = 0;
+        for (slong column = 0; column < t->rows[row].cell_count; column++) {
+            const char *cell = sheet_cell(t, row, column);
+            if (*cell != '(' || cell[strlen(cell) - 1] != ')')
+                continue;
+            text_truncate(&inside, 0);
+            text_add_bytes(&inside, cell + 1, strlen(cell) - 2);
+            bracketed += cell_number(text_string(&inside), NULL, NULL) != 0;
+        }
+        if (bracketed && bracketed + sheet_numbers_in_row(t, row) == t->rows[row].cell_count)
+            return FAIL_IN_LINE(log, t->rows[row].line, error,
+                                "this row has a number in parentheses; if that means a negative "
+                                "one, write a minus sign, and otherwise start the row with #");
+    }
+    return MSD_OK;
+}
+
 msd_status log_find_rows(msd_log *log, msd_error *error)
 {
     sheet *t = &log->sheet;
     slong steady = first_steady_row(t);
+    TRY(refuse_bracketed_numbers(log, steady, error));
     respace_header(t, steady);
     log->header = find_header(t, steady);
     if (steady == t->row_count && log->header < 0 && (steady = first_lone_number(t)) > 0 &&

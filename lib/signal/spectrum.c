@@ -44,7 +44,10 @@ static msd_status take_rows(lookup *t, const double *omega, const double *levels
                                 "a spectrum has no negative frequency or density");
     *t = (lookup){NEW(double, count), NEW(double, count), 0};
     FOR_EACH (const slong, i, order, count)
-        if (omega[*i] > 0 && !isnan(levels[*i])) {
+        if (omega[*i] > 0 && isnan(levels[*i])) {
+            return FAIL_IN_LINE(log, log_line(log, *i), error,
+                                "this frequency has no density; give it one, or remove its row");
+        } else if (omega[*i] > 0) {
             t->x[t->count] = omega[*i];
             t->y[t->count++] = levels[*i];
         }

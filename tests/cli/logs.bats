@@ -272,3 +272,10 @@ sys.stdout.buffer.write(struct.pack(' <>'[$order] + '101f', *map(float, sys.stdi
     printf '70\t1\toops\n' >>log.csv
     fails 2 "row 70004, column 3: 'oops'" msd-sim first-order.msd --drive @log.csv:u
 }
+
+@test "a row of accountants' negatives, or a spectrum's empty first cell, is not dropped" {
+    printf 'speed,force\n(1.5),(2700)\n(0.2),(750)\n0,0\n0.2,380\n1.5,1420\n' >law.csv
+    fails 2 'law.csv:2: .*in parentheses' msd-sim -e 'input u; output y = table(@law.csv, u)'
+    printf 'f (Hz),psd\n20,\n80,0.04\n350,0.04\n2000,0.007\n' >psd.csv
+    fails 2 'psd.csv:2: .*no density' msd-freq one-mass.msd --psd @psd.csv
+}

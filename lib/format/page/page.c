@@ -85,16 +85,20 @@ static bool is_small(const page *p)
 }
 
 /* A value that was set keeps its name, as the schematic and the table have it. */
+static void list_symbols(text *kept, const definition *d)
+{
+    FOR_EACH (const int, name, d->parameters.names, d->parameters.count) {
+        const symbol *s = &d->symbols[*name];
+        if (!s->shapes_model && (!s->expression || !expr_find(s->expression, EXPR_NAME)))
+            text_printf(kept, "%s,", name_of(d, *name));
+    }
+}
+
 static msd_status new_in_symbols(msd_system **system, page *p)
 {
     AUTO_RELEASE(msd_model) *model = model_copy(p->model, true);
     AUTO(text) kept = {0};
-    const definition *d = model->definition;
-    FOR_EACH (const int, name, d->parameters.names, d->parameters.count) {
-        const symbol *s = &d->symbols[*name];
-        if (!s->shapes_model && (!s->expression || !expr_find(s->expression, EXPR_NAME)))
-            text_printf(&kept, "%s,", name_of(d, *name));
-    }
+    list_symbols(&kept, model->definition);
     if (is_small(p) && model->override_count &&
         !msd_system_new_symbolic(system, model, text_string(&kept), NULL))
         return MSD_OK;
@@ -155,8 +159,12 @@ static void add_nonlinear_sections(page *p)
 {
     AUTO_RELEASE(msd_system) *system = NULL, *tangent_system = NULL;
     msd_equations *equations = NULL;
+    AUTO(text) kept = {0};
+    list_symbols(&kept, p->model->definition);
     if (is_small(p) && section(p, "Equations of motion") &&
-        page_worked(p, msd_equations_new(&equations, p->model, NULL, &p->trouble)))
+        ((p->model->override_count &&
+          !msd_equations_new(&equations, p->model, text_string(&kept), NULL)) ||
+         page_worked(p, msd_equations_new(&equations, p->model, NULL, &p->trouble))))
         page_worked(p, msd_report_equations(p->report, equations, false, &p->trouble));
     msd_equations_free(equations);
     if (section(p, "Simulation") && page_worked(p, msd_system_new(&system, p->model, &p->trouble)))
