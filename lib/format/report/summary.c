@@ -30,7 +30,8 @@ static void add_csv(text *out, const msd_summary *s)
     }
 }
 
-static void describe(document *d, const msd_summary *s)
+/* Scripts pick the rows of text by name, so only a typeset row says that it is in seconds. */
+static void describe(document *d, const msd_summary *s, bool typeset)
 {
     const size_t across = s->names->in_gravities ? 2 : 4;
     document_heading(d, "From t = %g to %g s%s", s->from, s->until,
@@ -47,7 +48,8 @@ static void describe(document *d, const msd_summary *s)
                 document_column(d, inline_label(d, msd_summary_name(s, k), "g"), 12, 0);
         }
         for (const measure *m = NULL; (m = measure_next(m, FROM_MOTION));) {
-            document_cell(d, math_words(&d->pool, "%s", m->name));
+            document_cell(
+                d, math_words(&d->pool, typeset && m->unit ? "%s (%s)" : "%s", m->name, m->unit));
             for (size_t k = first; k < end; k++) {
                 const double value = measure_value(m, &(measured){.motion = s->columns[k]});
                 document_number(d, value);
@@ -68,7 +70,7 @@ msd_status msd_report_summary(msd_report *report, const msd_summary *summary, ms
     else if (report->format == MSD_CSV)
         add_csv(&report->body, summary);
     else
-        describe(&d, summary);
+        describe(&d, summary, report->format != MSD_TEXT);
     report_add(report, &d);
     return MSD_OK;
 }

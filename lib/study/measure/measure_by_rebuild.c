@@ -183,6 +183,10 @@ static msd_status add_ring_down(msd_statistics *columns, motion *mo, const measu
     return MSD_OK;
 }
 
+#define SETTLED_DRIFT 1e-7 /* of a step's size */
+
+static const index_list NO_COLUMNS = {0};
+
 /* Under a step, a linear loop that has been still for longer than all its delays stays so. Of any
  * other motion that cannot be said, and an end that was given is kept to. */
 static double memory_of(const measuring *m)
@@ -213,39 +217,74 @@ static double limit_of(const measuring *m, size_t output)
            msd_transfer_coefficient_value(transfer, MSD_DENOMINATOR, 0);
 }
 
-/* The statistics of some outputs, in their order; or with `metrics` those of the one output's step.
- */
-static msd_status follow_motion(msd_statistics *columns, msd_metrics *metrics, const measuring *m,
-                                const index_list *outputs)
+static msd_status start_run(simulation_run *run, const measuring *m, double until)
 {
-    static const index_list none = {0};
     const msd_scenario *s = m->g->scenario;
     msd_simulation *simulation;
+    msd_status status = scenario_simulation(&simulation, s, m->system, m->error);
+    if (!status && until > 0)
+        status = msd_simulation_set_end(simulation, until, m->error);
+    if (!status)
+        status = run_init(run, simulation, FOR_MOTION, m->error);
+    msd_simulation_free(simulation);
+    if (!status && s->from > run->runner.until)
+        return FAIL(m->error, MSD_INVALID,
+                    "measuring cannot start at t = %g in a run that ends at %g", s->from,
+                    run->runner.until);
+    return status;
+}
+
+/* The statistics of some outputs, in their order. */
+static msd_status follow_motion(msd_statistics *columns, const measuring *m,
+                                const index_list *outputs)
+{
+    const msd_scenario *s = m->g->scenario;
     simulation_run run = {0};
     motion mo = {0};
-    msd_status status = scenario_simulation(&simulation, s, m->system, m->error);
-    if (!status)
-        status = run_init(&run, simulation, FOR_MOTION, m->error);
-    if (!status && s->from > run.runner.until)
-        status =
-            FAIL(m->error, MSD_INVALID, "measuring cannot start at t = %g in a run that ends at %g",
-                 s->from, run.runner.until);
+    msd_status status = start_run(&run, m, NAN);
     if (!status) {
-        const double before = ratfn_get_double(&m->system->outputs[*outputs->items].before);
-        motion_init(&mo, &run.runner, outputs, &none, false);
-        status = metrics
-                     ? measure_simulated_metrics(
-                           metrics, &mo, s->from, before, s->band,
-                           &(step_end){memory_of(m), limit_of(m, *outputs->items), m->d->is_trial},
-                           m->error)
-                     : measure_motion(columns, &mo, s->from, run.runner.until, m->error);
+        motion_init(&mo, &run.runner, outputs, &NO_COLUMNS, false);
+        status = measure_motion(columns, &mo, s->from, run.runner.until, m->error);
     }
-    if (!status && !metrics && isnan(s->until))
+    if (!status && isnan(s->until))
         status = add_ring_down(columns, &mo, m, run.transient);
     motion_clear(&mo);
     run_clear(&run);
-    msd_simulation_free(simulation);
     return status;
+}
+
+/* The last value stands for the limit, and the usual length of a run is only a guess. So a run that
+ * is still moving at its end is done again for longer, while that helps. */
+static msd_status follow_step(msd_metrics *metrics, const measuring *m, size_t output)
+{
+    enum { MOST_RUNS = 6, LONGER = 4 };
+    const msd_scenario *s = m->g->scenario;
+    step_end end = {memory_of(m), limit_of(m, output), m->d->is_trial, 0};
+    const index_list outputs = {&output, 1};
+    double until = NAN, last_drift = INFINITY;
+    for (int runs = 1;; runs++) {
+        simulation_run run = {0};
+        motion mo = {0};
+        msd_status status = start_run(&run, m, LONGER * until);
+        end.drift = 0;
+        if (!status) {
+            motion_init(&mo, &run.runner, &outputs, &NO_COLUMNS, false);
+            status = measure_simulated_metrics(metrics, &mo, s->from,
+                                               ratfn_get_double(&m->system->outputs[output].before),
+                                               s->band, &end, m->error);
+        }
+        until = run.runner.until;
+        motion_clear(&mo);
+        run_clear(&run);
+        if (!isnan(s->until) || end.drift < SETTLED_DRIFT)
+            return status;
+        if (runs == MOST_RUNS || !(end.drift < 0.7 * last_drift))
+            return FAIL(m->error, MSD_INVALID,
+                        "the motion has not settled by t = %g, so it has no step metrics; if it "
+                        "has come near enough, " HINT_UNTIL("give an end"),
+                        until);
+        last_drift = end.drift;
+    }
 }
 
 static msd_status measure_motions(const measuring *m)
@@ -255,7 +294,7 @@ static msd_status measure_motions(const measuring *m)
         if (design_lacks(m->d, m->g, group, FROM_MOTION))
             *APPEND(outputs.items, outputs.count) = group->output;
     AUTO_FREE msd_statistics *columns = NEW(msd_statistics, outputs.count);
-    const msd_status status = outputs.count ? follow_motion(columns, NULL, m, &outputs) : MSD_OK;
+    const msd_status status = outputs.count ? follow_motion(columns, m, &outputs) : MSD_OK;
     for (slong k = 0; k < outputs.count && !status; k++)
         design_take(m->d, m->g, &(probe_group){.output = outputs.items[k]}, FROM_MOTION,
                     &(measured){.motion = columns[k]});
@@ -303,7 +342,7 @@ static msd_status measure_response(const measuring *m, const probe_group *group)
         (s->drive || !msd_system_is_linear(m->system))) {
         m->d->has_simulated_step = true;
         measured_reset(&values);
-        status = follow_motion(NULL, &values.step, m, &(index_list){&output, 1});
+        status = follow_step(&values.step, m, output);
         design_take(m->d, m->g, group, FROM_STEP, &values);
         return status;
     }

@@ -140,8 +140,18 @@ static msd_status solve_metrics(msd_metrics *m, const history *h, const msd_stat
     return MSD_OK;
 }
 
+static double find_drift(const history *h)
+{
+    const span *last = &h->spans[h->count - 1];
+    double furthest = 0;
+    for (slong k = h->count - 1; k >= 0 && h->spans[k].to > (1 - STILL_SHARE) * last->to; k--)
+        FOR_EACH (const double, y, h->spans[k].y.values, SPAN_NODES)
+            furthest = fmax(furthest, fabs(*y - last->y.values[SPAN_DEGREE]));
+    return h->ended_near || furthest == 0 ? 0 : furthest / h->reach;
+}
+
 msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, double initial,
-                                     double band, const step_end *end, msd_error *error)
+                                     double band, step_end *end, msd_error *error)
 {
     history h = {.end = end, .band = band, .start = initial, .not_before = from, .level = initial};
     msd_statistics whole;
@@ -153,6 +163,7 @@ msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, do
     if (!status && h.count > LIMIT_HELD_SAMPLES)
         status = FAIL(error, MSD_LIMIT, "the steps for step metrics are past the limit of %d",
                       LIMIT_HELD_SAMPLES);
+    end->drift = status ? 0 : find_drift(&h);
     if (!status && (h.ended_near || fabs(whole.final - end->limit) < SAME_LIMIT * h.reach))
         whole.final = end->limit;
     if (!status)
