@@ -343,6 +343,8 @@ static msd_status measure_response(const measuring *m, const probe_group *group)
         m->d->has_simulated_step = true;
         measured_reset(&values);
         status = follow_step(&values.step, m, output);
+        if (status)
+            measured_reset(&values);
         design_take(m->d, m->g, group, FROM_STEP, &values);
         return status;
     }
