@@ -85,16 +85,39 @@ static msd_simulation *set_up(const request *r, double tolerance)
     return simulation;
 }
 
-/* Rows that are not `shown` are only for a plot or a saved file. */
-static void give_rows(const request *r, const msd_simulation *simulation, msd_report *report,
-                      bool shown)
+/* The usual rows would make a portrait's loops polygons, so it gets a finer run of its own. */
+static void plot_finely(const request *r, msd_simulation *simulation, size_t usual_rows, double end)
 {
+    enum { FINER = 8 };
     msd_table *table;
+    check(msd_simulation_set_end(simulation, end, &failure));
+    check(msd_simulation_set_step(simulation, end / (double)(FINER * (usual_rows - 1)), &failure));
     check(msd_simulation_run(&table, simulation, &failure));
-    own_table(table);
+    check(msd_plot_phase(r->plot, own_table(table), axes.items[0], axes.items[1], &failure));
+    cli_read_table(table);
+}
+
+static void note_time(const double *row, size_t index, void *time)
+{
+    (void)index;
+    *(double *)time = *row;
+}
+
+/* Rows that are not `shown` are only for a plot or a saved file. */
+static void give_rows(const request *r, msd_simulation *simulation, msd_report *report, bool shown)
+{
+    enum { ENOUGH_ROWS = 10000 };
+    msd_table *table;
+    double end = 0;
+    check(msd_simulation_run(&table, simulation, &failure));
+    const size_t count = msd_table_row_count(own_table(table));
+    const bool refines =
+        phase && !dt && !strcmp(method_name, "exact") && count > 1 && count < ENOUGH_ROWS;
     matfile *saved =
         save_path ? matfile_follow(table, save_path, variable ? variable : "outputdata") : NULL;
-    if (r->plot)
+    if (refines)
+        msd_table_on_row(table, note_time, &end);
+    else if (r->plot)
         check(phase ? msd_plot_phase(r->plot, table, axes.items[0], axes.items[1], &failure)
                     : msd_plot_table(r->plot, table, &failure));
     if (shown)
@@ -103,6 +126,8 @@ static void give_rows(const request *r, const msd_simulation *simulation, msd_re
         cli_read_table(table);
     if (saved)
         matfile_finish(saved);
+    if (refines)
+        plot_finely(r, simulation, count, end);
 }
 
 /* The columns of a phase portrait are shown, whatever else is. */
@@ -151,7 +176,7 @@ static int job(request *r)
     if (phase && r->case_number == 0)
         choose_axes(r);
     const double tolerance = tolerance_text ? parse_number("tolerance", tolerance_text, "1") : 1e-9;
-    const msd_simulation *simulation = set_up(r, tolerance);
+    msd_simulation *simulation = set_up(r, tolerance);
     const msd_format format = r->format;
     const bool rows = !summary && (!events || format == MSD_JSON);
     msd_report *report = new_report(r, format);
