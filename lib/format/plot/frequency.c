@@ -279,7 +279,8 @@ msd_status msd_plot_spectrum(msd_plot *plot, const msd_frequency *frequency,
     own = size == 1 ? own : (unit_name){"g"};
     AUTO_FREE char *across = label_with_unit("frequency", frequency_unit_name(plot->frequencies));
     AUTO(text) up = {0};
-    text_printf(&up, d.weighting ? "%s-weighted " : "", d.weighting ? d.weighting->name : "");
+    if (d.weighting)
+        text_printf(&up, "%s-weighted ", d.weighting->name);
     text_printf(&up, *own.text ? "density ((%s)^2/Hz)" : "density (per Hz)%s", own.text);
     panel *p = plot_add_panel(plot, across, up.data);
     panel_title(

@@ -106,7 +106,8 @@ static bool same_keys(const panel *p, const panel *other)
     AUTO(text) others = {0};
     for (int k = 0; k < 2; k++)
         FOR_EACH (const plot_series, s, (k ? other : p)->series, (k ? other : p)->series_count)
-            text_printf(k ? &others : &keys, s->title ? "%s%s" : "", s->title, s->style);
+            if (s->title)
+                text_printf(k ? &others : &keys, "%s%s", s->title, s->style);
     return !strcmp(text_string(&keys), text_string(&others));
 }
 

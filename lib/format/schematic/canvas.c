@@ -121,11 +121,12 @@ void canvas_words(canvas *c, spot centre, const char *words)
 {
     centre = canvas_place(c, centre);
     centre.y -= (height_of(words) - LETTER_HEIGHT) / 2;
-    for (; *words; words += *words == '\n', centre.y += LINE_PITCH) {
+    for (; *words; words += *words == '\n') {
         text line = {0};
         text_add_bytes(&line, words, strcspn(words, "\n"));
         words += line.length;
         *APPEND(c->captions, c->caption_count) = (caption){text_release(&line), centre, c->part};
+        centre.y += LINE_PITCH;
     }
 }
 

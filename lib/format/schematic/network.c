@@ -216,10 +216,9 @@ static void add_statement(network_builder *s, const statement *st)
         add_force(s, st);
     else if (st->kind == STATEMENT_LINK)
         add_link(s, st);
-    else if (st->kind == STATEMENT_EQUATION && st->end == 0)
-        add_note(s->n, label_of_statement(&s->words, st));
-    else if (st->kind != STATEMENT_INIT && st->kind != STATEMENT_GRAVITY && st->end > st->offset &&
-             !(st > s->d->statements && st[-1].offset == st->offset))
+    else if ((st->kind == STATEMENT_EQUATION && st->end == 0) ||
+             (st->kind != STATEMENT_INIT && st->kind != STATEMENT_GRAVITY && st->end > st->offset &&
+              !(st > s->d->statements && st[-1].offset == st->offset)))
         add_note(s->n, label_of_statement(&s->words, st));
 }
 

@@ -50,10 +50,9 @@ struct msd_fit {
     column_choice *choices;
     slong choice_count;
     bool *output_chosen;
-    bool any_output_chosen;
     uint64_t seed;
     double from, until;
-    bool of_frequency;
+    bool any_output_chosen, of_frequency;
     size_t input; /* of a frequency response */
 
     /* From the log: data.c. Frequency responses have frequencies for their times. */
@@ -62,9 +61,9 @@ struct msd_fit {
     slong response_count;
     between_rows drawn;
     bool drawn_by_choice; /* the user asked for it */
-    double
-        doubt[LIMIT_FIT_PARAMETERS]; /* how far another way, which fits as well, moves each value */
     bool linear;
+    /* How far another way, which fits as well, moves each value. */
+    double doubt[LIMIT_FIT_PARAMETERS];
     slong row_count;
     channel *channels;
     slong channel_count;
