@@ -56,7 +56,7 @@ msd_status exponential_init(exponential *e, const sparse_matrix *rates, double l
     for (; norm * e->step > 1. / 16; e->doublings_left++)
         e->step /= 2;
     if (!precision && n <= LARGEST_PRECISE)
-        precision = 2 * DBL_MANT_DIG + e->doublings_left + 3 * n;
+        precision = 2L * DBL_MANT_DIG + e->doublings_left + 3 * n;
     if (precision) {
         precise_init(&e->rates, rates, precision);
         precise_start(e->precise, &e->rates, e->step);
