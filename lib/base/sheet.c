@@ -6,6 +6,7 @@
 #include "base/sheet_body.h"
 
 #include <csv.h>
+#include <float.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
