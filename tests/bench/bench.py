@@ -346,7 +346,7 @@ def growing_jobs(examples: Path) -> list[tuple[str, int, Callable[[int], list[ob
         ("msd-sim --plot, rows", 10**5, lambda n: [
             "msd-sim", mass, "--dt=1e-4", f"--until={n // 10**4}", "--plot=rows.png"]),
         ("msd-tune, rows of a drive", 10**3, lambda n: [
-            "msd-tune", mass, f"--drive=@{shaken(examples, n)}:f", "--vary=b=0.1:10", "--minimize=peak(x) + b/50"]),
+            "msd-tune", mass, f"--drive=@{shaken(examples, n)}:f", "--vary=b=0.1:10", "--minimize=peak(x) + b/50", f"--until={n / 100}"]),
         ("msd-fit, rows", 10**4, lambda n: [
             "msd-fit", mass, shaken(examples, n), "--fit=m,b,k", f"--drive={SWEEP}"]),
         ("msd-draw, masses", 100, lambda n: ["msd-draw", model("chain", n), "--plot=chain.svg"]),
