@@ -462,6 +462,8 @@ lib_libinternal_la_SOURCES = \
 	lib/model/vectors.c \
 	lib/model/vectors.h \
 	lib/model/weights.c \
+	lib/numeric/band_eigen.c \
+	lib/numeric/band_eigen.h \
 	lib/numeric/bracket.c \
 	lib/numeric/bracket.h \
 	lib/numeric/factor/ldl.h \

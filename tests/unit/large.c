@@ -1,7 +1,10 @@
 /* The ways for large models, against the exact ways for small ones and against closed forms. */
 #include "analysis/frequency/screen.h"
+#include "numeric/band_eigen.h"
 #include "support.h"
 #include "system/modes/normal.h"
+#include <cblas.h>
+#include <lapacke.h>
 
 static msd_frequency *certified(const msd_system *system)
 {
@@ -80,6 +83,67 @@ START_TEST(both_ways_give_the_same_modes)
 }
 END_TEST
 
+/* With `copies`, the pencil is that many equal ones side by side, so each value repeats. */
+static void check_band_against_lapack(uint64_t state, slong band, slong copies)
+{
+    enum { N = 60 };
+    const slong part = N / copies;
+    double k[N * N] = {0}, m[N * N] = {0}, k_band[5 * N] = {0}, m_band[5 * N] = {0};
+    double values[N], wanted[N], vectors[N * N], momentum[N], force[N];
+    for (slong j = 0; j < part; j++)
+        for (slong i = j; i <= FLINT_MIN(j + band, part - 1); i++) {
+            const double unit = pow(1e3, (double)(i % 2 + j % 2));
+            const double stiffness = unit * (random_uniform(&state) + 8 * (i == j)),
+                         mass = unit * (random_uniform(&state) + 8 * (i == j));
+            for (slong at = 0; at < N; at += part) {
+                k[(at + j) * N + at + i] = k_band[(at + j) * band + at + i] = stiffness;
+                m[(at + j) * N + at + i] = m_band[(at + j) * band + at + i] = mass;
+            }
+        }
+    ck_assert(band_eigen(values, vectors, &(band_pencil){N, band, k_band, m_band}));
+    for (slong a = 0; a < N; a++) {
+        cblas_dsymv(CblasColMajor, CblasLower, N, 1, m, N, vectors + a * N, 1, 0, momentum, 1);
+        cblas_dsymv(CblasColMajor, CblasLower, N, 1, k, N, vectors + a * N, 1, 0, force, 1);
+        for (slong b = 0; b < N; b++) {
+            WITHIN(cblas_ddot(N, vectors + b * N, 1, momentum, 1), a == b, 1e-9);
+            WITHIN(cblas_ddot(N, vectors + b * N, 1, force, 1), (a == b) * values[a], 1e-9);
+        }
+    }
+    ck_assert_int_eq(LAPACKE_dsygv(LAPACK_COL_MAJOR, 1, 'N', 'L', N, k, N, m, N, wanted), 0);
+    for (slong a = 0; a < N; a++)
+        NEAR(values[a], wanted[a], 1e-13);
+}
+
+START_TEST(a_band_has_the_eigenpairs_of_its_dense_form)
+{
+    check_band_against_lapack((uint64_t)_i, _i % 5, 1 + _i / 5 % 3);
+}
+END_TEST
+
+/* A chain of n unit masses, held at one end or free, has omega = 2 sin(angle/2). */
+START_TEST(a_long_chain_has_its_closed_form)
+{
+    enum { N = 800 };
+    structure s;
+    normal_modes found = {0};
+    const char *chain =
+        string_of("mass 1 at x1; spring %d from x1 to ground\n"
+                  "for i in 2..%d; mass 1 at x[i]; spring 1 from x[i] to x[i-1]; end",
+                  _i, N);
+    OK(structure_init(&s, system_of(chain), &problem));
+    OK(modes_by_cholesky(&found, &s, &problem));
+    ck_assert_int_eq(found.count, N);
+    for (int k = 1; k < N; k++) {
+        const double angle = _i ? (2 * k + 1) * PI / (2 * N + 1) : k * PI / N;
+        NEAR(found.omega[k], 2 * sin(angle / 2), 1e-12);
+        WITHIN(fabs(found.shapes[(slong)k * N]),
+               _i ? 2 * sin(angle) / sqrt(2 * N + 1) : cos(angle / 2) * sqrt(2.0 / N), 1e-10);
+    }
+    normal_modes_clear(&found);
+    structure_clear(&s);
+}
+END_TEST
+
 /* Every coordinate is tied to every other, so the determinant is taken as a wide one. All its modes
  * but one are the same when the masses are. */
 START_TEST(a_dense_determinant_has_its_closed_form)
@@ -145,6 +209,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_direct_response_is_the_certified_one, 0, 10);
     tcase_add_loop_test(tests, screening_finds_the_peak_and_the_bandwidth, 0, 3);
     tcase_add_loop_test(tests, both_ways_give_the_same_modes, 0, 12);
+    tcase_add_loop_test(tests, a_band_has_the_eigenpairs_of_its_dense_form, 0, 15);
+    tcase_add_loop_test(tests, a_long_chain_has_its_closed_form, 0, 2);
     tcase_add_loop_test(tests, a_dense_determinant_has_its_closed_form, 0, 2);
     tcase_add_loop_test(tests, a_large_model_is_stepped_as_a_small_one_is, 0,
                         3 * COUNT_OF(SMALL_MODELS));

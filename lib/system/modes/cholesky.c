@@ -2,11 +2,12 @@
  * shift). Both factors are taken along the band in 256 bits, and only then rounded. So the error
  * grows as the ratio of the fastest mode to the slowest, and not as its square. The shift is zero
  * unless there are rigid-body modes. If no coordinate is massless, the fast modes are first taken
- * from the symmetric eigenproblem of F^-1 G G^T F^-T, which is quicker, and only what it leaves is
+ * from the symmetric eigenproblem of K and M, which is quicker, and only what it leaves is
  * decomposed. */
 #include "algebra/bandwidth.h"
 #include "base/number.h"
 #include "base/tolerances.h"
+#include "numeric/band_eigen.h"
 #include "system/modes/normal.h"
 
 #include <cblas.h>
@@ -157,7 +158,7 @@ static bool dampers_pull_massless(const normal_modes *m, const structure *s)
 typedef struct {
     const slong *places;
     double *f, *g; /* by columns */
-    slong massive, rigid, fast;
+    slong band, massive, rigid, fast;
     double shift;
 } factors;
 
@@ -183,13 +184,9 @@ static void collect(normal_modes *m, const structure *s, const factors *x, const
 
 /* Solves with a lower triangle or its transpose, a block of rows at a time and only along its band.
  */
-static void solve_lower(double *b, int count, const double *lower, int n, bool transposed)
+static void solve_lower(double *b, int count, const double *lower, int n, int band, bool transposed)
 {
     enum { BLOCK = 32 };
-    int band = 0;
-    for (int j = 0; j < n; j++)
-        for (int i = j + band + 1; i < n; i++)
-            band = lower[(slong)j * n + i] != 0 ? i - j : band;
     for (int k = 0; k < n; k += BLOCK) {
         const int rows = FLINT_MIN(BLOCK, n - k), at = transposed ? n - k - rows : k;
         const int known = FLINT_MIN(band, k), from = transposed ? at + rows : at - known;
@@ -203,54 +200,101 @@ static void solve_lower(double *b, int count, const double *lower, int n, bool t
     }
 }
 
-/* Leaves in `f` F times a basis of the slow modes, and after those the fast ones as `decompose`
- * does. */
-static bool take_fast_modes(double *values, factors *x, int n)
+static void fill_band(double *band, const form *rows, const factors *x, slong n)
+{
+    for (slong i = 0; i < n; i++)
+        FOR_EACH (const term, t, rows[i].terms, rows[i].count)
+            if (x->places[t->signal] <= x->places[i])
+                band[x->places[t->signal] * x->band + x->places[i]] =
+                    ratfn_get_double(&t->coefficient);
+}
+
+/* Gives the shifted squares in rising order, and the shapes with unit modal mass. */
+static bool eigenpairs_along_band(double *squares, double *shapes, const factors *x,
+                                  const structure *s)
+{
+    enum { LEAST_SIZE = 800, SIZE_PER_BAND = 250 }; /* or else the dense method is as quick */
+    const slong n = s->size;
+    if (n < LEAST_SIZE || x->band * SIZE_PER_BAND > n)
+        return false;
+    AUTO_FREE double *stiffness = NEW(double, (x->band + 1) * n),
+                     *mass = NEW(double, (x->band + 1) * n);
+    fill_band(stiffness, s->stiffness, x, n);
+    fill_band(mass, s->mass, x, n);
+    if (!band_eigen(squares, shapes, &(band_pencil){n, x->band, stiffness, mass}))
+        return false;
+    for (slong k = 0; k < n; k++)
+        squares[k] += x->shift;
+    return true;
+}
+
+/* The same from F^-1 G G^T F^-T, so each shape comes out times F^T. */
+static bool eigenpairs_densely(double *squares, double *shapes, const factors *x, int n)
 {
     const int room = 2 * n * n + 64 * n + 1, whole_room = 5 * n + 3; /* for dsyevd */
-    AUTO_FREE double *mass = x->f, *squares = NEW(double, n), *y = NEW(double, room);
+    AUTO_FREE double *y = NEW(double, room);
     AUTO_FREE lapack_int *whole = NEW(lapack_int, whole_room);
     memcpy(y, x->g, (size_t)n * (size_t)n * sizeof *y);
-    x->f = NEW(double, (slong)n *n);
-    solve_lower(y, n, mass, n, false);
+    solve_lower(y, n, x->f, n, (int)x->band, false);
     /* That is lower triangular, so each block of its columns adds only to the rows from there on.
      */
     for (int k = 0, width = n / 8 + 1; k < n; k += width)
         cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, n - k, FLINT_MIN(width, n - k), 1,
-                    y + (slong)k * (n + 1), n, k > 0, x->f + (slong)k * (n + 1), n);
-    if (!isfinite(cblas_dasum(n, x->f, n + 1)) ||
-        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'L', n, x->f, n, squares, y, room, whole,
-                            whole_room))
+                    y + (slong)k * (n + 1), n, k > 0, shapes + (slong)k * (n + 1), n);
+    return isfinite(cblas_dasum(n, shapes, n + 1)) &&
+           !LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, 'V', 'L', n, shapes, n, squares, y, room, whole,
+                                whole_room);
+}
+
+/* Leaves in `f` M times a basis of the slow modes, and after those the fast ones as `decompose`
+ * does. */
+static bool take_fast_modes(double *values, factors *x, const structure *s)
+{
+    const int n = (int)s->size;
+    AUTO_FREE double *squares = NEW(double, n), *shapes = NEW(double, (slong)n *n);
+    const bool banded = eigenpairs_along_band(squares, shapes, x, s);
+    if (!banded && !eigenpairs_densely(squares, shapes, x, n))
         return false;
     int slow = n;
     while (slow > 1 && squares[slow - 1] > fmax(FAST_SHARE * squares[n - 1], TINY))
         slow--;
     x->fast = n - slow;
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, slow, 1, mass,
-                n, x->f, n);
-    solve_lower(x->f + (slong)slow * n, n - slow, mass, n, true);
+    /* With that leading dimension, BLAS reads a full triangle as a band. */
+    for (double *shape = shapes; shape < shapes + (slong)slow * n; shape += n) {
+        if (banded)
+            cblas_dtbmv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, n, (int)x->band, x->f,
+                        n + 1, shape, 1);
+        cblas_dtbmv(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, n, (int)x->band, x->f,
+                    n + 1, shape, 1);
+    }
+    if (!banded)
+        solve_lower(shapes + (slong)slow * n, n - slow, x->f, n, (int)x->band, true);
     for (int k = slow; k < n; k++) {
         values[k] = 1 / sqrt(squares[k]);
-        cblas_dscal(n, values[k], x->f + (slong)k * n, 1);
+        cblas_dscal(n, values[k], shapes + (slong)k * n, 1);
     }
+    double *mass_factor = x->f;
+    x->f = shapes;
+    shapes = mass_factor;
     return true;
 }
 
 /* Leaves G^-T times the left singular vectors in `f`. */
-static bool decompose(double *values, factors *x, int n)
+static bool decompose(double *values, factors *x, const structure *s)
 {
+    const int n = (int)s->size;
     for (slong i = 0; i < (slong)n * n; i++)
         if (!(fabs(x->f[i]) + fabs(x->g[i]) < 1e70))
             return false;
     memory_check_room_for_blas();
-    if (x->massive == n && !take_fast_modes(values, x, n))
+    if (x->massive == n && !take_fast_modes(values, x, s))
         return false;
     const int count = (int)(x->massive - x->fast);
-    solve_lower(x->f, count, x->g, n, false);
+    solve_lower(x->f, count, x->g, n, (int)x->band, false);
     AUTO_FREE double *right = NEW(double, (slong)count *count);
     const lapack_int info =
         LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'O', n, count, x->f, n, values, NULL, n, right, count);
-    solve_lower(x->f, count, x->g, n, true);
+    solve_lower(x->f, count, x->g, n, (int)x->band, true);
     /* Rounding can swap equal frequencies that were found in the two ways. */
     for (slong k = count; k < x->massive; k++)
         values[k] = fmin(values[k], values[k - 1]);
@@ -272,7 +316,7 @@ static msd_status solve(normal_modes *m, const structure *s, factors *x, msd_err
     if (x->rigid)
         rank = factor(x->g, s, 1, x->shift, x->places);
     AUTO_FREE double *values = NEW(double, n);
-    if (rank == n && x->massive == with_mass && with_mass && decompose(values, x, (int)n))
+    if (rank == n && x->massive == with_mass && with_mass && decompose(values, x, s))
         collect(m, s, x, values);
     return MSD_OK;
 }
@@ -288,6 +332,11 @@ msd_status modes_by_cholesky(normal_modes *modes, const structure *s, msd_error 
         }
     AUTO_FREE slong *places = pattern_places(&p);
     factors x = {places, NEW(double, s->size * s->size), .g = NEW(double, s->size * s->size)};
+    for (slong k = 0; k < 2 * s->size; k++) {
+        const form *row = &structure_matrix(s, 2 * (k % 2))[k / 2];
+        FOR_EACH (const term, t, row->terms, row->count)
+            x.band = FLINT_MAX(x.band, places[k / 2] - places[t->signal]);
+    }
     const msd_status status = solve(modes, s, &x, error);
     FREE_ALL(x.f, x.g);
     return status;

@@ -1,6 +1,7 @@
 #include "system/modes/normal.h"
 
 #include "base/number.h"
+#include "base/threads.h"
 
 #define GOOD_MODES 1e-9 /* an error that is not worth the slower method */
 
@@ -39,28 +40,42 @@ void normal_modes_clear(normal_modes *modes)
     *modes = (normal_modes){0};
 }
 
+typedef struct {
+    double *out;
+    const form *rows;
+    const double *vectors;
+    slong row_count, size, count;
+} multiplication;
+
+enum { ROWS_AT_ONCE = 64 }; /* their part of a vector then stays in the cache */
+
+static void multiply_some_rows(void *state, slong block)
+{
+    const multiplication *m = state;
+    const slong first = block * ROWS_AT_ONCE, end = FLINT_MIN(first + ROWS_AT_ONCE, m->row_count);
+    AUTO_FREE long double *entries = NULL;
+    slong entry_count = 0;
+    for (slong i = first; i < end; i++)
+        FOR_EACH (const term, t, m->rows[i].terms, m->rows[i].count)
+            *APPEND(entries, entry_count) =
+                ratio_to_long_double(t->coefficient.num->coeffs, t->coefficient.den->coeffs);
+    for (slong k = 0; k < m->count && entries; k++) {
+        const long double *entry = entries;
+        for (slong i = first; i < end; i++) {
+            long double sum = 0;
+            FOR_EACH (const term, t, m->rows[i].terms, m->rows[i].count)
+                sum += *entry++ * m->vectors[k * m->size + t->signal];
+            m->out[k * m->row_count + i] += (double)sum;
+        }
+    }
+}
+
 void rows_multiply(double *out, const form *rows, slong row_count, const double *vectors,
                    slong size, slong count)
 {
-    enum { AT_ONCE = 64 }; /* rows, whose part of a vector then stays in the cache */
-    AUTO_FREE long double *entries = NEW(long double, AT_ONCE *size);
-    for (slong first = 0; first < row_count; first += AT_ONCE) {
-        const slong end = FLINT_MIN(first + AT_ONCE, row_count);
-        long double *entry = entries;
-        for (slong i = first; i < end; i++)
-            FOR_EACH (const term, t, rows[i].terms, rows[i].count)
-                *entry++ =
-                    ratio_to_long_double(t->coefficient.num->coeffs, t->coefficient.den->coeffs);
-        for (slong k = 0; k < count; k++) {
-            entry = entries;
-            for (slong i = first; i < end; i++) {
-                long double sum = 0;
-                FOR_EACH (const term, t, rows[i].terms, rows[i].count)
-                    sum += *entry++ * vectors[k * size + t->signal];
-                out[k * row_count + i] += (double)sum;
-            }
-        }
-    }
+    enum { WORTH_THREADS = 200000 };
+    work_on_each(multiply_some_rows, &(multiplication){out, rows, vectors, row_count, size, count},
+                 (row_count + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE, row_count * count > WORTH_THREADS);
 }
 
 static void read_entries(fmpq *entries, const structure *s, slong row, slong column)
