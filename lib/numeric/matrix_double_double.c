@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define NEGLIGIBLE 1e-140 /* products of smaller entries would be subnormal, and slow */
-
 void dd_matrix_init(dd_matrix *m, slong n)
 {
     *m = (dd_matrix){n, NEW(double, n *n), NEW(double, n *n)};
@@ -48,28 +46,51 @@ static double sum_error(double a, double b, double sum)
     return (a - (sum - part)) + (b - part);
 }
 
+static void multiply_by_blas(dd_matrix *product, const dd_matrix *a, const dd_matrix *b)
+{
+    const slong n = a->n;
+    AUTO(dd_matrix) left, right;
+    split(&left, a, true);
+    split(&right, b, false);
+    matrix_multiply(product->high, left.high, right.high, n, false);
+    matrix_multiply(product->low, left.high, right.low, n, false);
+    matrix_multiply(product->low, left.low, b->high, n, true);
+}
+
+static void multiply_by_entries(dd_matrix *product, const dd_matrix *a, const dd_matrix *b)
+{
+    const slong n = a->n;
+    for (slong i = 0; i < n; i++)
+        for (slong k = 0; k < n; k++) {
+            const double x = a->high[i * n + k], x_low = a->low[i * n + k];
+            double *high = product->high + i * n, *low = product->low + i * n;
+            for (slong j = 0; j < n && x != 0; j++) {
+                const double y = b->high[k * n + j], term = x * y, sum = high[j] + term;
+                low[j] += sum_error(high[j], term, sum) + fma(x, y, -term) +
+                          (x * b->low[k * n + j] + x_low * y);
+                high[j] = sum;
+            }
+        }
+}
+
 void dd_matrix_multiply_add(dd_matrix *result, const dd_matrix *a, const dd_matrix *b,
                             double weight, double divisor)
 {
     const slong n = a->n;
-    dd_matrix left, right, product;
-    split(&left, a, true);
-    split(&right, b, false);
+    AUTO(dd_matrix) product;
     dd_matrix_init(&product, n);
-    matrix_multiply(product.high, left.high, right.high, n, false);
-    matrix_multiply(product.low, left.high, right.low, n, false);
-    matrix_multiply(product.low, left.low, b->high, n, true);
+    if (n <= DD_SMALL)
+        multiply_by_entries(&product, a, b);
+    else
+        multiply_by_blas(&product, a, b);
     for (slong i = 0; i < n * n; i++) {
         double sum = product.high[i] + weight * a->high[i];
         double rest = sum_error(product.high[i], weight * a->high[i], sum) + product.low[i] +
                       weight * a->low[i];
         double high = (sum + rest) / divisor;
         /* Entries far from the diagonal would otherwise become subnormal, which is slow. */
-        bool negligible = fabs(high) < NEGLIGIBLE;
+        bool negligible = fabs(high) < DD_NEGLIGIBLE;
         result->low[i] = negligible ? 0 : (fma(-high, divisor, sum) + rest) / divisor;
         result->high[i] = negligible ? 0 : high;
     }
-    dd_matrix_clear(&left);
-    dd_matrix_clear(&right);
-    dd_matrix_clear(&product);
 }

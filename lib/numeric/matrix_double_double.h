@@ -1,8 +1,13 @@
-/* Matrices with about 74 bits an entry, multiplied at the speed of BLAS. */
+/* Matrices with about 74 bits an entry, multiplied at the speed of BLAS. Small ones are multiplied
+ * entry by entry, and keep 104 bits of each. */
 #ifndef MSD_NUMERIC_MATRIX_DOUBLE_DOUBLE_H
 #define MSD_NUMERIC_MATRIX_DOUBLE_DOUBLE_H
 
 #include "base/flint.h"
+
+#define DD_NEGLIGIBLE 1e-140 /* products of smaller entries would be subnormal, and slow */
+
+enum { DD_SMALL = 12, DD_SMALL_BITS = 104 };
 
 /* Each entry is high + low. */
 typedef struct {

@@ -25,7 +25,7 @@ static msd_status fill_powers(propagator *f, rounding_growth *s, double step, do
 {
     const slong n = f->d->size;
     exponential e;
-    TRY(exponential_init(&e, &f->d->rates, step, 0, error));
+    TRY(exponential_init(&e, &f->d->rates, step, FOR_DOUBLES, error));
     f->base = e.step;
     f->first_power = FLINT_MIN(first_worthwhile_power(f->d), e.doublings_left);
     AUTO_FREE double *matrix = NEW(double, n *n);

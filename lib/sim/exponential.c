@@ -8,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { LARGEST_PRECISE = 64, WIDE_TERMS = 15 };
+enum { LARGEST_PRECISE = 64, SERIES_TERMS = 15 };
 
 msd_status rates_to_doubles(double **matrix, const sparse_matrix *rates, msd_error *error)
 {
@@ -28,7 +28,7 @@ static void start_double_double(exponential *e, const sparse_matrix *rates)
     LOCAL(arb, entry);
     LOCAL(arb, high);
     dd_matrix_init(&x, e->n);
-    dd_matrix_init(&e->wide, e->n);
+    dd_matrix_init(&e->in_pairs, e->n);
     for (slong i = 0; i < e->n; i++)
         FOR_ROW (t, rates, i) {
             arb_set_d(high, e->step * (e->scale[t->column] / e->scale[i]));
@@ -38,15 +38,27 @@ static void start_double_double(exponential *e, const sparse_matrix *rates)
             arb_sub(entry, entry, high, 128);
             x.low[i * e->n + t->column] = ball_to_double(entry);
         }
-    for (int k = WIDE_TERMS; k >= 1; k--)
-        dd_matrix_multiply_add(&e->wide, &x, &e->wide, 1, k);
+    /* The far end of a chain of n states first moves in term n. */
+    for (slong k = SERIES_TERMS + (e->n <= DD_SMALL ? e->n : 0); k >= 1; k--)
+        dd_matrix_multiply_add(&e->in_pairs, &x, &e->in_pairs, 1, (double)k);
+}
+
+/* Whether a product of one entry for each state is far from what double-doubles drop. */
+static bool is_moderate(const exponential *e, const sparse_matrix *rates)
+{
+    const double least = pow(1e30 * DD_NEGLIGIBLE, 1.0 / (double)e->n);
+    bool moderate = true;
+    for (slong i = 0; i < e->n; i++)
+        FOR_ROW (t, rates, i)
+            moderate &= fabs(t->value) * e->step * (e->scale[t->column] / e->scale[i]) > least;
+    return moderate;
 }
 
 msd_status exponential_init(exponential *e, const sparse_matrix *rates, double last_step,
                             slong precision, msd_error *error)
 {
     const slong n = rates->rows;
-    if (precision)
+    if (precision > 0)
         TRY(precise_check_work(rates, precision, error));
     double *m;
     TRY(rates_to_doubles(&m, rates, error));
@@ -55,9 +67,13 @@ msd_status exponential_init(exponential *e, const sparse_matrix *rates, double l
     memory_free(m);
     for (; norm * e->step > 1. / 16; e->doublings_left++)
         e->step /= 2;
-    if (!precision && n <= LARGEST_PRECISE)
-        precision = 2L * DBL_MANT_DIG + e->doublings_left + 3 * n;
-    if (precision) {
+    /* Each doubling may cost a bit, and each state three. */
+    const slong needed = DBL_MANT_DIG + e->doublings_left + 3 * n;
+    const bool pairs_do = precision == FOR_DOUBLES && n <= DD_SMALL && needed <= DD_SMALL_BITS &&
+                          is_moderate(e, rates);
+    if (precision <= 0 && n <= LARGEST_PRECISE && !pairs_do)
+        precision = needed + DBL_MANT_DIG;
+    if (precision > 0) {
         precise_init(&e->rates, rates, precision);
         precise_start(e->precise, &e->rates, e->step);
     } else {
@@ -71,7 +87,7 @@ void exponential_clear(exponential *e)
     if (e->rates.precision)
         arb_mat_clear(e->precise);
     precise_clear(&e->rates);
-    dd_matrix_clear(&e->wide);
+    dd_matrix_clear(&e->in_pairs);
     memory_free(e->scale);
 }
 
@@ -80,7 +96,7 @@ void exponential_double(exponential *e)
     if (e->rates.precision)
         precise_double(e->precise, &e->rates);
     else
-        dd_matrix_multiply_add(&e->wide, &e->wide, &e->wide, 2, 1);
+        dd_matrix_multiply_add(&e->in_pairs, &e->in_pairs, &e->in_pairs, 2, 1);
     e->step *= 2;
     e->doublings_left--;
 }
@@ -94,7 +110,7 @@ static void apply_double_double(arb_ptr state, const exponential *e)
     for (slong i = 0; i < n; i++) {
         long double sum = 0;
         for (slong j = 0; j < n; j++)
-            sum += ((long double)e->wide.high[i * n + j] + e->wide.low[i * n + j]) * x[j];
+            sum += ((long double)e->in_pairs.high[i * n + j] + e->in_pairs.low[i * n + j]) * x[j];
         float_from_long_double(arb_midref(state + i), (x[i] + sum) * e->scale[i]);
     }
 }
@@ -111,7 +127,7 @@ void exponential_get(double *matrix, const exponential *e)
 {
     for (slong i = 0; i < e->n; i++)
         for (slong j = 0; j < e->n; j++)
-            matrix[i * e->n + j] = e->rates.precision
-                                       ? ball_to_double(arb_mat_entry(e->precise, i, j))
-                                       : e->wide.high[i * e->n + j] * (e->scale[i] / e->scale[j]);
+            matrix[i * e->n + j] =
+                e->rates.precision ? ball_to_double(arb_mat_entry(e->precise, i, j))
+                                   : e->in_pairs.high[i * e->n + j] * (e->scale[i] / e->scale[j]);
 }

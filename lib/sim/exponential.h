@@ -11,14 +11,17 @@
 typedef struct {
     slong n, doublings_left;
     double step;
-    precise_rates rates; /* its precision is 0 if `wide` is used */
+    precise_rates rates; /* its precision is 0 if `in_pairs` is used */
     arb_mat_t precise;
-    dd_matrix wide; /* of the balanced matrix */
+    dd_matrix in_pairs; /* of the balanced matrix */
     double *scale;
 } exponential;
 
+/* As a precision: just what makes the matrix right once it is rounded to doubles. */
+enum { FOR_DOUBLES = -1 };
+
 /* `rates` is M, and is borrowed. Starts from a step that doubles up to `last_step`. `precision` is
- * in bits, or 0 for the usual. There is nothing to clear after a failure. */
+ * in bits, 0 for the usual, or FOR_DOUBLES. There is nothing to clear after a failure. */
 msd_status exponential_init(exponential *e, const sparse_matrix *rates, double last_step,
                             slong precision, msd_error *error);
 void exponential_clear(exponential *e);
