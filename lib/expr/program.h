@@ -114,17 +114,14 @@ void program_size_solution(power_series *sizes, const power_series *rows, const 
 /* implicit.c: how many times larger the inverse is than when the program was made. */
 double program_inverse_growth(const power_series *rows, const program *p);
 
-/* Coefficient k of a sum. Two partial sums halve the wait for each. */
+/* Coefficient k of a sum. */
 static inline double weighted_sum(const power_series *rows, const weighted_node *addends, int count,
                                   int k)
 {
-    double even = 0, odd = 0;
-    int n = 0;
-    for (; n + 1 < count; n += 2) {
-        even += addends[n].weight * rows[addends[n].of].c[k];
-        odd += addends[n + 1].weight * rows[addends[n + 1].of].c[k];
-    }
-    return n < count ? even + odd + addends[n].weight * rows[addends[n].of].c[k] : even + odd;
+    double sum = 0;
+    for (const weighted_node *w = addends; w < addends + count; w++)
+        sum += w->weight * rows[w->of].c[k];
+    return sum;
 }
 
 /* Even and odd terms are summed side by side, which halves the wait. */
@@ -137,6 +134,17 @@ static inline double series_at(const power_series *s, int degree, double x)
         even = even * square + s->c[k - 1];
     }
     return s->c[0] + x * ((degree > 0 ? s->c[1] : 0) + x * (even + x * odd));
+}
+
+/* Its slope at x, for a degree of 1 or more. */
+static inline double series_slope_at(const power_series *s, int degree, double x)
+{
+    double value = s->c[degree], slope = 0;
+    for (int k = degree - 1; k >= 0; k--) {
+        slope = slope * x + value;
+        value = value * x + s->c[k];
+    }
+    return slope;
 }
 
 /* polynomial.c: that derivative at x. */

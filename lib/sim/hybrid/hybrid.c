@@ -158,7 +158,10 @@ msd_status hybrid_start(hybrid *h, const double *states, double t, msd_error *er
     const slong n = h->m->states;
     h->status = MSD_OK;
     h->t = h->now = t;
-    h->order = (int)fmin(fmax(ceil(-0.56 * log(local_tolerance(h))), 10), MOST_ORDER - 1);
+    /* Each term of a short series costs about as much as the first, so a low order saves nothing.
+     */
+    enum { LEAST_ORDER = 17 };
+    h->order = (int)fmin(fmax(ceil(-0.56 * log(local_tolerance(h))), LEAST_ORDER), MOST_ORDER - 1);
     h->stiff = h->wants_radau = h->overloaded = false;
     h->last_length = h->step_count = h->event_count = 0;
     h->patience = h->slivers = h->stalls = h->collapses = 0;

@@ -84,15 +84,12 @@ static bool obeys_equations(hybrid *h, double length, double part, double larges
     bool sized = false;
     engine_evaluate_step(h, p, offset);
     for (slong i = 0; i < p->states; i++)
-        largest = fmax(largest, fabs(h->scratch[i].c[0]));
+        largest = fabs(h->scratch[i].c[0]) > largest ? fabs(h->scratch[i].c[0]) : largest;
     for (slong i = 0; i < p->states; i++) {
-        const double *c = h->series[i].c;
-        double slope = 0;
-        for (int k = h->order; k >= 1; k--)
-            slope = slope * offset + k * c[k];
+        const double slope = series_slope_at(&h->series[i], h->order, offset);
         const double defect = fabs(h->scratch[p->results[i]].c[0] - slope) * length;
-        if (defect <=
-            allowed * fmax(state_scale(h, i, length, 1e3 * largest), fabs(h->scratch[i].c[0])))
+        if (defect <= allowed * fabs(h->scratch[i].c[0]) ||
+            defect <= allowed * state_scale(h, i, length, 1e3 * largest))
             continue;
         if (!sized)
             engine_evaluate_sizes(h, p);
