@@ -91,6 +91,14 @@ const char *own_string(char *string)
     return own(string, release_string);
 }
 
+/* Under a tight cap, one of OpenBLAS's threads may wait for its buffer for ever, so nothing may
+ * wait for that thread. */
+static bool is_capped(void)
+{
+    struct rlimit cap;
+    return getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY;
+}
+
 void leave(int exit_status)
 {
     clear_progress();
@@ -101,16 +109,21 @@ void leave(int exit_status)
         entry->release(entry->object);
         free(entry);
     }
-    /* Under a tight cap on memory, one of OpenBLAS's threads may still be waiting for its buffer,
-     * and exit would wait for that thread. All results have been flushed by now. */
-    struct rlimit cap;
-    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+    /* All results have been flushed by now. */
+    if (is_capped())
         _exit(exit_status);
     exit(exit_status);
 }
 
+/* OpenBLAS calls this itself before a fork, and starts its threads again when it has work for them.
+ * Another BLAS has no such function. */
+extern int blas_thread_shutdown_(void) __attribute__((weak));
+
 void memory_start(void)
 {
+    /* New threads spin for longer than most jobs take, on the cores that the job needs. */
+    if (blas_thread_shutdown_ && !is_capped())
+        blas_thread_shutdown_();
     __flint_set_memory_functions(checked_malloc, checked_calloc, checked_realloc, free);
     mp_set_memory_functions(checked_malloc, gmp_realloc, NULL);
     json_set_alloc_funcs(checked_malloc, free);
