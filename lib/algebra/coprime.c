@@ -34,6 +34,9 @@ static void image_of_slice(void *data, slong slice)
         values[v] = v ? random_next(&state) >> 3 : 1;
     }
     const slong end = p->length * (slice + 1) / job->slices;
+    /* Terms with one power of s are next to each other. */
+    slong last_power = -1;
+    ulong sum = 0;
     for (slong i = p->length * slice / job->slices; i < end; i++) {
         slong count = monomial_factors(factors, p, i, r), k = 0;
         while (k < count && k < previous_count && factors[k].variable == previous[k].variable &&
@@ -48,9 +51,12 @@ static void image_of_slice(void *data, slong slice)
         }
         previous_count = count;
         slong power = count && factors[0].variable == 0 ? (slong)factors[0].exponent : 0;
-        ulong term = nmod_mul(prefix[count], fmpz_fdiv_ui(p->coeffs + i, mod.n), mod);
-        nmod_poly_set_coeff_ui(image, power,
-                               nmod_add(nmod_poly_get_coeff_ui(image, power), term, mod));
+        const ulong term = fmpz_is_one(p->coeffs + i)
+                               ? prefix[count]
+                               : nmod_mul(prefix[count], fmpz_fdiv_ui(p->coeffs + i, mod.n), mod);
+        sum = nmod_add(power == last_power ? sum : 0, term, mod);
+        last_power = power;
+        nmod_poly_set_coeff_ui(image, power, sum);
     }
 }
 

@@ -229,6 +229,30 @@ static const math *positive_first(math_pool *p, const fmpz_mpoly_t poly, const r
     return m;
 }
 
+/* A monomial times a sum of symbols is common, and FLINT is slow to find that it has no more
+ * factors. */
+static bool find_factors(fmpz_mpoly_factor_t found, const fmpz_mpoly_t poly, const ring *r)
+{
+    LOCAL_POLY(content, r);
+    LOCAL_POLY(rest, r);
+    fmpz_mpoly_term_content(content, poly, r->ctx);
+    if (fmpz_mpoly_total_degree_si(poly, r->ctx) != fmpz_mpoly_total_degree_si(content, r->ctx) + 1)
+        return fmpz_mpoly_factor(found, poly, r->ctx);
+    if (fmpz_sgn(poly->coeffs) < 0)
+        fmpz_mpoly_neg(content, content, r->ctx);
+    fmpz_set(found->constant, content->coeffs);
+    for (slong v = 0; v < r->count; v++) {
+        const slong power = fmpz_mpoly_get_term_var_exp_si(content, 0, v, r->ctx);
+        if (power == 0)
+            continue;
+        fmpz_mpoly_gen(rest, v, r->ctx);
+        fmpz_mpoly_factor_append_ui(found, rest, (ulong)power, r->ctx);
+    }
+    fmpz_mpoly_divides(rest, poly, content, r->ctx);
+    fmpz_mpoly_factor_append_ui(found, rest, 1, r->ctx);
+    return true;
+}
+
 static const math *shorter_in_factors(math_pool *p, const fmpz_mpoly_t poly, const ring *r,
                                       const math *plain)
 {
@@ -239,7 +263,7 @@ static const math *shorter_in_factors(math_pool *p, const fmpz_mpoly_t poly, con
     fmpz_mpoly_factor_init(found, r->ctx);
     LOCAL_POLY(number, r);
     const math *m = plain;
-    if (fmpz_mpoly_factor(found, poly, r->ctx)) {
+    if (find_factors(found, poly, r)) {
         /* A minus goes into a factor that has terms of both signs. */
         for (slong i = 0; i < found->num && fmpz_sgn(found->constant) < 0; i++)
             if (fmpz_is_odd(found->exp + i) && !poly_plain_sign(found->poly + i)) {

@@ -41,9 +41,23 @@ static void sort_monomials(ld_formula *f, slong highest)
         sorted[places[k]] = (ld_monomial){places[f->monomials[k].earlier], f->monomials[k].symbol};
     }
     FOR_EACH (ld_term, t, f->terms, f->count)
-        t->monomial = places[t->monomial];
+        for (int half = 0; half < 2; half++)
+            t->monomials[half] = places[t->monomials[half]];
     memory_free(f->monomials);
     f->monomials = sorted;
+}
+
+/* The first variable of the second half of those that occur. */
+static int middle_symbol(const fmpz_mpoly_t p, const ring *r)
+{
+    AUTO_FREE slong *degrees = NEW(slong, r->count);
+    fmpz_mpoly_degrees_si(degrees, p, r->ctx);
+    int used = 0, middle = 1;
+    for (int v = 1; v < r->count; v++)
+        used += degrees[v] > 0;
+    for (int left = (used + 1) / 2; left > 0; middle++)
+        left -= degrees[middle] > 0;
+    return middle;
 }
 
 bool ld_formula_init(ld_formula *f, const fmpz_mpoly_t p, slong shift, const ring *r)
@@ -59,15 +73,18 @@ bool ld_formula_init(ld_formula *f, const fmpz_mpoly_t p, slong shift, const rin
     AUTO_FREE slong *exponents = NEW(slong, r->count);
     (void)APPEND(links, link_count);
     (void)APPEND(f->monomials, f->monomial_count);
+    const int middle = middle_symbol(p, r);
     LOCAL(arf, exact);
     for (slong i = 0; i < f->count; i++) {
         ld_term *t = &f->terms[i];
         arf_set_fmpz(exact, p->coeffs + i);
         fmpz_mpoly_get_term_exp_si(exponents, p, i, r->ctx);
-        *t = (ld_term){float_to_long_double(exact), 0, (int)(*exponents - shift)};
-        for (int v = 1; v < r->count; v++)
+        *t = (ld_term){float_to_long_double(exact), .power = (int)(*exponents - shift)};
+        for (int v = 1; v < r->count; v++) {
+            int *monomial = &t->monomials[v >= middle];
             for (slong e = 0; e < exponents[v]; e++)
-                t->monomial = extend_monomial(f, &links, t->monomial, v);
+                *monomial = extend_monomial(f, &links, *monomial, v);
+        }
     }
     sort_monomials(f, total_degree);
     return true;
@@ -95,7 +112,9 @@ void ld_formula_substitute(ld_poly *p, const ld_formula *f, const long double *s
         const int power = f->terms[i].power;
         long double sum = p->a[power], sizes = 0, sums = 0;
         for (; i < f->count && f->terms[i].power == power; i++) {
-            const long double value = f->terms[i].coefficient * products[f->terms[i].monomial];
+            const ld_term *t = &f->terms[i];
+            const long double value =
+                t->coefficient * (products[t->monomials[0]] * products[t->monomials[1]]);
             sum += value;
             sizes += fabsl(value);
             sums += fabsl(sum);

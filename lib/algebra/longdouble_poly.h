@@ -19,9 +19,12 @@ typedef struct {
     int earlier, symbol;
 } ld_monomial;
 
+/* The symbols are split in two halves, with a monomial of each, since few of those make many
+ * terms. */
 typedef struct {
     long double coefficient;
-    int monomial, power; /* the last is of s */
+    int monomials[2];
+    int power; /* of s */
 } ld_term;
 
 /* A polynomial in s and the symbols, laid out for evaluation. Start from {0}. */

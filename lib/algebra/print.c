@@ -21,17 +21,22 @@ typedef struct {
     monomial_factor *factors;
     short_factor *shorts;
     ulong *shared; /* exponents taken out of the terms being printed */
+    slong gravity; /* the variable that people write last, or -1 */
 } printer;
 
 static printer printer_new(text *out, const fmpz_mpoly_t p, const ring *r, const notation *n)
 {
+    slong gravity = n->for_people ? r->count - 1 : -1;
+    while (gravity > 0 && strcmp(r->names[gravity], "g") != 0)
+        gravity--;
     return (printer){out,
                      p,
                      r,
                      n,
                      NEW(monomial_factor, r->count),
                      NEW(short_factor, r->count),
-                     NEW(ulong, r->count)};
+                     NEW(ulong, r->count),
+                     gravity > 0 ? gravity : -1};
 }
 
 static void printer_clear(printer *pr)
@@ -70,27 +75,30 @@ static inline void add_power(printer *pr, slong variable, ulong exponent, bool *
 
 static void add_sign(text *out, bool negative, bool first)
 {
-    text_add(out, first ? (negative ? "-" : "") : (negative ? " - " : " + "));
+    if (first)
+        text_add(out, negative ? "-" : "");
+    else
+        text_add_bytes(out, negative ? " - " : " + ", 3);
 }
 
 /* Terms `from` up to `to`, divided by `content` and by the shared powers. s goes last in each. */
 static void print_term_range(printer *pr, slong from, slong to, const fmpz_t content, bool first)
 {
     LOCAL(fmpz, c);
+    const int content_sign = fmpz_sgn(content);
     for (slong i = from; i < to; i++) {
-        if (fmpz_is_one(content))
-            fmpz_set(c, pr->p->coeffs + i);
-        else
-            fmpz_divexact(c, pr->p->coeffs + i, content);
-        add_sign(pr->out, fmpz_sgn(c) < 0, first && i == from);
-        fmpz_abs(c, c);
-        bool started = !fmpz_is_one(c);
-        if (started)
+        const fmpz *own = pr->p->coeffs + i;
+        add_sign(pr->out, (fmpz_sgn(own) < 0) != (content_sign < 0), first && i == from);
+        bool started = *own != *content && fmpz_cmpabs(own, content) != 0;
+        if (started) {
+            fmpz_divexact(c, own, content);
+            fmpz_abs(c, c);
             text_add_fmpz(pr->out, c);
+        }
         slong count = monomial_factors(pr->factors, pr->p, i, pr->ring);
         slong has_s = count > 0 && pr->factors[0].variable == 0;
-        for (slong k = has_s; k + 1 < count && pr->notation->for_people; k++)
-            if (!strcmp(pr->ring->names[pr->factors[k].variable], "g")) {
+        for (slong k = has_s; k + 1 < count && pr->gravity >= 0; k++)
+            if (pr->factors[k].variable == pr->gravity) {
                 const monomial_factor gravity = pr->factors[k];
                 pr->factors[k] = pr->factors[k + 1];
                 pr->factors[k + 1] = gravity;

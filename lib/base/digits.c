@@ -49,22 +49,24 @@ static inline ulong round_to_digits(int *exponent, double size)
     }
 }
 
-static inline void write_two(char *out, uint32_t value)
+/* The eight decimal digits of a value, one in each byte with the first lowest. Each step divides
+ * all lanes of the word at once, by multiplying with a reciprocal. */
+static inline uint64_t spread_digits(uint32_t value)
 {
-#define DECADE(tens) \
-    tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-    static const char pairs[] = DECADE("0") DECADE("1") DECADE("2") DECADE("3") DECADE("4")
-        DECADE("5") DECADE("6") DECADE("7") DECADE("8") DECADE("9");
-    memcpy(out, pairs + 2 * (size_t)value, 2);
+    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
 }
 
-static inline void write_eight(char *out, uint32_t value)
+static inline void write_digits(char *out, uint64_t digits)
 {
-    const uint32_t high = value / 10000, low = value % 10000;
-    write_two(out, high / 100);
-    write_two(out + 2, high % 100);
-    write_two(out + 4, low / 100);
-    write_two(out + 6, low % 100);
+    digits |= 0x3030303030303030;
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    digits = __builtin_bswap64(digits);
+#endif
+    memcpy(out, &digits, sizeof digits);
 }
 
 void text_add_15_digits(text *t, double value, char after)
@@ -79,27 +81,31 @@ void text_add_15_digits(text *t, double value, char after)
     *out = '-';
     out += value < 0;
 
-    /* The digits are written one place too far right, and those before the point move back. */
+    const uint64_t front = spread_digits((uint32_t)(digits / 10000000)),
+                   back = spread_digits((uint32_t)(digits % 10000000 * 10));
+    const int shown = back ? 16 - __builtin_clzll(back) / 8 : 8 - __builtin_clzll(front) / 8;
     const bool scientific = exponent < -4;
-    const int zeros = scientific || exponent >= 0 ? 0 : -exponent;
-    memset(out, '0', 4);
-    write_eight(out + zeros, (uint32_t)(digits / 100000000));
-    write_eight(out + zeros + 8, (uint32_t)(digits % 100000000));
-    char moved = '.';
-    for (int k = FLINT_MAX(exponent, 0) + 1; k >= 0; k--) {
-        const char here = out[k];
-        out[k] = moved;
-        moved = here;
+    const int whole = scientific ? 1 : FLINT_MAX(exponent + 1, 0); /* digits before the point */
+    if (whole == 0) {
+        memset(out, '0', 8);
+        out[1] = '.';
+        out += 1 - exponent;
     }
-    out += zeros + DIGITS + 1;
-    while (out[-1] == '0')
-        out--;
-    out -= out[-1] == '.';
+    write_digits(out, front);
+    write_digits(out + 8, back);
+    if (whole > 0 && whole < shown) {
+        out[whole] = '.';
+        write_digits(out + whole + 1, whole < 8 ? front >> 8 * whole : back >> 8 * (whole - 8));
+        if (whole < 8)
+            write_digits(out + 9, back);
+        out++;
+    }
+    out += FLINT_MAX(shown, whole);
     if (scientific) {
         *out++ = 'e';
         *out++ = '-';
-        write_two(out, (uint32_t)-exponent);
-        out += 2;
+        *out++ = (char)('0' + -exponent / 10);
+        *out++ = (char)('0' + -exponent % 10);
     }
     *out++ = after;
     *out = '\0';

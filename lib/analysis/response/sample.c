@@ -10,13 +10,6 @@
 #include <float.h>
 #include <math.h>
 
-/* The loader picks a clone before ThreadSanitizer has started, and that crashes. */
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-#undef HAVE_TARGET_CLONES
-#endif
-#endif
-
 enum { BLOCK = 512 };
 #define WORST_RELATIVE_ERROR 1e-10
 

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdint.h>
 
 static slong width_of(const char *string)
 {
@@ -14,6 +15,12 @@ static slong width_of(const char *string)
 static size_t bytes_within(const char *rest, slong room)
 {
     size_t length = strnlen(rest, (size_t)FLINT_MAX(room, 0)), counted = 0;
+    /* Millions of terms may pass through here, so ASCII is passed over a word at a time. */
+    for (uint64_t word; counted + sizeof word <= length; counted += sizeof word) {
+        memcpy(&word, rest + counted, sizeof word);
+        if (word & 0x8080808080808080)
+            break;
+    }
     for (size_t extra = 1; extra > 0; length += strnlen(rest + length, extra)) {
         for (extra = 0; counted < length; counted++)
             extra += (rest[counted] & 0xc0) == 0x80;
