@@ -46,7 +46,8 @@ static double next_event(runner *r)
 static void peek(runner *r, double offset)
 {
     double *outputs = runner_outputs(r->view.z, r);
-    hybrid_read_outputs(outputs, outputs + r->d.outputs, r->hybrid, offset);
+    hybrid_read_outputs(outputs, r->views_only_outputs ? NULL : outputs + r->d.outputs, r->hybrid,
+                        offset);
     for (slong i = 0; i < r->d.inputs && !r->views_only_outputs; i++)
         r->view.z[r->d.places[i].first] = hybrid_read_driver(r->hybrid, i, offset);
 }

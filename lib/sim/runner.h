@@ -68,7 +68,7 @@ struct runner {
     double until, tolerance;
     double t;
     propagator_state now, view;
-    bool views_only_outputs; /* for now, so a peek may leave out the inputs */
+    bool views_only_outputs; /* for now, so a peek may leave the inputs and sizes as they were */
     bool discontinuous;      /* something jumped or switched since this was last cleared */
     double resolved;         /* the longest interval that resolves the fastest eigenvalue */
     msd_counts counts;

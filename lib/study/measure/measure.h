@@ -93,15 +93,13 @@ typedef struct {
     double memory; /* the sum of its delays; NaN has it run to the end */
     double limit;  /* NaN if that is not known */
     bool is_trial; /* of a search, whose result is measured again in full */
-    /* Once it has run: how far it moved in the last fifth of that, as a share of its size; 0 if it
-     * came to an end by itself. */
-    double drift;
+    bool is_given; /* the run's end was asked for, and is kept to */
 } step_end;
 
 /* simulated_metrics.c: follows a motion of one column to its end, and gives its step metrics from
  * `from` on. Its last value stands for the limit, so it must have settled. It ends sooner once it
- * has been still for longer than its memory. */
+ * has been still for longer than its memory, and later if it is still moving. */
 msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, double initial,
-                                     double band, step_end *end, msd_error *error);
+                                     double band, const step_end *end, msd_error *error);
 
 #endif

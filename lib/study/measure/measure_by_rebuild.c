@@ -183,8 +183,6 @@ static msd_status add_ring_down(msd_statistics *columns, motion *mo, const measu
     return MSD_OK;
 }
 
-#define SETTLED_DRIFT 1e-7 /* of a step's size */
-
 static const index_list NO_COLUMNS = {0};
 
 /* Under a step, a linear loop that has been still for longer than all its delays stays so. Of any
@@ -217,13 +215,11 @@ static double limit_of(const measuring *m, size_t output)
            msd_transfer_coefficient_value(transfer, MSD_DENOMINATOR, 0);
 }
 
-static msd_status start_run(simulation_run *run, const measuring *m, double until)
+static msd_status start_run(simulation_run *run, const measuring *m)
 {
     const msd_scenario *s = m->g->scenario;
     msd_simulation *simulation;
     msd_status status = scenario_simulation(&simulation, s, m->system, m->error);
-    if (!status && until > 0)
-        status = msd_simulation_set_end(simulation, until, m->error);
     if (!status)
         status = run_init(run, simulation, FOR_MOTION, m->error);
     msd_simulation_free(simulation);
@@ -241,7 +237,7 @@ static msd_status follow_motion(msd_statistics *columns, const measuring *m,
     const msd_scenario *s = m->g->scenario;
     simulation_run run = {0};
     motion mo = {0};
-    msd_status status = start_run(&run, m, NAN);
+    msd_status status = start_run(&run, m);
     if (!status) {
         motion_init(&mo, &run.runner, outputs, &NO_COLUMNS, false);
         status = measure_motion(columns, &mo, s->from, run.runner.until, m->error);
@@ -253,38 +249,23 @@ static msd_status follow_motion(msd_statistics *columns, const measuring *m,
     return status;
 }
 
-/* The last value stands for the limit, and the usual length of a run is only a guess. So a run that
- * is still moving at its end is done again for longer, while that helps. */
 static msd_status follow_step(msd_metrics *metrics, const measuring *m, size_t output)
 {
-    enum { MOST_RUNS = 6, LONGER = 4 };
     const msd_scenario *s = m->g->scenario;
-    step_end end = {memory_of(m), limit_of(m, output), m->d->is_trial, 0};
+    const step_end end = {memory_of(m), limit_of(m, output), m->d->is_trial, !isnan(s->until)};
     const index_list outputs = {&output, 1};
-    double until = NAN, last_drift = INFINITY;
-    for (int runs = 1;; runs++) {
-        simulation_run run = {0};
-        motion mo = {0};
-        msd_status status = start_run(&run, m, LONGER * until);
-        end.drift = 0;
-        if (!status) {
-            motion_init(&mo, &run.runner, &outputs, &NO_COLUMNS, false);
-            status = measure_simulated_metrics(metrics, &mo, s->from,
-                                               ratfn_get_double(&m->system->outputs[output].before),
-                                               s->band, &end, m->error);
-        }
-        until = run.runner.until;
-        motion_clear(&mo);
-        run_clear(&run);
-        if (!isnan(s->until) || end.drift < SETTLED_DRIFT)
-            return status;
-        if (runs == MOST_RUNS || !(end.drift < 0.7 * last_drift))
-            return FAIL(m->error, MSD_INVALID,
-                        "the motion has not settled by t = %g, so it has no step metrics; if it "
-                        "has come near enough, " HINT_UNTIL("give an end"),
-                        until);
-        last_drift = end.drift;
+    simulation_run run = {0};
+    motion mo = {0};
+    msd_status status = start_run(&run, m);
+    if (!status) {
+        motion_init(&mo, &run.runner, &outputs, &NO_COLUMNS, false);
+        status = measure_simulated_metrics(metrics, &mo, s->from,
+                                           ratfn_get_double(&m->system->outputs[output].before),
+                                           s->band, &end, m->error);
     }
+    motion_clear(&mo);
+    run_clear(&run);
+    return status;
 }
 
 static msd_status measure_motions(const measuring *m)

@@ -10,6 +10,7 @@
  * far. A mode that took that long to fall so far has fallen 30 times more by then. */
 #define STILL_RANGE 1e-8
 #define STILL_SHARE 0.2
+#define SETTLED_DRIFT 1e-7 /* the same range, for a run that has come to its end */
 
 /* A trial of a search may end sooner, once it has kept this share of its band and of its overshoot
  * from a known limit, for this share of the time. */
@@ -140,6 +141,7 @@ static msd_status solve_metrics(msd_metrics *m, const history *h, const msd_stat
     return MSD_OK;
 }
 
+/* How far it moved in the last fifth of the run, as a share of its size. */
 static double find_drift(const history *h)
 {
     const span *last = &h->spans[h->count - 1];
@@ -150,20 +152,46 @@ static double find_drift(const history *h)
     return h->ended_near || furthest == 0 ? 0 : furthest / h->reach;
 }
 
+/* The usual length of a run is only a guess. So one that is still moving at its end goes on for
+ * longer, while that helps. */
+static msd_status follow_until_still(msd_statistics *whole, motion *mo, const history *h,
+                                     msd_error *error)
+{
+    enum { MOST_STRETCHES = 6, LONGER = 4 };
+    runner *r = mo->r;
+    double last_drift = INFINITY;
+    for (int stretch = 1;; stretch++) {
+        msd_statistics next;
+        TRY(measure_motion(&next, mo, fmax(h->not_before, r->t), r->until, error));
+        if (h->count > LIMIT_HELD_SAMPLES)
+            return FAIL(error, MSD_LIMIT, "the steps for step metrics are past the limit of %d",
+                        LIMIT_HELD_SAMPLES);
+        whole->max = fmax(whole->max, next.max);
+        whole->min = fmin(whole->min, next.min);
+        whole->final = next.final;
+        const double drift = find_drift(h);
+        if (h->end->is_given || drift < SETTLED_DRIFT)
+            return MSD_OK;
+        if (stretch == MOST_STRETCHES || !(drift < 0.7 * last_drift))
+            return FAIL(error, MSD_INVALID,
+                        "the motion has not settled by t = %g, so it has no step metrics; if it "
+                        "has come near enough, " HINT_UNTIL("give an end"),
+                        r->until);
+        last_drift = drift;
+        r->until *= LONGER;
+    }
+}
+
 msd_status measure_simulated_metrics(msd_metrics *m, motion *mo, double from, double initial,
-                                     double band, step_end *end, msd_error *error)
+                                     double band, const step_end *end, msd_error *error)
 {
     history h = {.end = end, .band = band, .start = initial, .not_before = from, .level = initial};
-    msd_statistics whole;
+    msd_statistics whole = {.min = INFINITY, .max = -INFINITY};
     mo->observer = keep_span;
     mo->observer_data = &h;
-    msd_status status = measure_motion(&whole, mo, from, mo->r->until, error);
+    msd_status status = follow_until_still(&whole, mo, &h, error);
     mo->observer = NULL;
     mo->observer_data = NULL;
-    if (!status && h.count > LIMIT_HELD_SAMPLES)
-        status = FAIL(error, MSD_LIMIT, "the steps for step metrics are past the limit of %d",
-                      LIMIT_HELD_SAMPLES);
-    end->drift = status ? 0 : find_drift(&h);
     if (!status && (h.ended_near || fabs(whole.final - end->limit) < SAME_LIMIT * h.reach))
         whole.final = end->limit;
     if (!status)
