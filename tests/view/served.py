@@ -54,7 +54,7 @@ def chromium(downloads="."):
     options = webdriver.ChromeOptions()
     for word in (
         "headless",
-        "no-sandbox",
+        *(["no-sandbox"] if os.geteuid() == 0 else []),
         "disable-dev-shm-usage",
         "disable-background-networking",
         "no-proxy-server",

@@ -2,6 +2,7 @@
 
 import math
 import re
+import select
 import time
 
 import pytest
@@ -105,6 +106,15 @@ def test_a_newer_question_cancels_a_heavy_one(address):
     time.sleep(0.3)
     assert ask(address, "model")["text"] == MODEL
     assert ask(address, "numbers", {"text": MODEL})["poles"]["system"]["verdict"] == "stable"
+    assert heavy.getresponse().status == 409
+
+
+def test_a_question_from_another_tab_cancels_nothing(address):
+    heavy = send(address, "numbers", {**ENDLESS, "page": 0.25})
+    time.sleep(0.3)
+    assert "poles" in ask(address, "numbers", {"text": MODEL, "page": 0.5})
+    assert not select.select([heavy.sock], [], [], 0)[0]
+    assert "poles" in ask(address, "numbers", {"text": MODEL, "page": 0.25})
     assert heavy.getresponse().status == 409
 
 

@@ -30,9 +30,9 @@ void serve(const subject *about, unsigned short port, bool open_browser);
 void reply_json(struct evhttp_request *asked, int code, json_t *value); /* and releases it */
 void reply_error(struct evhttp_request *asked, int code, const char *message);
 
-/* workers.c: starts on a question, in place of any unanswered one of its kind. False if there is no
- * such kind. */
-bool worker_start(struct event_base *base, struct evhttp_request *asked, const char *kind,
+/* workers.c: starts on a question, in place of any unanswered one of its kind from the same page.
+ * False if no kind has that name. */
+bool worker_start(struct event_base *base, struct evhttp_request *asked, const char *name,
                   const subject *about);
 void workers_stop(void);
 

@@ -12,18 +12,25 @@
 enum { REPLACED = 409 };
 
 typedef struct {
-    const char *kind;
+    const char *name;
     msd_status (*answer)(design *);
-    int niceness;  /* the plots come first */
+    int niceness; /* the plots come first */
+} question_kind;
+
+static const question_kind KINDS[] = {
+    {"numbers", answer_numbers, 0}, {"picture", answer_picture, 10}, {"report", answer_report, 10}};
+
+typedef struct {
+    const question_kind *kind;
+    double page;   /* the number that the tab chose for itself */
+    size_t serial; /* of the question */
     pid_t process; /* 0 while it is idle */
     struct event *readable;
     struct evhttp_request *asked;
 } worker;
 
-static worker workers[] = {{"numbers", answer_numbers, .niceness = 0},
-                           {"picture", answer_picture, .niceness = 10},
-                           {"report", answer_report, .niceness = 10}};
-enum { WORKERS = sizeof workers / sizeof *workers };
+enum { WORKERS = 6 };
+static worker workers[WORKERS];
 
 /* A sanitizer has reserved far more than this already. */
 static void limit_memory(void)
@@ -47,11 +54,11 @@ static _Noreturn void work(const worker *w, const json_t *question, const subjec
     for (size_t i = 0; i < sizeof inherited / sizeof *inherited; i++)
         (void)signal(inherited[i], SIG_DFL);
     setpgid(0, 0);
-    setpriority(PRIO_PROCESS, 0, w->niceness);
+    setpriority(PRIO_PROCESS, 0, w->kind->niceness);
     limit_memory();
     alarm(MOST_SECONDS);
     design d = {question, .answer = json_object()};
-    if (design_read(&d, about) || w->answer(&d))
+    if (design_read(&d, about) || w->kind->answer(&d))
         json_object_set_new(d.answer, "error", describe_failure(&failure));
     FILE *stream = fdopen(out, "w");
     _exit(!stream || json_dumpf(d.answer, stream, JSON_COMPACT | JSON_REAL_PRECISION(12)) != 0 ||
@@ -93,16 +100,34 @@ static void take_answer(evutil_socket_t source, short what, void *data)
         finish(w, HTTP_OK, "The answer is past the page's limit of 32 MiB.");
 }
 
-bool worker_start(struct event_base *base, struct evhttp_request *asked, const char *kind,
-                  const subject *about)
+/* The one that has this page's last question of the kind; or else an idle one, or the oldest. */
+static worker *take_worker(const question_kind *kind, const json_t *question)
 {
+    static size_t serial;
+    const double page = json_number_value(json_object_get(question, "page"));
     worker *w = workers;
-    while (w < workers + WORKERS && strcmp(w->kind, kind) != 0)
-        w++;
-    if (w == workers + WORKERS)
-        return false;
+    for (worker *other = workers; other < workers + WORKERS; other++) {
+        if (other->process && other->kind == kind && other->page == page) {
+            w = other;
+            break;
+        }
+        if (w->process && (!other->process || other->serial < w->serial))
+            w = other;
+    }
     if (w->process)
         finish(w, REPLACED, "A newer question took the place of this one.");
+    *w = (worker){kind, page, .serial = ++serial};
+    return w;
+}
+
+bool worker_start(struct event_base *base, struct evhttp_request *asked, const char *name,
+                  const subject *about)
+{
+    const question_kind *kind = NULL;
+    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++)
+        kind = strcmp(KINDS[i].name, name) ? kind : &KINDS[i];
+    if (!kind)
+        return false;
     struct evbuffer *body = evhttp_request_get_input_buffer(asked);
     json_t *question =
         json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body), 0, NULL);
@@ -112,6 +137,7 @@ bool worker_start(struct event_base *base, struct evhttp_request *asked, const c
     } else if (pipe(ends) != 0) {
         reply_error(asked, HTTP_INTERNAL, "No pipe can be opened.");
     } else {
+        worker *w = take_worker(kind, question);
         const pid_t child = fork();
         close(ends[child != 0]);
         if (child == 0)

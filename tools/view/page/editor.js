@@ -44,7 +44,8 @@ export function showError(error, name) {
   if (!inText) return;
   const letters = [...lines[error.line - 1], " "];
   const column = Math.min(Math.max(error.column, 1), letters.length) - 1;
-  byId("marks").append("\n".repeat(error.line - 1) + letters.slice(0, column).join(""),
-    element("mark", {}, letters.slice(column).join("")), " ".repeat(400) + "\n".repeat(lines.length));
+  // The hidden copy is of the whole text, so that it wraps as the text does.
+  byId("marks").append([...lines.slice(0, error.line - 1), letters.slice(0, column).join("")].join("\n"),
+    element("mark", {}, letters.slice(column).join("")), ["", ...lines.slice(error.line), ""].join("\n"));
   byId("marks").scrollTo(area.scrollLeft, area.scrollTop);
 }
