@@ -295,6 +295,7 @@ lib_libinternal_la_SOURCES = \
 	lib/format/page/page.h \
 	lib/format/page/sections.c \
 	lib/format/plot/compare.c \
+	lib/format/plot/contacts.c \
 	lib/format/plot/design.c \
 	lib/format/plot/frequency.c \
 	lib/format/plot/gather.c \
@@ -370,6 +371,8 @@ lib_libinternal_la_SOURCES = \
 	lib/format/schematic/network.h \
 	lib/format/schematic/order.c \
 	lib/format/schematic/plane.c \
+	lib/format/schematic/plane.h \
+	lib/format/schematic/plane_points.c \
 	lib/format/schematic/pose.c \
 	lib/format/schematic/pose.h \
 	lib/format/schematic/script.c \

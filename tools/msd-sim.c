@@ -52,7 +52,9 @@ static msd_simulation *set_up(const request *r, double tolerance)
     if ((band || seed) && !strstr(join_words(&signals, " "), "road"))
         fail_usage("--psd-band and --seed go with --drive 'road(CLASS, SPEED)'");
     set_road(drive, band, seed);
-    if (r->plot && !r->title && signals.count)
+    if (r->plot && !r->title && signals.count == 1 && !strcmp(*signals.items, "0"))
+        msd_plot_set_title(r->plot, "Free motion");
+    else if (r->plot && !r->title && signals.count)
         msd_plot_set_title(
             r->plot,
             join_words(&(word_list){(const char *[]){"Driven by ", join_words(&signals, ", ")}, 2},

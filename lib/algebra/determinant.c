@@ -99,14 +99,15 @@ static msd_status packed_determinant(fmpz_mpoly_t det, const poly_matrix *m,
     for (slong e = 0; e < m->count; e++)
         pack(entries + e, m->entries[e].value, stride, r);
     LOCAL(fmpz_poly, packed);
+    msd_status status = MSD_OK;
     if (graph)
         minors_expand_dense(packed, graph, entries, (slong)bits);
     else
-        modular_determinant(packed, m, entries, stride[r->count] - 1, (slong)bits + 1);
+        status =
+            modular_determinant(packed, m, entries, stride[r->count] - 1, (slong)bits + 1, error);
     unpack(det, packed, stride, r);
     dense_vec_free(entries, m->count);
-
-    return MSD_OK;
+    return status;
 }
 
 msd_status determinant(fmpz_mpoly_t det, const poly_matrix *m, msd_error *error)

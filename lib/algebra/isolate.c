@@ -321,8 +321,9 @@ static void export_root(acb_t value, disc *home, const solver *s, const node *a)
     magnitude_from_long_double(home->radius, 0.49L * a->nearest);
 }
 
-bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_estimates *guesses,
-                   slong bits)
+msd_status isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p,
+                         const root_estimates *guesses, slong bits, progress_monitor *progress,
+                         msd_error *error)
 {
     enum { MOST_PASSES = 600 };
     solver s = {.p = p, .n = fmpz_poly_degree(p)};
@@ -334,7 +335,11 @@ bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_
     place_nodes(&s, guesses);
 
     bool certified = false;
+    msd_status status = MSD_OK;
     for (int pass = 0; pass < MOST_PASSES && !certified; pass++) {
+        if (s.n >= WORTH_WATCHING &&
+            (status = progress_report(progress, "finding roots", NAN, error)))
+            break;
         work_on_each(evaluate_stale_nodes, &s, (s.n + BATCH - 1) / BATCH, s.n >= THREADED_DEGREE);
         work_on_each(compute_weight, &s, s.n, s.n >= THREADED_DEGREE);
         bool distinct = true;
@@ -361,5 +366,8 @@ bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_
         acb_clear(s.nodes[i].value);
     }
     memory_free(s.nodes);
-    return certified;
+    if (!status && !certified)
+        return FAIL(error, MSD_LIMIT,
+                    "two roots are closer than the limit of 1e-2000 of their size");
+    return status;
 }

@@ -4,6 +4,7 @@
 
 #include "base/flint.h"
 #include "base/number.h"
+#include "base/progress.h"
 
 #include <complex.h>
 
@@ -23,9 +24,10 @@ typedef struct {
 
 /* `p` has no root at zero. Fills one entry of each array per root: `homes` are disjoint and hold
  * one root each, which also lies in the far smaller ball in `values`. Those balls are narrower
- * than their distance to any other by 2^-`bits`. False if the roots cannot be told apart in the
+ * than their distance to any other by 2^-`bits`. Fails if the roots cannot be told apart in the
  * range of a long double. */
-bool isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p, const root_estimates *guesses,
-                   slong bits);
+msd_status isolate_roots(acb_ptr values, disc *homes, const fmpz_poly_t p,
+                         const root_estimates *guesses, slong bits, progress_monitor *progress,
+                         msd_error *error);
 
 #endif

@@ -187,6 +187,7 @@ msd_status minors_expand(fmpz_mpoly_t det, const minor_graph *g, const poly_matr
                          msd_error *error)
 {
     const ring *r = m->ring;
+    enum { MANY_TERMS = 100000 };
     slong *readers = minor_graph_readers(g), held_terms = 0;
     AUTO_FREE double *growth = estimate_growth(g, m);
     AUTO_FREE fmpz_mpoly_struct *minor = NEW(fmpz_mpoly_struct, g->minor_count);
@@ -204,6 +205,8 @@ msd_status minors_expand(fmpz_mpoly_t det, const minor_graph *g, const poly_matr
         status = size_check(0, 0, predicted_terms(from->length, growth[entry->row]), r, error);
         if (!status && (double)from->length * (double)entry->value->length > 50. * LIMIT_TERMS)
             status = size_check_product(from, entry->value, r, error);
+        if (!status && held_terms > MANY_TERMS)
+            status = progress_report(r->progress, "eliminating", NAN, error);
         if (status)
             break;
         fmpz_mpoly_scalar_mul_si(factor, entry->value, step->sign, r->ctx);

@@ -3,6 +3,7 @@
 #include "algebra/coprime.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include <math.h>
 
 /* A dense array of which each row uses only the columns from `start` up to `end`. */
 typedef struct {
@@ -182,9 +183,12 @@ static bool is_dense_quadratic(const poly_matrix *m, const fmpz_poly_struct *ent
     return suits;
 }
 
-void modular_determinant(fmpz_poly_t det, const poly_matrix *m, const fmpz_poly_struct *entries,
-                         slong degree, slong bits)
+msd_status modular_determinant(fmpz_poly_t det, const poly_matrix *m,
+                               const fmpz_poly_struct *entries, slong degree, slong bits,
+                               msd_error *error)
 {
+    progress_monitor *watcher = m->size >= WORTH_WATCHING ? m->ring->progress : NULL;
+    msd_status status = MSD_OK;
     AUTO(workspace) w;
     workspace_init(&w, m->size);
     AUTO_FREE ulong *points = NEW(ulong, degree + 1), *values = NEW(ulong, degree + 1);
@@ -192,20 +196,23 @@ void modular_determinant(fmpz_poly_t det, const poly_matrix *m, const fmpz_poly_
     fmpz_init_set_ui(modulus, 1);
     fmpz_poly_zero(det);
     const bool dense = is_dense_quadratic(m, entries, degree);
-    for (ulong prime = PROBE_PRIME; (slong)fmpz_bits(modulus) <= bits + 1;
+    for (ulong prime = PROBE_PRIME; (slong)fmpz_bits(modulus) <= bits + 1 && !status;
          prime = n_nextprime(prime, 1)) {
+        status = progress_report(watcher, "eliminating", (double)fmpz_bits(modulus) / (double)bits,
+                                 error);
         nmod_poly_t image;
         nmod_poly_init(image, prime);
         nmod_poly_struct *images = images_new(m->count, prime);
         for (slong e = 0; e < m->count; e++)
             fmpz_poly_get_nmod_poly(images + e, entries + e);
         const bool found = dense && quadratic_image(image, m, images);
-        for (slong i = 0, stuck; i <= degree && !found; i++) {
+        for (slong i = 0, stuck; i <= degree && !found && !status; i++) {
+            status = progress_report(watcher, NULL, NAN, error);
             points[i] = (ulong)i;
             workspace_fill(&w, m, images, points[i]);
             values[i] = eliminate(&w, image->mod, &stuck);
         }
-        if (!found)
+        if (!found && !status)
             nmod_poly_interpolate_nmod_vec(image, points, values, degree + 1);
         if (fmpz_is_one(modulus))
             fmpz_poly_set_nmod_poly(det, image);
@@ -217,6 +224,7 @@ void modular_determinant(fmpz_poly_t det, const poly_matrix *m, const fmpz_poly_
     }
     fmpz_poly_scalar_mul_si(det, det, m->sign);
     fmpz_clear(modulus);
+    return status;
 }
 
 slong modular_dependent_column(const poly_matrix *m)

@@ -108,19 +108,30 @@ typedef struct {
     slong precision;
     acb_poly_struct *cofactors;
     slong *accuracies;
+    progress_monitor *progress;
+    atomic_bool cancelled;
 } residue_work;
+
+static bool is_cancelled(residue_work *w)
+{
+    if (!w->cancelled && progress_report(w->progress, "finding residues", NAN, NULL))
+        w->cancelled = true;
+    return w->cancelled;
+}
 
 static void refine_pole(void *state, slong index)
 {
-    const residue_work *w = state;
-    root_refine(&w->f->poles, index, w->precision);
+    residue_work *w = state;
+    if (!is_cancelled(w))
+        root_refine(&w->f->poles, index, w->precision);
 }
 
 static void find_cofactor(void *state, slong index)
 {
-    const residue_work *w = state;
+    residue_work *w = state;
     acb_poly_init(w->cofactors + index);
-    cofactor_series(w->cofactors + index, w->f, index, w->precision);
+    if (!is_cancelled(w))
+        cofactor_series(w->cofactors + index, w->f, index, w->precision);
 }
 
 /* A residue that may be zero is measured against that of the highest power, which never is. One
@@ -128,7 +139,11 @@ static void find_cofactor(void *state, slong index)
 static void find_residues(void *state, slong index)
 {
     enum { BELOW_DOUBLES = 1100 };
-    const residue_work *w = state;
+    residue_work *w = state;
+    if (is_cancelled(w)) {
+        acb_poly_clear(w->cofactors + index);
+        return;
+    }
     const root *pole = &w->f->poles.roots[index];
     const slong m = pole->multiplicity;
     acb_ptr residues = w->f->residues[index];
@@ -161,12 +176,18 @@ static void find_residues(void *state, slong index)
     acb_poly_clear(below);
 }
 
-void partial_refine(partial_fractions *f, slong bits)
+static msd_status refine_residues(partial_fractions *f, slong bits, progress_monitor *progress,
+                                  msd_error *error)
 {
     const slong count = f->poles.count;
     const bool threaded = f->den->length > THREADED_DEGREE;
     while (f->bits < bits && !f->frozen) {
-        residue_work w = {f, bits + f->lost_bits, NEW(acb_poly_struct, count), NEW(slong, count)};
+        residue_work w = {f,
+                          bits + f->lost_bits,
+                          NEW(acb_poly_struct, count),
+                          NEW(slong, count),
+                          count >= WORTH_WATCHING ? progress : NULL,
+                          false};
         work_on_each(refine_pole, &w, count, threaded);
         work_on_each(find_cofactor, &w, count, threaded);
         work_on_each(find_residues, &w, count, threaded);
@@ -178,11 +199,19 @@ void partial_refine(partial_fractions *f, slong bits)
         else
             f->lost_bits += accuracy > 2 ? bits - accuracy + 16 : w.precision;
         FREE_ALL(w.cofactors, w.accuracies);
+        if (w.cancelled)
+            return fail_cancelled(error);
     }
+    return MSD_OK;
+}
+
+void partial_refine(partial_fractions *f, slong bits)
+{
+    refine_residues(f, bits, NULL, NULL);
 }
 
 msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_poly_t den,
-                        const root_set *known, msd_error *error)
+                        const root_set *known, progress_monitor *progress, msd_error *error)
 {
     *f = (partial_fractions){.lost_bits = 32};
     fmpz_poly_init(f->num);
@@ -212,8 +241,7 @@ msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_
     }
     /* Only a repeated pole can have a zero residue, and it takes more bits to believe in one. */
     slong height = FLINT_ABS(fmpz_poly_max_bits(num)) + FLINT_ABS(fmpz_poly_max_bits(den));
-    partial_refine(f, repeated ? 256 + FLINT_MIN(2 * height, 2048) : 96);
-    return MSD_OK;
+    return refine_residues(f, repeated ? 256 + FLINT_MIN(2 * height, 2048) : 96, progress, error);
 }
 
 void partial_clear(partial_fractions *f)

@@ -18,7 +18,7 @@ typedef struct {
 
 /* `num` and `den` are coprime. `known` is as for roots_find. Clear it even after a failure. */
 msd_status partial_init(partial_fractions *f, const fmpz_poly_t num, const fmpz_poly_t den,
-                        const root_set *known, msd_error *error);
+                        const root_set *known, progress_monitor *progress, msd_error *error);
 void partial_clear(partial_fractions *f);
 
 /* Raises `f->bits` to at least `bits`. */

@@ -7,6 +7,7 @@ void ring_init(ring *r, const char *const *symbols, slong symbol_count)
     r->count = symbol_count + 1;
     r->shown = NULL;
     r->rounded = false;
+    r->progress = NULL;
     r->names = NEW(char *, r->count);
     r->names[0] = string_copy("s");
     for (slong i = 0; i < symbol_count; i++)
@@ -22,6 +23,7 @@ void ring_clear(ring *r)
         memory_free(r->names[i]);
     memory_free(r->names);
     fmpz_mpoly_ctx_clear(r->ctx);
+    progress_free(r->progress);
 }
 
 slong poly_degree(const fmpz_mpoly_t p, const ring *r)

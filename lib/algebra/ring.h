@@ -3,6 +3,7 @@
 #define ALGEBRA_RING_H
 
 #include "base/flint.h"
+#include "base/progress.h"
 #include "base/scope.h"
 
 /* Variable 0 is s. The order is lexical, so a polynomial's terms come in falling powers of s. */
@@ -12,6 +13,7 @@ typedef struct {
     char **names;
     const struct math *const *shown; /* if not NULL: a formula for each variable, or NULL */
     bool rounded; /* long whole numbers come from rounding, and so are shown as decimals */
+    progress_monitor *progress; /* of the model that it belongs to, for determinants; may be NULL */
 } ring;
 
 void ring_init(ring *r, const char *const *symbols, slong symbol_count);

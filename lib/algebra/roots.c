@@ -220,24 +220,22 @@ static msd_status add_isolated(root_set *set, const fmpz_poly_t factor, slong mu
         acb_init(homes[i].centre);
         mag_init(homes[i].radius);
     }
-    bool isolated = isolate_roots(values, homes, factor, guesses, SEPARATION_BITS);
+    const msd_status status =
+        isolate_roots(values, homes, factor, guesses, SEPARATION_BITS, set->progress, error);
     add_factor(set, factor);
     for (slong i = 0; i < n; i++) {
         if (arb_contains_zero(acb_imagref(values + i)))
             arb_zero(acb_imagref(values + i));
         if (symmetric && arb_contains_zero(acb_realref(values + i)))
             arb_zero(acb_realref(values + i));
-        if (isolated && arb_is_nonnegative(acb_imagref(values + i))) {
+        if (!status && arb_is_nonnegative(acb_imagref(values + i))) {
             root_assign(add_root(set, multiplicity), values + i, homes + i);
             settle_parts(set, set->count - 1);
         }
         acb_clear(homes[i].centre);
         mag_clear(homes[i].radius);
     }
-    if (!isolated)
-        return FAIL(error, MSD_LIMIT,
-                    "two roots are closer than the limit of 1e-2000 of their size");
-    return MSD_OK;
+    return status;
 }
 
 /* Roots on the imaginary axis are all in gcd(p(s), p(-s)). */
@@ -345,6 +343,7 @@ msd_status roots_find(root_set *set, const fmpz_poly_t p, const root_set *known,
     }
     for (slong i = 0; i < parts->num && !status; i++)
         status = add_squarefree(set, parts->p + i, parts->exp[i], known, guesses, error);
+    set->progress = NULL;
     if (status)
         roots_clear(set);
     if (set->count)

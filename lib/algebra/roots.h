@@ -20,6 +20,7 @@ typedef struct {
     root *roots;
     fmpz_poly_struct *factors, *slopes;
     slong count, factor_count;
+    progress_monitor *progress; /* may be lent for the next search, which it can then cancel */
 } root_set;
 
 /* `known` roots of another polynomial are reused where the two share factors. It and `guesses`

@@ -70,5 +70,5 @@ msd_status progress_report(progress_monitor *p, const char *job, double fraction
         p->next_call = goes_on ? seconds_now() + SECONDS_BETWEEN_CALLS : 0;
     }
     pthread_mutex_unlock(&p->lock);
-    return goes_on ? MSD_OK : FAIL(error, MSD_CANCELLED, "the job was cancelled");
+    return goes_on ? MSD_OK : fail_cancelled(error);
 }

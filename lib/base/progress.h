@@ -15,4 +15,12 @@ void progress_free(progress_monitor *p);
  * report. Fails with MSD_CANCELLED if the handler says to stop. */
 msd_status progress_report(progress_monitor *p, const char *job, double done, msd_error *error);
 
+static inline msd_status fail_cancelled(msd_error *error)
+{
+    return FAIL(error, MSD_CANCELLED, "the job was cancelled");
+}
+
+/* Exact algebra asks only in a job of this many equations or roots. A smaller one is soon done. */
+enum { WORTH_WATCHING = 60 };
+
 #endif

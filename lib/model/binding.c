@@ -286,6 +286,7 @@ msd_status binding_init(binding *b, const msd_model *model, const binding_reques
     TRY(compute_numbers(b, model, roles, error));
     TRY(choose_symbols(roles, d, b, request, error));
     TRY(make_ring(b, d, roles, request, error));
+    b->ring.progress = progress_share(model->progress);
     return compute_formulas(b, model, roles, request->mode, error);
 }
 

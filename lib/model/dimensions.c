@@ -292,6 +292,20 @@ static msd_status check_with_pure_numbers(inference *in, const settings *set)
     return customary && !agree ? refuse_plain_number(in->error) : MSD_OK;
 }
 
+/* The inference does not tell radians from no unit, so this does, for what is shown. */
+static void name_angles(definition *d, const expr *e)
+{
+    for (const expr *operand = e->first; operand; operand = operand->next)
+        name_angles(d, operand);
+    const expr *alone = e->kind == EXPR_CALL && function_get(e->value)->periodic
+                            ? expr_without_sign(e->first)
+                            : NULL;
+    symbol *s = alone && alone->kind == EXPR_NAME ? &d->symbols[alone->value] : NULL;
+    if (s && (s->kind == NAME_VAR || s->kind == NAME_NODE) && s->has_dimension &&
+        !*dimension_name(s->dimension).text)
+        s->dimension = DIMENSION_ANGLE;
+}
+
 static void record(definition *d, inference *in, const settings *set)
 {
     bool drive_is_checked = false;
@@ -302,6 +316,16 @@ static void record(definition *d, inference *in, const settings *set)
         s->dimension = m.of;
         s->unit_checked = in->followed[name];
         drive_is_checked |= s->kind == NAME_INPUT && s->has_dimension;
+    }
+    FOR_EACH (const statement, st, d->statements, d->statement_count)
+        if (st->value)
+            name_angles(d, st->value);
+    FOR_EACH (const int, name, d->outputs.names, d->outputs.count) {
+        symbol *s = &d->symbols[*name];
+        const expr *of = s->expression && s->expression->kind == EXPR_PRIME ? s->expression->first
+                                                                            : s->expression;
+        if (of && of->kind == EXPR_NAME && s->has_dimension)
+            s->dimension.powers[RADIAN] = d->symbols[of->value].dimension.powers[RADIAN];
     }
     /* Each input that stands for a derivative takes its dimension from that var. */
     FOR_EACH (const int, input, d->inputs.names, d->added.integrated_count ? d->inputs.count : 0) {

@@ -155,6 +155,7 @@ static msd_status find_poles(msd_system *system, const ratfn *characteristic, ms
     if (system->size > 1 && !system->cancelled_count && !system->hold_count &&
         dense_distinct_roots(p) >= FLINT_MAX(WORTH_SEEDING, p->length / 8))
         guess_poles(&guesses, system, fmpz_poly_degree(p));
+    system->poles.progress = system->model->progress;
     msd_status status = roots_find(&system->poles, p, NULL, &guesses, error);
     system->has_poles = !status;
     warn_of_rounding(system);

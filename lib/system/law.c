@@ -9,6 +9,7 @@ void law_set_clear(law_set *set)
     FOR_EACH (contact, c, set->contacts, set->contact_count) {
         ratfn_clear(&c->value);
         ratfn_clear(&c->clause);
+        ratfn_clear(&c->gap);
         form_clear(&c->stretch);
         form_clear(&c->force);
         form_clear(&c->depth);

@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     const element_row *kind;
     int offset, label; /* the label's name, or -1 */
-    ratfn value, clause;
+    ratfn value, clause, gap;
     form stretch, force;
     form depth;   /* how far an elastic stop is pressed in */
     form engaged; /* 1 or -1 while such a stop pushes */

@@ -38,7 +38,7 @@ def _on_progress(_what: bytes, _done: float, number: int) -> bool:
 
 def aside(work: Callable[[], T], cancel: Callable[[], None] = lambda: None) -> T:
     """Python takes a signal only between its own steps, so the work goes to another thread while this
-    one waits. Exact algebra cannot be cancelled, and is left to end there."""
+    one waits. A single call of FLINT or LAPACK cannot be cancelled, and is left to end there."""
     outcome: list[Any] = []
     done = threading.Event()
 

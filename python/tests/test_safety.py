@@ -106,14 +106,26 @@ def test_memory_does_not_grow(car):
     assert work(600) - before < 1e6
 
 
-def test_ctrl_c_stops_a_long_call_that_leaves_python_running():
-    endless = msd.Model("x'' + 1e6*sin(x) = 0; init x = 2")
+GRID = """for i in 1..30; for j in 1..30; mass 1 + i*j/7 at x[i,j]; damper j from x[i,j] to ground; end; end
+for i in 2..30; for j in 1..30; spring i + j from x[i,j] to x[i-1,j]; spring 3*j from x[j,i] to x[j,i-1]; end; end"""
+
+
+@pytest.mark.parametrize(
+    "text, job",
+    [
+        ("x'' + 1e6*sin(x) = 0; init x = 2", lambda model: model.simulate(np.linspace(0, 3000, 5))),
+        (GRID, msd.Model.poles),
+    ],
+    ids=["simulation", "exact algebra"],
+)
+def test_ctrl_c_stops_a_long_call_that_leaves_python_running(text, job):
+    endless = msd.Model(text)
     # A job in the background starts with this signal ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is Python's, so it fires only if the call has let go of the interpreter.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        endless.simulate(np.linspace(0, 3000, 5))
+        job(endless)
     for thread in set(threading.enumerate()) - {threading.main_thread()}:
         thread.join(30)
         assert not thread.is_alive()

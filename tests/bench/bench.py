@@ -3,7 +3,8 @@
 usage: bench.py BINDIR SAMPLE-PROGRAM EXAMPLES [WORD]
 
 With WORD, only the jobs whose titles hold it are run. PEER_PYTHON names a Python with SciPy and
-SymPy (default /usr/bin/python3), and CONTROL_PYTHON one with python-control.
+SymPy (default /usr/bin/python3), and CONTROL_PYTHON one with python-control. EARLIER_TOOLS names the
+folder that holds the tools of release 1.1.0.
 """
 
 import json
@@ -266,6 +267,13 @@ def rows_of(run: Run) -> list[list[float]]:
     return [[float(cell) for cell in line.split(",")] for line in run.output.read_text().splitlines()[1:]]
 
 
+def against_earlier_release(tool: str, *arguments: object) -> Outcome:
+    theirs = measure(Path(os.environ.get("EARLIER_TOOLS", "EARLIER_TOOLS"), tool), *arguments)
+    ours = measure(tool, *arguments)
+    return Outcome(ours, theirs, all(abs(a - b) <= 1e-3 * abs(b) for row, other in zip(rows_of(ours), rows_of(theirs), strict=True)
+                                     for a, b in zip(row, other, strict=True)))
+
+
 def against_eigvals() -> Outcome:
     ours = measure("msd-sweep", "-e", MOUNTS, *(f"--vary=t{k}=normal(1, 5%)" for k in range(1, 5)),
                    "--samples=100000", "--measure=frequency(1)")
@@ -404,6 +412,12 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("nonlinear: 100 cubic springs / SciPy", 10, partial(
             against_solve_ivp, "chain", 3e-10, 1000, "-e", CUBIC_CHAIN, "--drive=0.3*sin(t)")),
         ("control: Riccati, 200 states / SciPy", 2, partial(against_riccati, program.with_name("riccati"))),
+        ("control: 20 steps of a servo / 1.1.0", 10, partial(
+            against_earlier_release, "msd-sweep", examples / "servo.msd", "--vary=kp=3:6:20",
+            "--measure=overshoot,settling_time")),
+        ("design: RMS of 1,296 sets of mounts / 1.1.0", 10, partial(
+            against_earlier_release, "msd-sweep", "-e", MOUNTS, *(f"--vary=t{k}=0.85:1.15:6" for k in range(1, 5)),
+            "--psd=4", "--psd-band=20Hz:2000Hz", "--measure=random_rms(acc)")),
         ("Python: set and step / python-control", 20, partial(module_against_control, car)),
         ("Python: import / python-control", 1, imports),
         ("laboratory: 1e5 tolerances / eigvals", 5, against_eigvals),
@@ -414,8 +428,6 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
             against_solve_ivp, "double pendulum", 1e-9, 1000, "-e", links(2, False))),
     ]
     singles: list[tuple[str, list[object]]] = [
-        ("control: 20 steps of a servo", ["msd-sweep", examples / "servo.msd", "--vary=kp=3:6:20",
-                                          "--measure=overshoot,settling_time"]),
         ("control: tune it to a margin", [*servo, "--break=u", "--maximize=bandwidth", "--subject-to=phase_margin > 45"]),
         ("control: tune it to a step", [*servo, "--minimize=settling_time", "--subject-to=overshoot < 25"]),
         ("mechanics: 10 links", ["msd-sim", "-e", links(10, False), "--until=1000", "--dt=1"]),
@@ -427,9 +439,6 @@ def run_all(program: Path, examples: Path, word: str) -> bool:
         ("msd-poles, 1/(s + 1)^10000", ["msd-poles", "-e", "1/(s + 1)^10000"]),
         ("design: msd-tune, absorber", ["msd-tune", "-e", ABSORBER, "--vary=k=0.01:0.1", "--vary=b=0.001:0.05",
                                         "--minimize=peak_gain(x)"]),
-        ("design: random vibration of 1,296 sets of mounts", [
-            "msd-sweep", "-e", MOUNTS, *(f"--vary=t{k}=0.85:1.15:6" for k in range(1, 5)), "--psd=4",
-            "--psd-band=20Hz:2000Hz", "--measure=random_rms(acc)"]),
         ("design: 1e5 points under sqrt and pi", ["msd-sweep", "-e", "param w = 2*pi*sqrt(k); 1/(s^2 + z*w*s + w^2)",
                                                   "--vary=k=1:9:400", "--vary=z=0.1:1.9:250", "--measure=overshoot"])]
     for kind, size in ("chain", 200), ("mirror", 100), ("undamped", 100), ("grid", 10):

@@ -188,11 +188,14 @@ def control_sweep(points: str) -> Result:
 
 
 def repeated_steps(step: Any) -> Result:
-    """The last of 200 responses, each with another damper."""
+    """The last of 200 responses, each with another damper. Both sides first run for half a second,
+    since the threads that NumPy's BLAS starts on import spin for longer than msd's 200 take."""
     import numpy
 
     times = numpy.linspace(0, 10, 1000)
-    step(350, times)
+    warm = time.perf_counter() + 0.5
+    while time.perf_counter() < warm:
+        step(350, times)
     start = time.perf_counter()
     bodies = [step(bs, times) for bs in range(400, 600)]
     return bodies[-1].tolist(), (time.perf_counter() - start) / len(bodies)

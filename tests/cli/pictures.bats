@@ -73,6 +73,25 @@ END
     fails 2 'needs a mass' msd-draw first-order.msd --free-body
 }
 
+@test "a mount's forces have their laws, and elements at one point share them" {
+    msd-draw --free-body --plot out.svg -e 'body B mass m inertia (1, 1, 1)' \
+        -e 'spring (0, 0, k) from B(2, 0, 0) to ground; spring (c, 0, j) from ground to B(2, 0, 0)'
+    svg out.svg '"Z₁ = k (B.z − 2 B.ry) + j (B.z − 2 B.ry)" in words and "X₁ = c B.x" in words'
+    svg out.svg 'not any(w.startswith(("Y", "Z₂")) for w in words)'
+}
+
+@test "a stop's gap is ruled on each output that is a multiple of its travel" {
+    msd-sim -e 'mass 1 at x; backlash 99 from x to ground gap 0.25; init x = 0.3' --until 3 \
+        -e "output x, mm = -1000*x, speed = x'" --plot out.gp >rows.csv
+    [ "$(grep -oP "^set label 'gap' at graph 1, first \K\S+" out.gp | xargs)" = '0.25 -0.25 -250 250' ]
+}
+
+@test "what stands in a sine is in radians" {
+    msd-sim pendulum.msd --drive 0 --until 1 --phase th --plot out.gp >rows.csv
+    grep -q 'xlabel "th (rad)"' out.gp
+    grep -q 'ylabel .* (rad/s)"' out.gp
+}
+
 @test "an animation follows the mode's shape, and the response" {
     pair='mass M at x; mass m at y; spring 1 from x to y; param M = 2, m = 1'
     msd-draw -e "$pair" --mode 2 --plot out.svg

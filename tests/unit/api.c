@@ -2,6 +2,7 @@
  * tools' reports do without. */
 #include "base/threads.h"
 #include "support.h"
+#include "system/characteristic.h"
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -252,6 +253,38 @@ START_TEST(every_long_job_reports_and_can_be_cancelled)
 }
 END_TEST
 
+/* Each stage is stopped in turn, and then the same system must give the static deflection. */
+static bool stop_at(const char *job, double done, void *stage)
+{
+    (void)done;
+    return strcmp(job, *(const char **)stage) != 0;
+}
+
+START_TEST(exact_algebra_can_be_cancelled_and_done_again)
+{
+    const char *stage = (const char *[]){"eliminating", "finding roots", "finding residues"}[_i];
+    msd_model *model = model_of(string_of(
+        "input f; output x1; force f on x1; for i in 1..64; mass i at x[i]; spring 1 from x[i] to "
+        "ground\n"
+        "damper 1 from x[i] to ground; end; for i in 2..64; damper 1 from x[i] to x[i-1]; end\n"
+        "for i in %d..64; damper 1 from x[i] to x[i-8]; end",
+        _i ? 65 : 9));
+    msd_system *system;
+    msd_response *response;
+    const root_set *poles;
+    OK(msd_system_new(&system, model, &problem));
+    KEEP(system, system);
+    if (_i == 2)
+        OK(system_poles(&poles, system, &problem));
+    msd_model_on_progress(system->model, stop_at, &stage);
+    system->binding.ring.progress = progress_share(system->model->progress);
+    ck_assert_int_eq(msd_response_new_step(&response, system, 0, 0, 0, &problem), MSD_CANCELLED);
+    stage = "";
+    OK(msd_response_new_step(&response, system, 0, 0, 0, &problem));
+    NEAR(msd_response_at(KEEP(response, response), 1e5), 1, 1e-12);
+}
+END_TEST
+
 static void count_inside(void *most)
 {
     atomic_fetch_add((atomic_size_t *)most, thread_count(8));
@@ -375,6 +408,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_frequency_method_says_what_it_guarantees, 0, COUNT_OF(METHODS));
     tcase_add_test(tests, a_simulation_counts_its_steps_and_events);
     tcase_add_loop_test(tests, every_long_job_reports_and_can_be_cancelled, 0, JOBS);
+    tcase_add_loop_test(tests, exact_algebra_can_be_cancelled_and_done_again, 0, 3);
     tcase_add_test(tests, threads_can_be_capped_and_never_nest);
     tcase_add_test(tests, a_job_that_would_not_fit_in_memory_fails_with_a_status);
     tcase_add_test(tests, a_model_comes_from_a_stream);

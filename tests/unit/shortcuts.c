@@ -183,7 +183,7 @@ START_TEST(residues_are_num_over_the_slope_of_den)
     poly_to_dense(num, t->value.num, 0, t->value.ring);
     poly_to_dense(den, t->value.den, 0, t->value.ring);
     partial_fractions f;
-    OK(partial_init(&f, num, den, &t->system->poles, &problem));
+    OK(partial_init(&f, num, den, &t->system->poles, NULL, &problem));
     partial_refine(&f, 60);
     fmpz_poly_derivative(den, den);
     acb_ptr above = _acb_vec_init(2), below = above + 1;

@@ -170,7 +170,7 @@ static void init_less_final(partial_fractions *f, partial_fractions *stretch, co
     fmpz_poly_set_fmpz(num, fmpq_numref(final));
     fmpz_poly_neg(num, num);
     fmpz_poly_set_coeff_fmpz(den, !fmpq_is_zero(final), fmpq_denref(final));
-    partial_init(&level, num, den, NULL, NULL);
+    partial_init(&level, num, den, NULL, NULL, NULL);
     partial_init_sum(f, stretch, no_lapse, &level, 120);
 }
 

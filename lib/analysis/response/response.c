@@ -39,7 +39,7 @@ msd_status expand_transform(partial_fractions *f, const ratfn *y, const msd_syst
     LOCAL(fmpz_poly, num);
     LOCAL(fmpz_poly, den);
     transfer_dense(num, den, y);
-    msd_status status = partial_init(f, num, den, known, error);
+    msd_status status = partial_init(f, num, den, known, system->model->progress, error);
     if (status)
         partial_clear(f);
     return status;

@@ -218,6 +218,7 @@ msd_status transfer_roots(root_set *poles, root_set *zeros, const msd_transfer *
         root_estimates guesses = {0};
         if (num->length > 20)
             estimates_add_roots(&guesses, poles);
+        zeros->progress = transfer->system->model->progress;
         status = roots_find(zeros, num, NULL, &guesses, error);
         memory_free(guesses.points);
     }

@@ -15,10 +15,12 @@ static const char STYLE[] =
     "img{display:block;max-width:100%;margin:1em auto}\n"
     "figure{margin:1em 0}figcaption{text-align:center;color:#444;font-size:.9em}nav "
     "a{margin-right:1em;white-space:nowrap;display:inline-block}\n"
-    "pre{background:#f4f4f4;padding:.6em;overflow-x:auto}details{margin:.8em "
+    "pre{background:#f4f4f4;padding:.6em;white-space:pre-wrap}details{margin:.8em "
     "0}summary{cursor:pointer;color:#0b5c8e}\n"
-    "@media(max-width:34em){body{font-size:14px;padding:.5em}td,th{padding:.1em "
-    ".3em}.in{margin-left:0}table{font-size:.85em}}\n"
+    "@media(max-width:34em){body{font-size:14px;padding:.5em}.in{margin-left:0}\n"
+    "table{font-size:.72em}td,th{padding:.1em .3em}th{white-space:normal;overflow-wrap:normal}\n"
+    "mfrac:has(mo:nth-of-type(5)){font-size:.66em}pre{font-size:.85em}\n"
+    "p:has(>.label){padding-left:1em;text-indent:-1em}.label,math{text-indent:0}}\n"
     "@media print{body{font-size:10pt;max-width:none}h2,h3{break-after:avoid}"
     "img,tr,p{break-inside:avoid}img{zoom:.5;max-height:46cm}p,.wide{overflow:visible}}\n";
 

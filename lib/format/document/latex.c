@@ -63,20 +63,24 @@ static void add_matrix(text *line, const block *b, json_t *spellings)
 
 static void add_table(text *out, const block *b, json_t *spellings)
 {
-    text_add(out, "\\begin{longtable}{");
+    /* A short table stays on one page. A long one repeats no header, since that would be out of
+     * line with its columns until TeX had been run again. */
+    enum { MOST_ON_ONE_PAGE = 30 };
+    const bool is_long = b->cell_count > MOST_ON_ONE_PAGE * b->column_count / (1 + b->ruled);
+    text_add(out, is_long ? "\\begin{longtable}{" : "\\entry\\begin{tabular}{");
     for (slong j = 0; j < b->column_count; j++)
         text_printf(out, "%c%s", b->columns[j].width < 0 ? 'l' : 'r', b->ruled && !j ? "|" : "");
     text_add(out, "}\n");
     for (slong j = 0; j < b->column_count && b->columns->heading; j++) {
         latex_print(out, b->columns[j].heading, true, spellings);
-        text_add(out, j + 1 < b->column_count ? " & " : " \\\\ \\hline\\endhead\n");
+        text_add(out, j + 1 < b->column_count ? " & " : " \\\\* \\hline\n");
     }
     for (slong i = 0; i < b->cell_count; i++) {
         AUTO(math_pool) pool = {0};
         latex_print(out, cell_content(&pool, b, i), !b->ruled, spellings);
         text_add(out, (i + 1) % b->column_count ? " & " : b->ruled ? " \\\\[9pt]\n" : " \\\\\n");
     }
-    text_add(out, "\\end{longtable}\n");
+    text_add(out, is_long ? "\\end{longtable}\n" : "\\end{tabular}\\par\n");
 }
 
 void document_write_latex(text *out, const document *d, json_t *spellings)

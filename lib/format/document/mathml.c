@@ -11,6 +11,10 @@
 /* Lengths as plain text. */
 enum { SHORT = 36, WIDEST_IN_FRACTION = 100 };
 
+/* In the flat form, parentheses that hold a fraction. */
+#define TALL_OPEN "\x0e"
+#define TALL_CLOSE "\x0f"
+
 typedef struct {
     dialect dialect;
     json_t *spellings; /* for each look of a name, the first that had it */
@@ -114,20 +118,23 @@ static const char *add_braced(text *out, const char *at)
 
 static const char *add_token(text *out, const char *at)
 {
-    static const char *const signs[][2] = {{" + ", "<mo form=\"infix\">+</mo>"},
-                                           {" - ", "<mo form=\"infix\">−</mo>"},
-                                           {" = ", "<mo form=\"infix\">=</mo>"},
-                                           {" != ", "<mo form=\"infix\">≠</mo>"},
-                                           {" -> ", "<mo form=\"infix\">⟶</mo>"},
-                                           {" < ", "<mo form=\"infix\">&lt;</mo>"},
-                                           {" > ", "<mo form=\"infix\">&gt;</mo>"},
-                                           {"-", "<mo form=\"prefix\">−</mo>"},
-                                           {"(", "<mo stretchy=\"false\">(</mo>"},
-                                           {")", "<mo stretchy=\"false\">)</mo>"},
-                                           {"/", "<mi mathvariant=\"normal\">/</mi>"},
-                                           {"'", "<mo lspace=\"0\" rspace=\"0\">′</mo>"},
-                                           {"inf", "<mn>∞</mn>"},
-                                           {" ", "<mspace width=\"0.25em\"/>"}};
+    static const char *const signs[][2] = {
+        {" + ", "<mo form=\"infix\">+</mo>"},
+        {" - ", "<mo form=\"infix\">−</mo>"},
+        {" = ", "<mo form=\"infix\">=</mo>"},
+        {" != ", "<mo form=\"infix\">≠</mo>"},
+        {" -> ", "<mo form=\"infix\">⟶</mo>"},
+        {" < ", "<mo form=\"infix\">&lt;</mo>"},
+        {" > ", "<mo form=\"infix\">&gt;</mo>"},
+        {"-", "<mo form=\"prefix\">−</mo>"},
+        {"(", "<mo stretchy=\"false\">(</mo>"},
+        {")", "<mo stretchy=\"false\">)</mo>"},
+        {TALL_OPEN, "<mo minsize=\"2em\" maxsize=\"2em\">(</mo>"},
+        {TALL_CLOSE, "<mo minsize=\"2em\" maxsize=\"2em\">)</mo>"},
+        {"/", "<mi mathvariant=\"normal\">/</mi>"},
+        {"'", "<mo lspace=\"0\" rspace=\"0\">′</mo>"},
+        {"inf", "<mn>∞</mn>"},
+        {" ", "<mspace width=\"0.25em\"/>"}};
     for (slong i = 0; i < COUNT_OF(signs); i++)
         if (!strncmp(at, signs[i][0], strlen(signs[i][0]))) {
             text_add(out, signs[i][1]);
@@ -180,11 +187,31 @@ static const char *add_row(text *out, const char *at, const char *term_break)
     return at;
 }
 
+/* A pair may be on two lines, so the browser cannot size it by what it holds. */
+static void mark_tall_parentheses(char *flat)
+{
+    AUTO_FREE char **open = NULL;
+    slong depth = 0, tall = 0; /* that many of the open ones hold a fraction */
+    for (char *at = flat; *at; at++) {
+        if (*at == '(') {
+            open = memory_extend(open, (size_t)depth, sizeof *open);
+            open[depth++] = at;
+        } else if (*at == ')' && depth > 0 && --depth < tall) {
+            *open[tall = depth] = *TALL_OPEN;
+            *at = *TALL_CLOSE;
+        } else if (at[0] == 'F' && at[1] == '{') {
+            tall = depth;
+        }
+    }
+}
+
 void mathml_print(text *out, const math *m, bool small, bool breakable, json_t *spellings)
 {
     const marker k = {
         {{"*", "^{", "}", "(", ")", NULL, true}, mark_name, NULL, mark_special}, spellings, small};
     AUTO(text) flat = {0};
     math_print(&flat, m, &k.dialect);
+    if (flat.length)
+        mark_tall_parentheses(flat.data);
     add_row(out, text_string(&flat), breakable ? "</math><wbr><math displaystyle=\"true\">" : "");
 }

@@ -161,7 +161,7 @@ static void add_nonlinear_sections(page *p)
     msd_equations *equations = NULL;
     AUTO(text) kept = {0};
     list_symbols(&kept, p->model->definition);
-    if (is_small(p) && section(p, "Equations of motion") &&
+    if (is_small(p) && section(p, "The equations") &&
         ((p->model->override_count &&
           !msd_equations_new(&equations, p->model, text_string(&kept), NULL)) ||
          page_worked(p, msd_equations_new(&equations, p->model, NULL, &p->trouble))))

@@ -36,7 +36,7 @@ static void tell_drive(page *p, const msd_system *system)
     report_add(p->report, &d);
 }
 
-static void add_events(page *p, const msd_simulation *simulation)
+static void add_events(page *p, msd_plot *plot, const msd_simulation *simulation)
 {
     enum { MOST_LISTED = 200 };
     msd_events *events;
@@ -49,6 +49,7 @@ static void add_events(page *p, const msd_simulation *simulation)
     if (msd_events_count(events) && msd_events_count(events) <= MOST_LISTED)
         page_worked(p, msd_report_events(p->report, events, &p->trouble));
     report_fold(p->report, start, "What the contacts do");
+    msd_plot_events(plot, events);
     msd_events_free(events);
 }
 
@@ -72,11 +73,11 @@ static void add_motion(page *p, const msd_system *system, msd_simulation *simula
         page_worked(p, msd_check_new_simulation(&compared, simulation, &p->trouble)))
         add_check(p, compared, 1e-6);
     msd_check_free(compared);
-    if (!msd_system_is_linear(system))
-        add_events(p, simulation);
     if (!page_worked(p, msd_simulation_run(&table, simulation, &p->trouble)))
         return;
     msd_plot *plot = page_new_plot(p);
+    if (!msd_system_is_linear(system))
+        add_events(p, plot, simulation);
     msd_status status = msd_plot_table(plot, table, &p->trouble);
     for (const double *row = &(double){0}; !status && row;)
         status = msd_table_next(&row, table, &p->trouble);
@@ -166,6 +167,7 @@ void page_bode(page *p, const msd_system *system, size_t input, size_t output)
 {
     msd_frequency *frequency;
     double from = NAN, to = NAN;
+    const size_t start = p->report->body.length;
     if (!page_worked(p, msd_frequency_new(&frequency, system, input, output,
                                           msd_system_is_dense(system) ? MSD_SOLVE_DIRECTLY : 0,
                                           &p->trouble)))
@@ -187,6 +189,7 @@ void page_bode(page *p, const msd_system *system, size_t input, size_t output)
         page_plot(p, plot, "The Bode diagram");
     else
         msd_plot_free(plot);
+    report_keep_together(p->report, start);
     msd_frequency_free(frequency);
 }
 

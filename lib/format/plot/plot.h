@@ -27,6 +27,12 @@ typedef struct {
 /* Rows gathered from a table, and drawn when the script is asked for: gather.h. */
 typedef struct gathered gathered;
 
+/* The level at which a stop meets, on the curve of the output that has this label. */
+typedef struct {
+    char *label;
+    double level;
+} gap_mark;
+
 struct msd_plot {
     panel **panels;
     slong panel_count;
@@ -39,6 +45,8 @@ struct msd_plot {
     frequency_unit frequencies;
     double ranges[2][2]; /* of x and y; empty unless one is fixed */
     text event_marks;    /* settings for the panels of a simulation */
+    gap_mark *gaps;
+    slong gap_count;
 };
 
 msd_status plot_check_size(size_t width, size_t height, msd_error *error);
@@ -46,8 +54,13 @@ msd_status plot_check_size(size_t width, size_t height, msd_error *error);
 /* compare.c: adds to `merged` what the panels of all of a plot's cases make together. */
 void plot_merge_cases(msd_plot *merged, panel *const *panels, slong count, const msd_plot *plot);
 
-void gathered_draw(msd_plot *plot, const gathered *g);
+/* Adds the panels of one of `whole`'s tables to `plot`. */
+void gathered_draw(msd_plot *plot, const gathered *g, const msd_plot *whole);
 void gathered_free(gathered *g);
+
+/* contacts.c: rules the panel of the output that has this label where each stop meets. The output
+ * runs from `low` to `high`. */
+void panel_mark_gaps(panel *p, const char *label, const msd_plot *plot, double low, double high);
 
 /* The labels are plain text, whatever they hold. */
 panel *plot_add_panel(msd_plot *plot, const char *x_label, const char *y_label);

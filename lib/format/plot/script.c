@@ -21,8 +21,10 @@ void msd_plot_free(msd_plot *plot)
         gathered_free(plot->tables[i]);
     for (slong i = 0; i < plot->case_count; i++)
         memory_free(plot->cases[i]);
+    FOR_EACH (gap_mark, gap, plot->gaps, plot->gap_count)
+        memory_free(gap->label);
     text_clear(&plot->event_marks);
-    FREE_ALL(plot->panels, plot->tables, plot->cases, plot->title, plot);
+    FREE_ALL(plot->gaps, plot->panels, plot->tables, plot->cases, plot->title, plot);
 }
 
 void msd_plot_set_title(msd_plot *plot, const char *title)
@@ -54,26 +56,6 @@ msd_status msd_plot_set_range(msd_plot *plot, char axis, double low, double high
     plot->ranges[axis == 'y'][0] = low;
     plot->ranges[axis == 'y'][1] = high;
     return MSD_OK;
-}
-
-void msd_plot_events(msd_plot *plot, const msd_events *events)
-{
-    enum { MOST_MARKED = 40 };
-    bool named[MSD_ELASTIC + 1] = {false};
-    for (size_t k = 0, count = 0; k < FLINT_MIN(msd_events_count(events), MOST_MARKED); k++) {
-        const msd_event *e = msd_events_get(events, k);
-        text_printf(
-            &plot->event_marks,
-            "set arrow from first %.15g, graph 0 to first %.15g, graph 1 nohead dt 3 lw 2 %s\n",
-            e->t, e->t,
-            plot_colour(2 +
-                        (e->state == MSD_FREE || e->state == MSD_SLIP || e->state == MSD_ELASTIC)));
-        if (!named[e->state])
-            text_printf(&plot->event_marks,
-                        "set label '%s' at first %.15g, graph %g offset 0.3,0 font ',11' front\n",
-                        msd_contact_state_name(e->state), e->t, 0.93 - 0.1 * (double)count++);
-        named[e->state] = true;
-    }
 }
 
 /* Letters are large enough to read when the usual size is shown at half a page's width. */
@@ -202,7 +184,7 @@ msd_status msd_plot_script(char **script, const msd_plot *plot, msd_terminal ter
 {
     msd_plot *drawn = msd_plot_new(), *merged = msd_plot_new();
     for (slong i = 0; i < plot->table_count; i++)
-        gathered_draw(drawn, plot->tables[i]);
+        gathered_draw(drawn, plot->tables[i], plot);
     slong count = plot->panel_count + drawn->panel_count;
     AUTO_FREE panel **all = NEW(panel *, count);
     for (slong i = 0; i < count; i++)

@@ -119,7 +119,8 @@ static bool is_chain(bool *grounded, const msd_system *system)
                 count++;
             }
         weighs[el->kind->has_weight] |= !el->kind->two_ended;
-        chain &= !el->of_matrix && (count == 0 || high - low <= 1);
+        /* Damping has no say in an undamped shape. */
+        chain &= el->kind->order == 1 || (!el->of_matrix && (count == 0 || high - low <= 1));
         *grounded |= el->kind->two_ended && count == 1 && low == 0;
     }
     return chain && !(weighs[0] && weighs[1]);

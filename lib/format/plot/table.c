@@ -16,15 +16,20 @@ static void label_narrow_axis(panel *p, char axis, double first, double last)
                     fmin(first, last), fabs(last - first) / 2);
 }
 
-/* gnuplot cannot choose a scale for a constant, or for no values at all. */
-static void scale_if_flat(panel *p, const bucket *buckets)
+static void find_extremes(double *low, double *high, const bucket *buckets)
 {
-    double low = INFINITY, high = -INFINITY;
-    for (const bucket *b = buckets; b < buckets + BUCKETS; b++)
+    *low = INFINITY;
+    *high = -INFINITY;
+    FOR_EACH (const bucket, b, buckets, BUCKETS)
         if (b->used && fabs(b->y[0]) < 1e300) {
-            low = fmin(low, b->y[0]);
-            high = fmax(high, b->y[1]);
+            *low = fmin(*low, b->y[0]);
+            *high = fmax(*high, b->y[1]);
         }
+}
+
+/* gnuplot cannot choose a scale for a constant, or for no values at all. */
+static void scale_if_flat(panel *p, double low, double high)
+{
     double margin = low != 0 ? fabs(low) : 1;
     if (low == high)
         text_printf(&p->settings, "set yrange [%g:%g]\n", low - margin, high + margin);
@@ -32,17 +37,6 @@ static void scale_if_flat(panel *p, const bucket *buckets)
         text_add(
             &p->settings,
             "set xrange [1:2]\nset yrange [0:1]\nset label 'no values' at graph 0.5,0.5 center\n");
-}
-
-static bool spans_decades(const bucket *buckets)
-{
-    double low = INFINITY, high = 0;
-    FOR_EACH (const bucket, b, buckets, BUCKETS)
-        if (b->used) {
-            low = fmin(low, b->y[0]);
-            high = fmax(high, b->y[1]);
-        }
-    return low > 0 && high > 10 * low;
 }
 
 /* Energies share a panel. So do many signals in time, where their unit is the same. */
@@ -60,7 +54,7 @@ static bool share_panel(const gathered *g, slong k, slong other)
            (alike > MOST_APART && !strcmp(c->unit, g->columns[other].unit));
 }
 
-static void draw_curves(msd_plot *plot, const gathered *g)
+static void draw_curves(msd_plot *plot, const gathered *g, const msd_plot *whole)
 {
     enum { MOST_KEYS = 28, COLOURS = 7 };
     const table_column *x = &g->columns[g->axes[0]];
@@ -80,10 +74,14 @@ static void draw_curves(msd_plot *plot, const gathered *g)
                         x->logarithmic ? "set logscale x\n" : "");
             colour = c->role == COLUMN_INPUT;
         }
-        if (!shared && x->logarithmic && spans_decades(g->buckets + k * BUCKETS))
+        double low, high;
+        find_extremes(&low, &high, g->buckets + k * BUCKETS);
+        if (!shared && x->logarithmic && low > 0 && high > 10 * low)
             text_add(&p->settings, "set logscale y\nset offsets 0, 0, 0, 0\n");
-        if (!shared)
-            scale_if_flat(p, g->buckets + k * BUCKETS);
+        if (!shared) {
+            scale_if_flat(p, low, high);
+            panel_mark_gaps(p, c->name, whole, low, high);
+        }
         if (c->role == COLUMN_VERDICT)
             text_printf(&p->settings, "set yrange [-0.5:2.5]\nset y%s", VERDICT_TICS);
         panel_series(p, shared && (c->role != COLUMN_VALUE || colour % keyed == 0) ? c->name : NULL,
@@ -224,7 +222,7 @@ static void draw_phase(msd_plot *plot, const gathered *g)
     }
 }
 
-void gathered_draw(msd_plot *plot, const gathered *g)
+void gathered_draw(msd_plot *plot, const gathered *g, const msd_plot *whole)
 {
     const slong first = plot->panel_count;
     if (g->kind == PHASE)
@@ -232,7 +230,7 @@ void gathered_draw(msd_plot *plot, const gathered *g)
     if (g->kind == HISTOGRAMS)
         draw_histograms(plot, g);
     if (g->kind == CURVES)
-        draw_curves(plot, g);
+        draw_curves(plot, g, whole);
     if (g->kind == LOCUS)
         draw_locus(plot, g);
     for (slong k = g->first_value; k < g->column_count && g->kind == HEAT_MAP; k++)

@@ -104,6 +104,19 @@ void report_add_listing(msd_report *report, const char *lines)
     text_add(out, html ? "</pre>\n" : "\\par}\n");
 }
 
+void report_keep_together(msd_report *report, size_t start)
+{
+    text *out = &report->body;
+    if (report->format != MSD_LATEX)
+        return;
+    AUTO_FREE char *inside = string_copy(text_string(out) + start);
+    text_truncate(out, start);
+    text_printf(
+        out,
+        "\n\\par\\begin{minipage}{\\linewidth}\\raggedright\\parskip5pt\n%s\\end{minipage}\\par\n",
+        inside);
+}
+
 void report_fold(msd_report *report, size_t start, const char *what)
 {
     enum { LONG_MARKUP = 12000 };

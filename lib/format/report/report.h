@@ -60,6 +60,8 @@ void report_add_operating_point(msd_report *report, const msd_system *system);
  */
 void report_add_listing(msd_report *report, const char *lines);
 void report_fold(msd_report *report, size_t start, const char *what);
+/* page.c: keeps what was added from `start` on, which must fit, on one printed page. */
+void report_keep_together(msd_report *report, size_t start);
 
 /* The transform of a signal, as this report names it. */
 const math *report_transform(math_pool *p, const msd_report *report, const msd_system *system,

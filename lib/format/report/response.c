@@ -102,7 +102,11 @@ static void add_metrics(document *d, const msd_response *r, const msd_metrics *m
     d->label_width = 15;
     const unit_name own = output_unit_suffix(system_definition(r->system), r->output);
     add_free_vibrations(d, r);
-    add_metric(d, "initial value", m->initial, own.text);
+    /* Otherwise an extreme at t = 0 would seem to contradict it. */
+    const bool jumps =
+        (m->max_time == 0 && m->max != m->initial) || (m->min_time == 0 && m->min != m->initial);
+    add_metric(d, "initial value", m->initial,
+               math_words(p, "%s%s", own.text, jumps ? ", just before a jump at t = 0" : "")->text);
     add_metric(d, "final value", m->final, own.text);
     FOR_EACH (const msd_sinusoid, s, r->steady, r->steady_count) {
         const math *angle =

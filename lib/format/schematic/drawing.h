@@ -29,7 +29,8 @@ msd_status draw_flow(canvas *c, const msd_model *model, bool with_values, msd_er
 void draw_plane(canvas *frames, const definition *d, film *f, msd_view view);
 void draw_gauges(canvas *frames, const definition *d, film *f);
 
-/* plane.c: marks the unknowns that have a sine or a cosine in `e`, and adds them to any `order`. */
+/* plane_points.c: marks the unknowns that have a sine or a cosine in `e`, and adds them to any
+ * `order`. */
 void mark_angles(bool *angles, name_list *order, const definition *d, const expr *e);
 
 #endif

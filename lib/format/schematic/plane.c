@@ -1,102 +1,12 @@
-/* Points and bodies, where they are. A point that hangs on angles is the end of a chain of rods,
- * one for each angle. */
+/* Draws points and bodies where they are. A point that hangs on angles is the end of a chain of
+ * rods, one for each angle. */
+#include "format/schematic/plane.h"
+
 #include "base/number.h"
-#include "format/schematic/drawing.h"
 
 #include <math.h>
 
-enum { AXES = 3, SIZE = 340, BOB = 20, MOUNT = 84, MOST_RODS = 32, PULL = 56 };
-
-typedef struct {
-    const expr *along[AXES]; /* each may be NULL */
-    const expr *body;        /* a coordinate of the body that it is on, or NULL */
-} point;
-
-typedef struct {
-    canvas *c;
-    const definition *d;
-    labeller words;
-    pose now;
-    bool *left_out;
-    grip *grips; /* by statement */
-    bool in_space, as_forces;
-    double scale;
-    slong tensions; /* the rods so far */
-} scene;
-
-void mark_angles(bool *angles, name_list *order, const definition *d, const expr *e)
-{
-    const expr *angle = e->kind == EXPR_CALL && function_get(e->value)->periodic ? e->first : NULL;
-    FOR_EACH (const int, name, d->unknowns.names, angle ? d->unknowns.count : 0)
-        if (!angles[*name] && expr_find_name(angle, *name)) {
-            angles[*name] = true;
-            if (order)
-                *APPEND(order->names, order->count) = *name;
-        }
-    for (const expr *operand = e->first; operand && !angle; operand = operand->next)
-        mark_angles(angles, order, d, operand);
-}
-
-/* The node that is its body's `member`, such as "rx". */
-static int body_node(const scene *s, const expr *coordinate, const char *member)
-{
-    const char *name = name_of(s->d, coordinate->value), *dot = strrchr(name, '.');
-    AUTO(text) whole = {0};
-    text_printf(&whole, "%.*s.%s", dot ? (int)(dot - name) : 0, name, member);
-    return source_find(&s->d->src, whole.data);
-}
-
-/* One end of the statements that are the components of one. */
-static point point_of(const scene *s, const statement *first, bool far_end)
-{
-    point p = {{NULL}, NULL};
-    if (first->geometry == ALONG_LINE) {
-        const expr *square = first->from->first->first;
-        for (int k = 0; k < AXES && square; k++, square = square->next)
-            p.along[k] = far_end ? square->first->first->next : square->first->first;
-        return p;
-    }
-    for (const statement *st = first; st < s->d->statements + s->d->statement_count &&
-                                      st->offset == first->offset && statement_is_component(st);
-         st++) {
-        const expr *e = p.along[st->geometry - ALONG_X] = far_end ? st->to : st->from,
-                   *node = e ? first_signal(s->d, e) : NULL;
-        p.body = node && s->d->symbols[node->value].rank && body_node(s, node, "rx") >= 0 ? node
-                                                                                          : p.body;
-    }
-    return p;
-}
-
-/* A point of a body is written as its motion, and its arm shows in how that depends on the angles.
- */
-static void find_arm(double *arm, const scene *s, const point *p)
-{
-    for (int k = 0; k < AXES; k++)
-        arm[k] = p->body ? pose_slope(&s->now, p->along[(k + 1) % AXES],
-                                      body_node(s, p->body, (const char *[]){"rz", "rx", "ry"}[k]))
-                         : 0;
-}
-
-static spot project(const scene *s, const double *x)
-{
-    return s->in_space ? (spot){s->scale * (x[0] + 0.45 * x[1]), -s->scale * (x[2] + 0.35 * x[1])}
-                       : (spot){s->scale * x[0], -s->scale * x[1]};
-}
-
-static spot spot_of(const scene *s, const point *p, bool at_rest)
-{
-    double x[AXES];
-    find_arm(x, s, p);
-    for (int k = 0; k < AXES && !(at_rest && p->body); k++)
-        x[k] += pose_value(&s->now, p->along[k]);
-    return project(s, x);
-}
-
-static spot axis_way(const scene *s, int axis, double sign)
-{
-    const spot way = project(s, (double[]){axis == 0, axis == 1, axis == 2});
-    return (spot){sign * way.x / hypot(way.x, way.y), sign * way.y / hypot(way.x, way.y)};
-}
+enum { BOB = 20, MOUNT = 84, MOST_RODS = 32, PULL = 56 };
 
 static spot along(spot from, spot way, double distance)
 {
@@ -125,15 +35,18 @@ static spot way_between(spot from, spot to)
     return (spot){(to.x - from.x) / length, (to.y - from.y) / length};
 }
 
-/* The same force on each end, with its label between them. */
+/* The same force on each end. Its label is between them, or by each if they are far apart. */
 static void draw_tension(canvas *c, spot from, spot to, const char *label)
 {
-    const spot way = way_between(from, to);
-    const double length = fmin(BOB + PULL, 0.45 * hypot(to.x - from.x, to.y - from.y));
+    const spot way = way_between(from, to), side = {way.y, -way.x};
+    const double distance = hypot(to.x - from.x, to.y - from.y),
+                 length = fmin(BOB + PULL, 0.45 * distance);
+    const bool far = distance > 3 * length;
     canvas_arrow(c, INK_FORCE, from, along(from, way, length));
     canvas_arrow(c, INK_FORCE, to, along(to, way, -length));
-    label_beside(c, (spot){(from.x + to.x) / 2, (from.y + to.y) / 2}, (spot){way.y, -way.x}, 8,
-                 label);
+    label_beside(c, along(from, way, far ? length - 12 : distance / 2), side, 8, label);
+    if (far)
+        label_beside(c, along(to, way, 12 - length), side, 8, label);
 }
 
 static void draw_ground(canvas *c, spot at, spot way, double half)
@@ -146,9 +59,8 @@ static void draw_ground(canvas *c, spot at, spot way, double half)
 static void draw_link(scene *s, const statement *st, spot from, spot to, bool to_ground)
 {
     canvas *c = s->c;
-    AUTO_FREE char *label = s->as_forces && !statement_is_component(st)
-                                ? label_of_law(&s->words, st)
-                                : label_of_element(&s->words, st);
+    AUTO_FREE char *label =
+        s->as_forces ? label_of_law(&s->words, st) : label_of_element(&s->words, st);
     const spot way = way_between(from, to);
     if (s->as_forces) {
         draw_tension(c, from, to, label);
@@ -169,50 +81,6 @@ static void draw_link(scene *s, const statement *st, spot from, spot to, bool to
     else
         label_beside(c, along(from, way, length / 2),
                      way.x < 0 ? (spot){-way.y, way.x} : (spot){way.y, -way.x}, 15, label);
-}
-
-static bool is_fixed(const scene *s, const point *p)
-{
-    bool fixed = true;
-    for (int k = 0; k < AXES; k++)
-        fixed &= !p->along[k] || !first_signal(s->d, p->along[k]);
-    return fixed;
-}
-
-static bool same_point(const scene *s, const point *a, const point *b)
-{
-    AUTO_FREE double *values =
-        memory_copy(s->now.values, (size_t)s->d->symbol_count, sizeof *values);
-    FOR_EACH (const int, name, s->d->unknowns.names, s->d->unknowns.count)
-        values[*name] = sin(*name + 1.0);
-    const pose whole = {s->now.constants, values, NULL},
-               cut = {s->now.constants, values, s->left_out};
-    double gap = 0;
-    for (int k = 0; k < AXES; k++)
-        gap += fabs(pose_value(&cut, a->along[k]) - pose_value(&whole, b->along[k]));
-    return gap < 1e-9;
-}
-
-static bool is_mass(const statement *st)
-{
-    return st->element && st->element->has_weight && statement_is_component(st);
-}
-
-static bool starts_statement(const scene *s, const statement *st)
-{
-    return st == s->d->statements || st[-1].offset != st->offset;
-}
-
-/* Whether a point, less the rods that are left out, is another mass, which draws its own. */
-static bool meets_mass(const scene *s, const point *p)
-{
-    FOR_EACH (const statement, st, s->d->statements, s->d->statement_count) {
-        const point other =
-            is_mass(st) && starts_statement(s, st) ? point_of(s, st, false) : (point){{NULL}, NULL};
-        if (!is_fixed(s, &other) && same_point(s, p, &other))
-            return true;
-    }
-    return false;
 }
 
 /* Gives how to turn the last rod, if there is one. */
@@ -268,39 +136,6 @@ static grip draw_rods(scene *s, const point *p)
     return turning;
 }
 
-/* The axis of a mass that moves along one alone, with a node of its own; otherwise -1. */
-static int rail_of(const scene *s, const point *p)
-{
-    int axis = -1;
-    for (int k = 0; k < AXES; k++)
-        if (p->along[k] && first_signal(s->d, p->along[k])) {
-            if (axis >= 0 || !is_signal(s->d, unwrapped(p->along[k])))
-                return -1;
-            axis = k;
-        }
-    return axis;
-}
-
-/* The mass on a rail that an element or a force along one line acts on, from the ground; or NULL.
- */
-static const statement *rail_under(const scene *s, const statement *st)
-{
-    const expr *end = st->to && st->from->kind == EXPR_GROUND ? st->to : st->from;
-    if (st->geometry || st->size ||
-        !(st->kind == STATEMENT_FORCE ||
-          (st->element && st->to && (st->to->kind == EXPR_GROUND || end == st->to))) ||
-        !is_signal(s->d, unwrapped(end)))
-        return NULL;
-    FOR_EACH (const statement, mass, s->d->statements, s->d->statement_count) {
-        const point p = is_mass(mass) && starts_statement(s, mass) ? point_of(s, mass, false)
-                                                                   : (point){{NULL}, NULL};
-        const int axis = rail_of(s, &p);
-        if (axis >= 0 && unwrapped(p.along[axis])->value == unwrapped(end)->value)
-            return mass;
-    }
-    return NULL;
-}
-
 static void draw_cart(scene *s, const statement *mass, const point *p, int axis, const bounds *room)
 {
     const int node = unwrapped(p->along[axis])->value;
@@ -348,8 +183,8 @@ static void draw_body(scene *s, const point *centre)
     FOR_EACH (const statement, st, s->d->statements, s->d->statement_count)
         for (int end = 0;
              end < 2 && statement_is_component(st) && st->from && starts_statement(s, st); end++) {
-            const point p = point_of(s, st, end);
-            find_arm(arm, s, &p);
+            const point p = point_of_statement(s, st, end);
+            point_arm(arm, s, &p);
             for (int k = 0;
                  k < AXES && p.body && body_node(s, p.body, "x") == body_node(s, centre->body, "x");
                  k++) {
@@ -368,34 +203,22 @@ static void draw_body(scene *s, const point *centre)
             x[k] = arm[k] + pose_value(&s->now, centre->along[k]) +
                    turn[(k + 1) % AXES] * arm[(k + 2) % AXES] -
                    turn[(k + 2) % AXES] * arm[(k + 1) % AXES];
-        corners[i] = project(s, x);
+        corners[i] = scene_project(s, x);
     }
     PATH(s->c, INK_BODY, corners[0], corners[1], corners[5], corners[4]);
     PATH(s->c, INK_BODY, corners[4], corners[5], corners[7], corners[6]);
     PATH(s->c, INK_BODY, corners[1], corners[3], corners[7], corners[5]);
 }
 
-static const statement *find_gravity(const scene *s, spot *way)
-{
-    FOR_EACH (const statement, st, s->d->statements, s->d->statement_count)
-        if (st->kind == STATEMENT_GRAVITY && statement_is_component(st) &&
-            pose_value(&s->now, st->value) != 0) {
-            *way = axis_way(s, (int)st->geometry - ALONG_X,
-                            copysign(1, pose_value(&s->now, st->value)));
-            return st;
-        }
-    return NULL;
-}
-
 /* Bodies are the first layer, rods the second, and points the third. */
 static void draw_mass(scene *s, const statement *st, const bounds *room, int layer)
 {
-    const point p = point_of(s, st, false);
+    const point p = point_of_statement(s, st, false);
     const spot at = spot_of(s, &p, false);
     const int axis = rail_of(s, &p);
     AUTO_FREE char *label = label_of_element(&s->words, st);
     spot down;
-    const statement *gravity = s->as_forces ? find_gravity(s, &down) : NULL;
+    const statement *gravity = s->as_forces ? scene_gravity(s, &down) : NULL;
     if (layer == 0 && p.body)
         draw_body(s, &p);
     else if (layer == 0 && axis >= 0)
@@ -426,9 +249,72 @@ static void draw_mass(scene *s, const statement *st, const bounds *room, int lay
     }
 }
 
+/* 1 if two mounts join the same points the same way round, -1 if the other way, and else 0. */
+static int join_alike(const scene *s, const statement *a, const statement *b)
+{
+    if (!statement_is_component(b) || !b->element || !b->element->two_ended)
+        return 0;
+    while (!starts_statement(s, b))
+        b--;
+    for (int swap = 0; swap < 2; swap++) {
+        bool same = true;
+        for (int end = 0; end < 2; end++) {
+            const point p = point_of_statement(s, a, end),
+                        q = point_of_statement(s, b, end != swap);
+            same &= same_point(s, &p, &q);
+        }
+        if (same)
+            return swap ? -1 : 1;
+    }
+    return 0;
+}
+
+/* A mount's force has an arrow along each axis, and their laws go below. Elements that join the
+ * same points share them. */
+static void draw_mount_forces(scene *s, const statement *st)
+{
+    const statement *const end = s->d->statements + s->d->statement_count;
+    for (const statement *earlier = s->d->statements; earlier < st; earlier++)
+        if (join_alike(s, st, earlier))
+            return;
+    const int own_sign = law_is_reversed(st) ? -1 : 1;
+    s->mounts++;
+    for (int axis = 0; axis < AXES; axis++) {
+        text name = {0}, law = {0};
+        text_printf(&name, "%c%ld", "XYZ"[axis], s -> mounts);
+        AUTO_FREE char *label = label_of_text(&name);
+        for (const statement *other = st; other < end; other++) {
+            const int way = (int)other->geometry == ALONG_X + axis ? join_alike(s, st, other) : 0;
+            if (!way || expr_literal(&s->d->src, other->value) == 0)
+                continue;
+            AUTO_FREE char *own = label_of_law(&s->words, other);
+            const bool adds = way * own_sign == (law_is_reversed(other) ? -1 : 1);
+            if (!law.length)
+                text_printf(&law, "%s = %s%s", label, adds ? "" : "−", own);
+            else
+                text_printf(&law, " %s %s", adds ? "+" : "−", own);
+        }
+        if (!law.length)
+            continue;
+        *APPEND(s->laws, s->law_count) = text_release(&law);
+        for (int far = 0; far < 2; far++) {
+            const point p = point_of_statement(s, st, far);
+            const spot way = axis_way(s, axis, far ? own_sign : -own_sign);
+            if (!p.body && !meets_mass(s, &p))
+                continue;
+            const spot start = along(spot_of(s, &p, false), way, p.body ? 0 : BOB),
+                       tip = along(start, way, PULL);
+            canvas_arrow(s->c, INK_FORCE, start, tip);
+            /* Above the arrow, which may lie along an edge of the body. */
+            label_beside(s->c, tip, way.x == 0 ? way : (spot){copysign(0.6, way.x), -0.8}, 6,
+                         label);
+        }
+    }
+}
+
 static void draw_connection(scene *s, const statement *st)
 {
-    const point from = point_of(s, st, false), to = point_of(s, st, true);
+    const point from = point_of_statement(s, st, false), to = point_of_statement(s, st, true);
     if (st->kind == STATEMENT_FORCE) {
         for (const statement *own = st;
              own < s->d->statements + s->d->statement_count && own->offset == st->offset; own++) {
@@ -440,66 +326,16 @@ static void draw_connection(scene *s, const statement *st)
         }
         return;
     }
-    const bool backwards = is_fixed(s, &from);
+    if (s->as_forces && statement_is_component(st)) {
+        draw_mount_forces(s, st);
+        return;
+    }
+    const bool backwards = point_is_fixed(s, &from);
     const point *moving = backwards ? &to : &from, *other = backwards ? &from : &to;
-    const bool is_mount = st->geometry != ALONG_LINE && is_fixed(s, other);
+    const bool is_mount = st->geometry != ALONG_LINE && point_is_fixed(s, other);
     spot foot = spot_of(s, is_mount && moving->body ? moving : other, true);
     foot.y += is_mount ? MOUNT : 0;
-    draw_link(s, st, spot_of(s, moving, false), foot, is_fixed(s, other));
-}
-
-static bool is_placed(const statement *st)
-{
-    return st->geometry && st->geometry != OF_TENSOR && st->kind != STATEMENT_GRAVITY;
-}
-
-/* That of every point in every frame, at a scale of 1. */
-static bounds find_room(scene *s, film *f, bool at_rest)
-{
-    bounds b = {0, 0, 0, 0};
-    s->scale = 1;
-    for (slong k = 0; k < f->count; k++) {
-        s->now = film_pose(f, k);
-        FOR_EACH (const statement, st, s->d->statements, s->d->statement_count)
-            for (int end = 0; end < 2 && is_placed(st) && starts_statement(s, st); end++) {
-                const point p = point_of(s, st, end);
-                const spot at = spot_of(s, &p, at_rest);
-                b = (bounds){fmin(b.left, at.x), fmin(b.top, at.y), fmax(b.right, at.x),
-                             fmax(b.bottom, at.y)};
-            }
-    }
-    return b;
-}
-
-/* Scales the film so that the largest motion can be seen, if it is too small or is of bodies. */
-static void magnify(scene *s, film *f)
-{
-    const bounds room = find_room(s, f, true);
-    double travel = 0;
-    bool of_bodies = false;
-    s->scale = SIZE / fmax(fmax(room.right - room.left, room.bottom - room.top), 1e-30);
-    FOR_EACH (const statement, st, s->d->statements, s->d->statement_count) {
-        of_bodies |= st->geometry == OF_TENSOR;
-        double low = INFINITY, high = -INFINITY;
-        for (slong k = 0; k < f->count && is_placed(st); k++) {
-            const pose now = film_pose(f, k);
-            low = fmin(low, pose_value(&now, st->from));
-            high = fmax(high, pose_value(&now, st->from));
-        }
-        travel = fmax(travel, s->scale * (high - low));
-    }
-    const double factor = travel > 0 && (of_bodies || f->is_mode || travel < TRAVEL / 8.)
-                              ? TRAVEL / travel / (1 + of_bodies)
-                              : 1;
-    FOR_EACH (const int, name, s->d->unknowns.names, f->count > 1 ? s->d->unknowns.count : 0) {
-        const double start = f->is_mode  ? f->values[*name]
-                             : of_bodies ? 0
-                                         : f->values[(f->count - 1) * f->width + *name];
-        for (slong k = 0; k < f->count; k++)
-            f->values[k * f->width + *name] +=
-                (factor - 1) * (f->values[k * f->width + *name] - start);
-    }
-    f->is_true_size = factor == 1;
+    draw_link(s, st, spot_of(s, moving, false), foot, point_is_fixed(s, other));
 }
 
 void draw_plane(canvas *frames, const definition *d, film *f, msd_view view)
@@ -510,10 +346,10 @@ void draw_plane(canvas *frames, const definition *d, film *f, msd_view view)
     labeller_init(&s.words, d, view == MSD_SCHEMATIC_WITH_VALUES ? &f->constants : NULL);
     FOR_EACH (const statement, st, d->statements, d->statement_count)
         s.in_space |= st->geometry == ALONG_Z;
-    magnify(&s, f);
-    bounds room = find_room(&s, f, true);
+    scene_magnify(&s, f);
+    bounds room = scene_room(&s, f, true);
     const double size = fmax(room.right - room.left, room.bottom - room.top);
-    s.scale = size > 0 ? SIZE * (s.in_space ? 1.3 : 1) / size : SIZE;
+    s.scale = size > 0 ? SCENE_SIZE * (s.in_space ? 1.3 : 1) / size : SCENE_SIZE;
     room = (bounds){room.left * s.scale, room.top * s.scale, room.right * s.scale,
                     room.bottom * s.scale};
     for (slong k = 0; k < f->count; k++)
@@ -521,17 +357,22 @@ void draw_plane(canvas *frames, const definition *d, film *f, msd_view view)
             s.c = &frames[k];
             s.now = film_pose(f, k);
             FOR_EACH (const statement, st, d->statements, d->statement_count)
-                if (is_mass(st) && starts_statement(&s, st))
+                if (is_point_mass(st) && starts_statement(&s, st))
                     draw_mass(&s, st, &room, layer);
-                else if (is_placed(st) && !is_mass(st) && starts_statement(&s, st) && layer == 1 &&
-                         (st->element || !f->is_mode))
+                else if (is_placed_in_scene(st) && !is_point_mass(st) && starts_statement(&s, st) &&
+                         layer == 1 && (st->element || !f->is_mode))
                     draw_connection(&s, st);
         }
     spot down;
-    const statement *gravity = s.as_forces ? NULL : find_gravity(&s, &down);
+    const statement *gravity = s.as_forces ? NULL : scene_gravity(&s, &down);
     AUTO_FREE char *label = gravity ? label_of_gravity(&s.words, gravity) : NULL;
     if (gravity)
         symbol_gravity(frames, f->count, label, down);
+    FOR_EACH (char *, law, s.laws, s.law_count) {
+        canvas_footnote(frames, f->count, *law, false);
+        memory_free(*law);
+    }
+    memory_free(s.laws);
     FOR_EACH (const statement, st, d->statements, d->statement_count)
         if (!st->geometry && st->kind != STATEMENT_INIT && st->end > st->offset &&
             starts_statement(&s, st) && !rail_under(&s, st)) {

@@ -23,10 +23,11 @@ MSD_API msd_status msd_model_read_stream(msd_model **model, FILE *stream, const 
 MSD_API msd_model *msd_model_copy(const msd_model *model);
 MSD_API void msd_model_free(msd_model *model);
 
-/* Has what is made from the model from now on call `handler` as its long jobs go: simulations,
- * sampling, sweeps, tuning, fits, orbits and the search of a large frequency response. That is at
- * most ten times a second, from any of the job's threads but only one at a time. If it returns
- * false, the job fails with MSD_CANCELLED. Exact algebra and LAPACK's calls run to their end. */
+/* Has what is made from the model from now on call `handler` as its long jobs go: eliminations,
+ * poles, residues, simulations, sampling, sweeps, tuning, fits, orbits and the search of a large
+ * frequency response. That is at most ten times a second, from any of the job's threads but only
+ * one at a time. If it returns false, the job fails with MSD_CANCELLED. A single call of FLINT or
+ * LAPACK runs to its end. */
 MSD_API void msd_model_on_progress(msd_model *model, msd_progress_handler *handler, void *data);
 
 /* Reads models as those three do, but with a say in how. */

@@ -37,16 +37,20 @@ static msd_status take_poles(design *d, const msd_system *system, msd_error *err
 }
 
 /* A model that is not linear is judged at its equilibrium, if it has a tangent there. */
-static void judge_tangent(design *d, const msd_system *system)
+static msd_status judge_tangent(design *d, const msd_system *system, msd_error *error)
 {
     AUTO_RELEASE(msd_model) *model = model_copy(system->model, true);
     AUTO_RELEASE(msd_system) *tangent_system = NULL;
     msd_verdict verdict = MSD_STABLE;
     msd_model_linearize(model, NULL);
     d->of_poles.verdict = verdict;
-    if (!msd_system_new(&tangent_system, model, NULL) && take_poles(d, tangent_system, NULL) &&
-        !delayed_verdict(&verdict, tangent_system, NULL))
+    if (msd_system_new(&tangent_system, model, NULL))
+        return MSD_OK;
+    msd_status status = take_poles(d, tangent_system, NULL);
+    if (status && status != MSD_CANCELLED &&
+        !(status = delayed_verdict(&verdict, tangent_system, NULL)))
         d->of_poles.verdict = verdict;
+    return status == MSD_CANCELLED ? fail_cancelled(error) : MSD_OK;
 }
 
 static msd_status measure_poles(const measuring *m)
@@ -60,7 +64,7 @@ static msd_status measure_poles(const measuring *m)
     } else if (msd_system_is_sampled(m->system) && design_lacks(m->d, m->g, NULL, FROM_POLES)) {
         TRY(take_poles(m->d, m->system, m->error));
     } else {
-        judge_tangent(m->d, m->system);
+        TRY(judge_tangent(m->d, m->system, m->error));
     }
     design_take(m->d, m->g, NULL, FROM_POLES, &m->d->of_poles);
     return MSD_OK;

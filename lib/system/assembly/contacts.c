@@ -17,13 +17,13 @@ static bool exceeds(const assembler *a, const ratfn *x, const ratfn *y)
 }
 
 /* way d - gap */
-static form overlap_of(const contact *c, const ratfn *gap, int way)
+static form overlap_of(const contact *c, int way)
 {
     form f = {0};
     form_append(&f, &c->stretch, NULL, 0);
     if (way > 0)
         form_negate(&f);
-    form_push(&f, SIGNAL_LOAD, 0, gap);
+    form_push(&f, SIGNAL_LOAD, 0, &c->gap);
     form_negate(&f);
     form_tidy(&f);
     return f;
@@ -64,27 +64,27 @@ static msd_status add_side(assembler *a, contact *c, form *parts, int way)
     return MSD_OK;
 }
 
-static msd_status add_elastic(assembler *a, contact *c, const ratfn *gap)
+static msd_status add_elastic(assembler *a, contact *c)
 {
     msd_status status = MSD_OK;
     for (int way = 1; way >= (c->kind->contact == CONTACT_BACKLASH ? -1 : 1) && !status; way -= 2) {
         LOCAL_FORMS(parts, PARTS);
-        parts[OVERLAP] = overlap_of(c, gap, way);
+        parts[OVERLAP] = overlap_of(c, way);
         status = add_side(a, c, parts, way);
     }
     return status;
 }
 
-static msd_status add_law(assembler *a, contact *c, const statement *s, ratfn *gap)
+static msd_status add_law(assembler *a, contact *c, const statement *s)
 {
     const contact_kind kind = c->kind->contact;
     TRY(evaluate_clause(&c->value, a, s->value, false));
     if (s->clause || kind == CONTACT_FRICTION)
         TRY(evaluate_clause(&c->clause, a, s->clause ? s->clause : s->value, false));
     if (s->gap)
-        TRY(evaluate_clause(gap, a, s->gap, kind != CONTACT_BACKLASH));
+        TRY(evaluate_clause(&c->gap, a, s->gap, kind != CONTACT_BACKLASH));
     if (kind == CONTACT_STOP || kind == CONTACT_BACKLASH)
-        return add_elastic(a, c, gap);
+        return add_elastic(a, c);
     if (kind == CONTACT_RIGID)
         ratfn_set_si(&c->value, 1);
     if (s->clause && (kind == CONTACT_RIGID ? exceeds(a, &c->clause, &c->value)
@@ -95,7 +95,7 @@ static msd_status add_law(assembler *a, contact *c, const statement *s, ratfn *g
                            : "static friction cannot be less than sliding friction");
     if (kind == CONTACT_FRICTION && ratfn_is_zero(&c->clause))
         return MSD_OK;
-    AUTO(form) operand = kind == CONTACT_RIGID ? overlap_of(c, gap, 1) : (form){0};
+    AUTO(form) operand = kind == CONTACT_RIGID ? overlap_of(c, 1) : (form){0};
     form_negate(&operand);
     if (kind == CONTACT_FRICTION) {
         form_append(&operand, &c->stretch, NULL, 0);
@@ -114,6 +114,7 @@ contact *assembler_new_contact(assembler *a, const element_row *kind, const stat
     *c = (contact){kind, s->offset, s->label ? s->label->value : -1, .law = -1};
     ratfn_init(&c->value, a->ev.ring);
     ratfn_init(&c->clause, a->ev.ring);
+    ratfn_init(&c->gap, a->ev.ring);
     return c;
 }
 
@@ -133,8 +134,7 @@ msd_status assembler_add_contact(assembler *a, const statement *s)
 {
     contact *c = assembler_new_contact(a, s->element, s);
     AUTO(form) unlinked = {0};
-    LOCAL_RATFN(gap, a->ev.ring);
     TRY(assembler_stretch(&c->stretch, &unlinked, a, s));
-    TRY(add_law(a, c, s, &gap));
+    TRY(add_law(a, c, s));
     return assembler_apply_contact(a, c, &unlinked);
 }
