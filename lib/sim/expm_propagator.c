@@ -118,14 +118,18 @@ static void apply_power(propagator_state *s, propagator *f, slong doublings)
     if (n >= WORTH_BLAS)
         cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)n, (int)n, 1, e, (int)n, s->z, 1, 0,
                     f->scratch, 1);
-    for (slong i = 0; i < n && n < WORTH_BLAS; i++) {
+    /* The derivatives of a steady input are zero, and are passed over. */
+    slong used = n;
+    while (used > f->d->states && s->z[used - 1] == 0)
+        used--;
+    for (slong i = 0; i < used && n < WORTH_BLAS; i++) {
         /* Below the states, M and so each power is upper triangular. */
         double sum = 0;
-        for (slong j = i < f->d->states ? 0 : i + 1; j < n; j++)
+        for (slong j = i < f->d->states ? 0 : i + 1; j < used; j++)
             sum += e[i * n + j] * s->z[j];
         f->scratch[i] = sum;
     }
-    for (slong i = 0; i < n; i++)
+    for (slong i = 0; i < used; i++)
         s->z[i] += f->scratch[i];
 }
 

@@ -33,7 +33,7 @@ static msd_status produce(const double **row, void *state, size_t index, msd_err
     if (s->energy)
         TRY(add_energies(s->row + 1 + r->outputs.count + r->inputs.count, s, t, error));
     for (slong k = 1; k <= r->outputs.count && !s->overflowed; k++)
-        if (!msd_system_is_linear(r->system) && isnan(s->row[k]))
+        if (isnan(s->row[k]) && !msd_system_is_linear(r->system))
             return FAIL(error, MSD_INVALID,
                         "at t = %.9g '%s' is outside a function's domain, or divides zero by zero",
                         t, msd_system_output_name(r->system, r->outputs.items[k - 1]));

@@ -91,13 +91,15 @@ msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *e
 {
     runner *now = &r->runner;
     const double to = r->times ? r->times[row] : runner_row_time(now, (double)row);
-    if (r->times || row < 2 || !runner_coast(now, to)) {
+    const bool coasts = !r->times && row >= 2 && runner_coast(now, to);
+    if (!coasts) {
         if (r->times ? to > 0 : row > 0)
             TRY(now->method->advance(now, to, r->times ? to - now->t : now->dt, error));
         TRY(runner_read_inputs(now, error));
     }
     FOR_EACH (const size_t, k, r->readings.items, r->readings.count)
-        *cells++ = runner_output(now, &now->now, (slong)*k);
+        *cells++ = coasts ? sparse_dot(&now->d.readings, (slong)*k, now->now.z)
+                          : runner_output(now, &now->now, (slong)*k);
     FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)
         *cells++ = now->now.z[now->d.places[*k].first];
     return MSD_OK;
