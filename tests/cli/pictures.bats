@@ -86,6 +86,13 @@ END
     [ "$(grep -oP "^set label 'gap' at graph 1, first \K\S+" out.gp | xargs)" = '0.25 -0.25 -250 250' ]
 }
 
+@test "a locus is as smooth in a close view as in the whole" {
+    # Near the origin, this one is a circle of radius sqrt(2) about -2.
+    msd-poles -e 'K*(s + 2)/(s*(s + 1)*(s/1e5 + 1))' --feedback --locus K --xrange -5:1 --plot out.gp
+    awk 'NF == 2 && $2 > 0.01 && $2 < 2 && $1 < 0 && $1 > -5 {
+        count++; off += (($1 + 2)^2 + $2^2 - 2)^2 > 1e-5 } END { exit off || count < 30 }' out.gp
+}
+
 @test "what stands in a sine is in radians" {
     msd-sim pendulum.msd --drive 0 --until 1 --phase th --plot out.gp >rows.csv
     grep -q 'xlabel "th (rad)"' out.gp

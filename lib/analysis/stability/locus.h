@@ -35,8 +35,9 @@ typedef struct {
     double reach; /* the size of the region that matters */
 } locus_paths;
 
-/* locus_paths.c. The caller frees the points. */
-void locus_trace(locus_paths *paths, const msd_locus *locus);
+/* locus_paths.c: the branches are smooth in a view of the whole, and in a view of the origin that
+ * is `closest` across. The caller frees the points. */
+void locus_trace(locus_paths *paths, const msd_locus *locus, double closest);
 
 /* locus.c: the gain -poles/zeros at a root, which is s itself, or with `zeta` not NULL the distance
  * along the ray of that damping ratio, or with `squared` the square of that. NaN if it is not real.

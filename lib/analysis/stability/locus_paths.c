@@ -39,15 +39,17 @@ static void roots_at(root_estimates *found, const msd_locus *l, double gain,
     estimates_add_repeated_roots(found, &set);
 }
 
-/* As on a sphere, so that a pole far out may move a long way. */
-static double distance(double complex a, double complex b, double reach)
+/* As a share of the smallest view that shows it. Beyond the whole picture it is as on a sphere, so
+ * that a pole far out may move a long way. */
+static double distance(double complex a, double complex b, double reach, double closest)
 {
-    return cabs(a - b) / reach /
+    return cabs(a - b) / fmin(reach, fmax(closest, fmin(cabs(a), cabs(b)))) /
            sqrt((1 + pow(cabs(a) / (3 * reach), 4)) * (1 + pow(cabs(b) / (3 * reach), 4)));
 }
 
 /* Puts `next` in the order of `last`, the nearest pairs first. Returns the longest move. */
-static double match(double complex *next, const double complex *last, slong n, double reach)
+static double match(double complex *next, const double complex *last, slong n, double reach,
+                    double closest)
 {
     AUTO_FREE bool *done = NEW(bool, n);
     double longest = 0;
@@ -63,7 +65,7 @@ static double match(double complex *next, const double complex *last, slong n, d
         next[from] = next[to];
         next[to] = held;
         done[from] = true;
-        longest = fmax(longest, distance(last[from], next[from], reach));
+        longest = fmax(longest, distance(last[from], next[from], reach, closest));
     }
     return longest;
 }
@@ -78,20 +80,21 @@ static double next_stop(const msd_locus *l, double gain)
 }
 
 /* Each pole is at a zero, or out of sight. */
-static bool has_arrived(const msd_locus *l, const root_estimates *poles, double reach)
+static bool has_arrived(const msd_locus *l, const root_estimates *poles, double reach,
+                        double closest)
 {
     for (slong i = 0; i < poles->count; i++) {
         const double complex p = CMPLX(creal(poles->points[i]), fabs(cimag(poles->points[i])));
         bool arrived = l->poles->length > l->zeros->length && cabs(p) > 6 * reach;
         FOR_EACH (const root, r, l->ends.roots, l->ends.count)
-            arrived |= cabs(p - root_to_complex(r)) < ARRIVED * reach;
+            arrived |= cabs(p - root_to_complex(r)) < ARRIVED * fmin(reach, fmax(closest, cabs(p)));
         if (!arrived)
             return false;
     }
     return true;
 }
 
-void locus_trace(locus_paths *paths, const msd_locus *l)
+void locus_trace(locus_paths *paths, const msd_locus *l, double closest)
 {
     const slong n = FLINT_MAX(l->poles->length, l->zeros->length) - 1;
     *paths = (locus_paths){.branches = n, .reach = reach_of(l)};
@@ -105,8 +108,8 @@ void locus_trace(locus_paths *paths, const msd_locus *l)
         const double tried = trial ? fmin(gain + step, next_stop(l, gain)) : gain;
         roots_at(&next, l, tried, &last);
         const double move = next.count != n ? INFINITY
-                            : last.count    ? match(next.points, last.points, n, paths->reach)
-                                            : 0;
+                            : last.count ? match(next.points, last.points, n, paths->reach, closest)
+                                         : 0;
         if (move > 0.02 && step > REAL_CHANGE * gain + LEAST_STEP * scale) {
             step = (tried - gain) / 3;
             continue;
@@ -120,7 +123,7 @@ void locus_trace(locus_paths *paths, const msd_locus *l)
         const root_estimates held = last;
         last = next;
         next = held;
-        if (isinf(next_stop(l, gain)) && has_arrived(l, &last, paths->reach))
+        if (isinf(next_stop(l, gain)) && has_arrived(l, &last, paths->reach, closest))
             break;
     }
     paths->rows = count / n;

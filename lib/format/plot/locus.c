@@ -60,12 +60,16 @@ void msd_plot_locus(msd_plot *plot, const msd_locus *locus)
     panel *p = plot_add_panel(plot, "real part (1/s)", "imaginary part (rad/s)");
     p->keeps_view = true;
     locus_paths paths;
-    locus_trace(&paths, locus);
     /* The crossings matter most, so what is far beyond them is left out. */
     double crossing = 0, reach = INFINITY;
     FOR_EACH (const msd_locus_point, point, locus->features[MSD_CROSSING].items,
               locus->features[MSD_CROSSING].count)
         crossing = fmax(crossing, point->im);
+    double closest = crossing > 0 ? 2 * crossing : INFINITY;
+    for (int k = 0; k < 2; k++)
+        if (plot->ranges[k][0] < plot->ranges[k][1])
+            closest = fmin(closest, plot->ranges[k][1] - plot->ranges[k][0]);
+    locus_trace(&paths, locus, closest);
     if (crossing > 0 && paths.reach > 12 * crossing)
         paths.reach = reach = 2 * crossing;
     panel_title(p, "Root locus%s; the numbers are values of %s",

@@ -60,7 +60,8 @@ static void mark_levels(panel *p, const msd_response *r, double until)
     panel_point(p, 0, m->final);
     panel_point(p, until, m->final);
     panel_label(p, until, m->final,
-                m->final >= m->initial ? "right offset -0.5,-2.3" : "right offset -0.5,2.3",
+                m->final - m->min >= m->max - m->final ? "right offset -0.5,-2.3"
+                                                       : "right offset -0.5,2.3",
                 "final value %.4g, %g%% band", m->final, r->band);
 }
 
@@ -107,7 +108,9 @@ msd_status msd_plot_response(msd_plot *plot, msd_response *response, double unti
     panel_title(p, "%s of %s%s%s%s", *response->excitation.caption ? "Response" : "Free response",
                 name, *response->excitation.caption ? " to " : "", response->excitation.caption,
                 msd_response_impulse_count(response) ? " (impulse at t = 0 not shown)" : "");
-    text_printf(&p->settings, "set xrange [0:%.15g]\n", until);
+    /* The labels need room above and below the curve. */
+    text_printf(&p->settings, "set xrange [0:%.15g]\nset offsets 0, 0, graph 0.16, graph 0.12\n",
+                until);
     mark_levels(p, response, until);
     mark_step(p, response, values, count, until);
     panel_series(p, check ? "closed form" : NULL, "with lines lt 1 lw 2 %s", plot_colour(0));
