@@ -48,6 +48,12 @@ replay() {
     replay docs/language.md
 }
 
+@test "the examples of JSON and of a log print what they show" {
+    replay docs/json.md
+    rm examples
+    replay docs/logs.md
+}
+
 @test "each tool's page starts with an example, which prints what it shows" {
     for tool in msd $TOOLS; do
         [ "$(sed -n 5p "$SOURCE/docs/tools/$tool.md")" = '```console' ]
