@@ -37,7 +37,8 @@ typedef struct {
 struct msd_table {
     table_column *columns;
     slong column_count;
-    slong traced_poles; /* that many [re, im] pairs follow the columns of each row */
+    slong traced_poles;  /* that many [re, im] pairs follow the columns of each row */
+    bool uses_all_cores; /* to produce its rows */
     size_t row_count, next_row;
     bool exact, is_shard;
     bool in_gravities; /* an input was given in g, so people are shown accelerations in that too */

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <time.h>
 
-enum { TEXT_WIDTH = 13, SLICES = 16, NUMBERS_PER_SLICE = 2048 };
+enum { TEXT_WIDTH = 13, SLICES = 16, NUMBERS_PER_SLICE = 4096 };
 
 static const char *word_in(const table_column *column, double value)
 {
@@ -60,87 +60,108 @@ static void add_row(text *out, const msd_table *table, const double *row, msd_fo
 }
 
 /* Turning rows into digits is the slow part. So each slice of a batch of them goes to any core,
- * while the batch before is written. */
+ * while the batch before is written and this thread reads the next. */
 typedef struct {
-    const msd_table *table;
+    msd_table *table;
     msd_format format;
-    double *numbers;
-    slong count, rows_per_slice;
+    double *numbers, *ahead;
+    slong count, count_ahead, rows_per_slice;
+    bool reads_ahead, ended;
     text *spelling, *spelt; /* SLICES of each */
     FILE *stream;
-    msd_status status;
-    msd_error *error;
+    msd_status read_status, write_status;
+    msd_error *error, write_error;
 } batch;
+
+/* Slow rows are passed on each second, as they come. */
+static void read_ahead(batch *b)
+{
+    const slong width = b->table->column_count;
+    const time_t started = time(NULL);
+    do {
+        const double *row;
+        b->read_status = msd_table_next(&row, b->table, b->error);
+        if ((b->ended = !row))
+            return;
+        memcpy(b->ahead + b->count_ahead++ * width, row, (size_t)width * sizeof *row);
+    } while (b->count_ahead < SLICES * b->rows_per_slice && time(NULL) == started);
+}
 
 static void write_spelt(batch *b)
 {
-    for (slong i = 0; i < SLICES && !b->status; i++)
-        b->status = stream_drain(b->stream, b->spelt + i, b->error);
+    for (slong i = 0; i < SLICES && !b->write_status; i++)
+        b->write_status = stream_drain(b->stream, b->spelt + i, &b->write_error);
 }
 
-static void write_or_spell(void *state, slong job)
+enum { READING, WRITING, FIRST_SLICE };
+
+static void do_share(void *state, slong job)
 {
     batch *b = state;
-    if (job == 0) {
+    if (job == READING && b->reads_ahead)
+        read_ahead(b);
+    if (job == WRITING)
         write_spelt(b);
+    const slong slice = job - FIRST_SLICE;
+    if (slice < 0)
         return;
-    }
-    text out = b->spelling[job - 1]; /* a copy, or the cores would fight over its cache line */
-    const slong end = FLINT_MIN(b->count, job * b->rows_per_slice);
-    for (slong i = (job - 1) * b->rows_per_slice; i < end; i++)
-        add_row(&out, b->table, b->numbers + i * b->table->column_count, b->format);
-    b->spelling[job - 1] = out;
+    /* These are copies, or the cores would fight over their cache lines. */
+    text out = b->spelling[slice];
+    const msd_table *table =
+        &(msd_table){b->table->columns, .column_count = b->table->column_count};
+    const msd_format format = b->format;
+    const double *numbers = b->numbers;
+    const slong first = slice * b->rows_per_slice,
+                end = FLINT_MIN(b->count, first + b->rows_per_slice);
+    for (slong i = first; i < end; i++)
+        add_row(&out, table, numbers + i * table->column_count, format);
+    b->spelling[slice] = out;
 }
 
-static msd_status pass_on(batch *b, bool at_once)
+static void pass_on(batch *b)
 {
-    work_on_each(write_or_spell, b, 1 + SLICES, b->count > 2 * b->rows_per_slice);
+    double *used = b->numbers;
+    b->numbers = b->ahead;
+    b->ahead = used;
+    b->count = b->count_ahead;
+    b->count_ahead = 0;
+    b->reads_ahead = b->count == SLICES * b->rows_per_slice && !b->table->uses_all_cores;
+    work_on_each(do_share, b, FIRST_SLICE + SLICES, b->count > 2 * b->rows_per_slice);
     text *emptied = b->spelt;
     b->spelt = b->spelling;
     b->spelling = emptied;
-    b->count = 0;
-    if (at_once)
-        write_spelt(b);
-    return b->status;
+    if (b->count_ahead)
+        return;
+    write_spelt(b);
+    if (!b->ended && !b->write_status)
+        read_ahead(b);
 }
 
+/* The rows before a failure are good, and are written. */
 static msd_status write_rows(msd_table *table, FILE *stream, msd_format format, msd_error *error)
 {
-    const slong width = table->column_count, room = SLICES * (NUMBERS_PER_SLICE / width + 1);
+    const slong width = table->column_count, rows_per_slice = NUMBERS_PER_SLICE / width + 1;
+    AUTO_FREE double *numbers = NEW(double, 2 * width * SLICES * rows_per_slice);
     text slices[2 * SLICES] = {0};
     batch b = {table,
                format,
-               NEW(double, (room * width)),
-               0,
-               room / SLICES,
-               slices,
-               slices + SLICES,
-               stream,
-               MSD_OK,
-               error};
+               numbers,
+               numbers + width * SLICES * rows_per_slice,
+               .rows_per_slice = rows_per_slice,
+               .spelling = slices,
+               .spelt = slices + SLICES,
+               .stream = stream,
+               .error = error};
     add_row(b.spelling, table, NULL, format);
-    time_t written = time(NULL);
-    msd_status status = MSD_OK;
-    bool any = false;
-    for (const double *row; !status && !(status = msd_table_next(&row, table, error)) && row;) {
-        memcpy(b.numbers + b.count++ * width, row, (size_t)width * sizeof *row);
-        any = true;
-        /* Slow rows are passed on as they come. */
-        const time_t now = time(NULL);
-        if (b.count == room || now != written)
-            status = pass_on(&b, b.count < room);
-        written = now;
-    }
-    if (!status) {
-        status = pass_on(&b, true);
-    } else if (any) {
-        b.error = NULL;
-        pass_on(&b, true); /* the rows before a failure are good */
-    }
+    read_ahead(&b);
+    for (bool header_waits = !b.read_status; (b.count_ahead || header_waits) && !b.write_status;
+         header_waits = false)
+        pass_on(&b);
     for (int i = 0; i < 2 * SLICES; i++)
         text_clear(slices + i);
-    memory_free(b.numbers);
-    return status;
+    if (b.write_status && error)
+        *error = b.write_error;
+    return b.write_status ? b.write_status : b.read_status;
 }
 
 static msd_status write_column(FILE *stream, FILE *spool, const msd_table *table, slong k,

@@ -232,7 +232,8 @@ MSD_API msd_status msd_report_operating_point(msd_report *report, const msd_syst
                                               msd_error *error);
 
 /* Writes the rest of a table as text, CSV or JSON. Text and CSV stream; JSON goes by columns, so
- * it passes through a temporary file. */
+ * it passes through a temporary file. Another thread may do the writing, so do not hold the
+ * stream's lock. */
 MSD_API msd_status msd_table_write(msd_table *table, FILE *stream, msd_format format,
                                    msd_error *error);
 

@@ -237,6 +237,7 @@ msd_status msd_sweep_run(msd_table **table, const msd_sweep *sweep, msd_error *e
                      .exact = r->measure_set.exact,
                      .in_gravities = r->measure_set.in_gravities,
                      .is_shard = sweep->shard_count > 1,
+                     .uses_all_cores = true,
                      .produce = produce,
                      .release = release,
                      .state = r};
