@@ -14,8 +14,8 @@ lib_libmsd_la_LDFLAGS = -version-info 2:0:0 -no-undefined
 
 lib_libinternal_la_CPPFLAGS = $(INTERNAL_CPPFLAGS)
 lib_libinternal_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) $(UTF8PROC_LIBS) \
-	$(CMINPACK_LIBS) $(NLOPT_LIBS) $(CSV_LIBS) $(ORDERING_LIBS) $(ARCHIVE_LIBS)
+lib_libinternal_la_LIBADD = $(FLINT_LIBS) $(BLAS_LIBS) $(LAPACKE_LIBS) $(JANSSON_LIBS) \
+	$(UTF8PROC_LIBS) $(CMINPACK_LIBS) $(NLOPT_LIBS) $(CSV_LIBS) $(ORDERING_LIBS) $(ARCHIVE_LIBS)
 
 # The library of parts is compiled in, so that it is found wherever msd is put. The file is installed
 # to be read.

@@ -17,7 +17,9 @@ tools_libcommon_a_SOURCES = \
 	tools/common/values.c
 
 # Each tool's source is the file of its own name. FLINT and Jansson are here for their allocators.
-LDADD = tools/libcommon.a lib/libmsd.la $(FLINT_LIBS) $(JANSSON_LIBS)
+# Most of the symbols that the loader looks up are those of BLAS and FLINT, so they come first.
+AM_LDFLAGS = -Wl,--no-as-needed
+LDADD = $(BLAS_LIBS) $(FLINT_LIBS) tools/libcommon.a lib/libmsd.la $(JANSSON_LIBS)
 
 tools_msd_sim_SOURCES = tools/msd-sim.c tools/matfile.c tools/matfile.h
 

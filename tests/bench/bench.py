@@ -49,15 +49,16 @@ class Outcome:
 
 
 def measure(*command: object, inside: bool = False) -> Run:
-    """The median of up to 7 runs, or of as many as fit in 10 s. With `inside`, the time is the one
+    """The median of 7 runs. A quick job is repeated for 4 s, since a shared machine's speed changes
+    from one second to the next, and a slow one for only 10 s. With `inside`, the time is the one
     that the command reports for its work alone."""
     words = [str(word) for word in command]
     if not shutil.which(words[0]):
         raise Skipped(words[0])
     output = Path(tempfile.mkstemp(dir=".")[1])
     runs: list[Run] = []
-    deadline = time.perf_counter() + 10
-    while len(runs) < 7 and (not runs or time.perf_counter() < deadline):
+    began = time.perf_counter()
+    while not runs or time.perf_counter() - began < (10 if len(runs) < 7 else 4):
         with output.open("w") as stream:
             start = time.perf_counter()
             # The first run is under GNU time, which forks from a small process, so that Python's

@@ -74,12 +74,13 @@ static void expand_one(void *state, slong which)
 msd_status output_transform(ratfn *y, const msd_system *system, const form *drivers, size_t output,
                             msd_error *error)
 {
-    enum { THREADED_SYMBOLS = 24 };
+    enum { THREADED_SYMBOLS = 24, THREADED_SIZE = 6 };
     AUTO(bordered) b;
     bordered_init(&b, system, drivers, output);
     msd_error second;
     determinant_pair d = {system, NULL, &b.matrix, y->num, {MSD_OK, MSD_OK}, {error, &second}};
-    work_on_each(expand_one, &d, 2, y->ring->count >= THREADED_SYMBOLS);
+    work_on_each(expand_one, &d, 2,
+                 y->ring->count >= THREADED_SYMBOLS && system->size >= THREADED_SIZE);
     const msd_status status = d.statuses[0] ? d.statuses[0] : d.statuses[1];
     if (!status) {
         fmpz_mpoly_mul(y->den, d.below->num, b.divisor.num, y->ring->ctx);
