@@ -297,7 +297,7 @@ static void name_angles(definition *d, const expr *e)
 {
     for (const expr *operand = e->first; operand; operand = operand->next)
         name_angles(d, operand);
-    const expr *alone = e->kind == EXPR_CALL && function_get(e->value)->periodic
+    const expr *alone = e->kind == EXPR_CALL && e->first && function_get(e->value)->periodic
                             ? expr_without_sign(e->first)
                             : NULL;
     symbol *s = alone && alone->kind == EXPR_NAME ? &d->symbols[alone->value] : NULL;

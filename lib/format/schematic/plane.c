@@ -94,7 +94,7 @@ static grip draw_rods(scene *s, const point *p)
     memset(s->left_out, 0, (size_t)s->d->symbol_count);
     spot end = spot_of(s, p, false);
     for (slong i = order.count - 1; i >= FLINT_MAX(order.count - MOST_RODS, 0); i--) {
-        double *angle = s->now.values + order.names[i], kept = *angle, bearings[2];
+        double *angle = s->now.values + order.names[i], kept = *angle, bearings[2] = {0, 0};
         s->left_out[order.names[i]] = true;
         s->now.left_out = s->left_out;
         const spot joint = spot_of(s, p, false);

@@ -251,10 +251,13 @@ static bool eigenpairs_densely(double *squares, double *shapes, const factors *x
 static bool take_fast_modes(double *values, factors *x, const structure *s)
 {
     const int n = (int)s->size;
-    AUTO_FREE double *squares = NEW(double, n), *shapes = NEW(double, (slong)n *n);
+    AUTO_FREE double *squares = NEW(double, n);
+    double *shapes = NEW(double, (slong)n *n);
     const bool banded = eigenpairs_along_band(squares, shapes, x, s);
-    if (!banded && !eigenpairs_densely(squares, shapes, x, n))
+    if (!banded && !eigenpairs_densely(squares, shapes, x, n)) {
+        memory_free(shapes);
         return false;
+    }
     int slow = n;
     while (slow > 1 && squares[slow - 1] > fmax(FAST_SHARE * squares[n - 1], TINY))
         slow--;
@@ -273,9 +276,8 @@ static bool take_fast_modes(double *values, factors *x, const structure *s)
         values[k] = 1 / sqrt(squares[k]);
         cblas_dscal(n, values[k], shapes + (slong)k * n, 1);
     }
-    double *mass_factor = x->f;
+    memory_free(x->f);
     x->f = shapes;
-    shapes = mass_factor;
     return true;
 }
 
