@@ -55,7 +55,7 @@ static int middle_symbol(const fmpz_mpoly_t p, const ring *r)
     int used = 0, middle = 1;
     for (int v = 1; v < r->count; v++)
         used += degrees[v] > 0;
-    for (int left = (used + 1) / 2; left > 0; middle++)
+    for (int left = used / 2; left > 0; middle++)
         left -= degrees[middle] > 0;
     return middle;
 }
@@ -86,6 +86,12 @@ bool ld_formula_init(ld_formula *f, const fmpz_mpoly_t p, slong shift, const rin
                 *monomial = extend_monomial(f, &links, *monomial, v);
         }
     }
+    for (slong i = f->count - 1; i >= 0; i--) {
+        ld_term *t = &f->terms[i];
+        const bool shares =
+            i + 1 < f->count && t[1].power == t->power && t[1].monomials[0] == t->monomials[0];
+        t->siblings = shares ? t[1].siblings + 1 : 1;
+    }
     sort_monomials(f, total_degree);
     return true;
 }
@@ -108,19 +114,26 @@ void ld_formula_substitute(ld_poly *p, const ld_formula *f, const long double *s
     p->degree = f->degree;
     for (slong k = 0; k <= f->degree; k++)
         p->a[k] = p->error[k] = 0;
-    for (slong i = 0; i < f->count;) {
-        const int power = f->terms[i].power;
-        long double sum = p->a[power], sizes = 0, sums = 0;
-        for (; i < f->count && f->terms[i].power == power; i++) {
-            const ld_term *t = &f->terms[i];
-            const long double value =
-                t->coefficient * (products[t->monomials[0]] * products[t->monomials[1]]);
-            sum += value;
-            sizes += fabsl(value);
-            sums += fabsl(sum);
+    for (const ld_term *t = f->terms, *end = t + f->count; t < end;) {
+        const int power = t->power;
+        long double sum = 0, sizes = 0, sums = 0;
+        while (t < end && t->power == power) {
+            const long double *shared = &products[t->monomials[0]];
+            const int count = t->siblings;
+            long double part = 0, size = 0;
+            for (const ld_term *last = t + count; t < last; t++) {
+                const long double value = t->coefficient * products[t->monomials[1]];
+                part += value;
+                size += fabsl(value);
+            }
+            sum += part * *shared;
+            size *= fabsl(*shared);
+            sizes += size;
+            /* Each addition rounds by half an epsilon of a partial sum. */
+            sums += fabsl(sum) + size * ((double)(count - 1) / 2);
         }
         p->a[power] = sum;
-        p->error[power] += sizes * f->rounding + sums * LDBL_EPSILON;
+        p->error[power] = sizes * f->rounding + sums * LDBL_EPSILON;
     }
 }
 

@@ -20,11 +20,12 @@ typedef struct {
 } ld_monomial;
 
 /* The symbols are split in two halves, with a monomial of each, since few of those make many
- * terms. */
+ * terms. Terms that share a power and a first monomial are next to each other. */
 typedef struct {
     long double coefficient;
     int monomials[2];
-    int power; /* of s */
+    int power;    /* of s */
+    int siblings; /* how many from this one on share those two */
 } ld_term;
 
 /* A polynomial in s and the symbols, laid out for evaluation. Start from {0}. */

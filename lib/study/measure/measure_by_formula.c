@@ -132,12 +132,25 @@ static bool plan_gain(formula_plan *plan, const msd_system *system)
     return fits;
 }
 
+/* Whether an element's value is a positive multiple of one of the last few. */
+static bool repeats_a_sign(const msd_system *system, slong index)
+{
+    enum { LOOKED_AT = 12 };
+    LOCAL_RATFN(multiple, system_ring(system));
+    for (slong i = FLINT_MAX(index - LOOKED_AT, 0); i < index; i++) {
+        ratfn_div(&multiple, &system->elements[i].value, &system->elements[index].value);
+        if (ratfn_is_constant(&multiple) && ratfn_sign(&multiple) > 0)
+            return true;
+    }
+    return false;
+}
+
 static bool plan_guards(formula_plan *plan, const msd_system *system)
 {
     const ring *r = system_ring(system);
     bool fits = true;
     for (slong i = 0; i < system->element_count; i++)
-        if (!ratfn_is_constant(&system->elements[i].value))
+        if (!ratfn_is_constant(&system->elements[i].value) && !repeats_a_sign(system, i))
             fits &=
                 ratio_init(APPEND(plan->elements, plan->element_count), &system->elements[i].value);
     for (slong i = 0; i < system->binding.divisors.count; i++)
