@@ -237,8 +237,22 @@ static void run_steps(power_series *rows, const program *p, slong first, slong e
     }
 }
 
+/* The same where every step is a sum. */
+static inline void run_sums(power_series *rows, const program *p, int k)
+{
+    power_series *own = rows + p->states + p->variable_count;
+    const weighted_node *addends = p->addends;
+    for (const program_step *s = p->steps, *end = s + p->step_count; s < end; addends += s++->count)
+        own++->c[k] = weighted_sum(rows, addends, s->count, k) + (k ? 0 : s->constant);
+}
+
 void program_run(power_series *rows, const program *p, int k)
 {
+    if (p->is_linear) {
+        if (p->step_count)
+            run_sums(rows, p, k);
+        return;
+    }
     run_steps(rows, p, 0, p->group_ends[k ? STEPS_BEFORE : STEPS_MATRIX], k);
     if (p->implicit.count == 0)
         return;

@@ -127,13 +127,15 @@ static inline double weighted_sum(const power_series *rows, const weighted_node 
 /* Even and odd terms are summed side by side, which halves the wait. */
 static inline double series_at(const power_series *s, int degree, double x)
 {
-    const double square = x * x;
-    double even = 0, odd = 0;
-    for (int k = degree | 1; k > 1; k -= 2) {
-        odd = odd * square + (k <= degree ? s->c[k] : 0);
-        even = even * square + s->c[k - 1];
+    if (degree < 2)
+        return s->c[0] + x * (degree ? s->c[1] : 0);
+    const double square = x * x, *c = s->c + (degree & ~1);
+    double even = c[0], odd = degree % 2 ? c[1] : 0;
+    for (c -= 2; c > s->c; c -= 2) {
+        odd = odd * square + c[1];
+        even = even * square + c[0];
     }
-    return s->c[0] + x * ((degree > 0 ? s->c[1] : 0) + x * (even + x * odd));
+    return s->c[0] + x * (s->c[1] + x * (even + x * odd));
 }
 
 /* Its slope at x, for a degree of 1 or more. */

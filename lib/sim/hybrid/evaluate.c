@@ -76,7 +76,8 @@ msd_status engine_choose_configuration(hybrid *h)
 
 static void evaluate_rest(hybrid *h, const program *p, double offset)
 {
-    sources_load(h->scratch, &h->sources, p, h->t, offset, 0);
+    if (p->variable_count)
+        sources_load(h->scratch, &h->sources, p, h->t, offset, 0);
     program_run(h->scratch, p, 0);
 }
 
@@ -131,8 +132,9 @@ void engine_expand_to(hybrid *h, int order)
     for (int k = 0; k < order; k++) {
         const double inverse = 1.0 / (k + 1);
         program_run(rows, p, k);
-        for (slong i = 0; i < p->states; i++)
-            rows[i].c[k + 1] = rows[p->results[i]].c[k] * inverse;
+        const int *rate = p->results;
+        for (power_series *state = rows, *end = rows + p->states; state < end; state++)
+            state->c[k + 1] = rows[*rate++].c[k] * inverse;
     }
     if (h->configuration->guard_count || h->m->delay_count)
         program_run(rows, p, order);
