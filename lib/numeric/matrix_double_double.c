@@ -84,6 +84,10 @@ void dd_matrix_multiply_add(dd_matrix *result, const dd_matrix *a, const dd_matr
     else
         multiply_by_blas(&product, a, b);
     for (slong i = 0; i < n * n; i++) {
+        if (product.high[i] == 0 && product.low[i] == 0 && a->high[i] == 0) {
+            result->high[i] = result->low[i] = 0;
+            continue;
+        }
         double sum = product.high[i] + weight * a->high[i];
         double rest = sum_error(product.high[i], weight * a->high[i], sum) + product.low[i] +
                       weight * a->low[i];

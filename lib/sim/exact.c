@@ -64,7 +64,7 @@ static double next_event(runner *r)
     return end;
 }
 
-bool runner_coast(runner *r, double to)
+bool runner_is_steady(const runner *r, double to)
 {
     bool steady = r->method == &METHOD_EXACT && r->propagator.method == &EXPM_IN_DOUBLES;
     const double end = just_after(to);
@@ -73,12 +73,7 @@ bool runner_coast(runner *r, double to)
         steady = input_source_degree(&r->input_sources[i]) == 0 && !p->broken && p->from < r->t &&
                  p->to > end;
     }
-    if (!steady)
-        return false;
-    r->propagator.method->advance(&r->now, &r->propagator, r->dt);
-    r->t = to;
-    r->counts.steps++;
-    return true;
+    return steady;
 }
 
 static void peek(runner *r, double offset)

@@ -7,6 +7,8 @@
 #include <cblas.h>
 #include <math.h>
 
+enum { WORTH_BLAS = 64 };
+
 void propagator_init(propagator *f, const dynamics *d)
 {
     *f = (propagator){&EXPM_IN_DOUBLES, d, .base = ldexp(1, -2 - ilogb(fmax(d->norm, TINY_FACTOR))),
@@ -108,20 +110,25 @@ static void add_power(propagator *f)
     *APPEND(f->expm_powers, f->power_count) = e;
 }
 
+/* The derivatives of a steady input are zero, and are passed over. */
+static slong count_used(const propagator_state *s, const dynamics *d)
+{
+    slong used = d->size;
+    while (used > d->states && s->z[used - 1] == 0)
+        used--;
+    return used;
+}
+
 static void apply_power(propagator_state *s, propagator *f, slong doublings)
 {
     while (f->power_count <= doublings)
         add_power(f);
     const slong n = f->d->size;
-    enum { WORTH_BLAS = 64 };
     const double *e = f->expm_powers[doublings];
     if (n >= WORTH_BLAS)
         cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)n, (int)n, 1, e, (int)n, s->z, 1, 0,
                     f->scratch, 1);
-    /* The derivatives of a steady input are zero, and are passed over. */
-    slong used = n;
-    while (used > f->d->states && s->z[used - 1] == 0)
-        used--;
+    const slong used = count_used(s, f->d);
     for (slong i = 0; i < used && n < WORTH_BLAS; i++) {
         /* Below the states, M and so each power is upper triangular. */
         double sum = 0;
@@ -131,6 +138,50 @@ static void apply_power(propagator_state *s, propagator *f, slong doublings)
     }
     for (slong i = 0; i < used; i++)
         s->z[i] += f->scratch[i];
+}
+
+enum { LANES = 2 };
+typedef double lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double))));
+
+/* The matrix has its rows in groups of LANES, and each group by columns. */
+static inline void multiply_in_lanes(lanes *product, const lanes *matrix, slong groups,
+                                     const double *z, slong columns)
+{
+    for (slong g = 0; g < groups; g++) {
+        lanes sum = {0};
+        for (slong j = 0; j < columns; j++)
+            sum += *matrix++ * z[j];
+        product[g] = sum;
+    }
+}
+
+bool propagator_repeat(double *rows, slong stride, slong count, propagator_state *s,
+                       const propagator *f, double dt, const size_t *outputs, slong output_count)
+{
+    const dynamics *d = f->d;
+    if (dt != f->usual_step || d->size >= WORTH_BLAS || output_count >= WORTH_BLAS)
+        return false;
+    const slong used = count_used(s, d), state_groups = (d->states + LANES - 1) / LANES,
+                output_groups = (output_count + LANES - 1) / LANES;
+    AUTO_FREE lanes *power = NEW(lanes, (state_groups + output_groups) * used + 1);
+    lanes *readings = power + state_groups * used, product[WORTH_BLAS / LANES] = {0};
+    for (slong i = 0; i < d->states; i++)
+        for (slong j = 0; j < used; j++)
+            power[i / LANES * used + j][i % LANES] =
+                f->expm_powers[f->usual_power][i * d->size + j];
+    for (slong k = 0; k < output_count; k++)
+        FOR_ROW (e, &d->readings, (slong)outputs[k])
+            if (e->column < used)
+                readings[k / LANES * used + e->column][k % LANES] = e->value;
+    for (double *row = rows; row < rows + count * stride; row += stride) {
+        multiply_in_lanes(product, power, state_groups, s->z, used);
+        for (slong i = 0; i < d->states; i++)
+            s->z[i] += ((const double *)product)[i];
+        multiply_in_lanes(product, readings, output_groups, s->z, used);
+        for (slong k = 0; k < output_count; k++)
+            row[k] = ((const double *)product)[k];
+    }
+    return true;
 }
 
 slong propagator_next_power(const propagator *f, double *dt)

@@ -63,6 +63,12 @@ void propagator_clear(propagator *f);
  * `horizon` needs. States made before this must be adopted. */
 msd_status propagator_prepare(propagator *f, double step, double horizon, msd_error *error);
 
+/* Takes `count` of the usual steps in doubles, with the inputs steady, and after each writes those
+ * outputs to a row. False, with nothing done, if `dt` is not the usual step or the model is large.
+ */
+bool propagator_repeat(double *rows, slong stride, slong count, propagator_state *s,
+                       const propagator *f, double dt, const size_t *outputs, slong output_count);
+
 /* A new state is at the start, with the inputs at zero. */
 void propagator_state_init(propagator_state *s, const propagator *f);
 void propagator_state_clear(propagator_state *s, const propagator *f);

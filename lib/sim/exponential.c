@@ -38,8 +38,9 @@ static void start_double_double(exponential *e, const sparse_matrix *rates)
             arb_sub(entry, entry, high, 128);
             x.low[i * e->n + t->column] = ball_to_double(entry);
         }
-    /* The far end of a chain of n states first moves in term n. */
-    for (slong k = SERIES_TERMS + (e->n <= DD_SMALL ? e->n : 0); k >= 1; k--)
+    /* The far end of a chain of n states first moves in term n, and ten more give it a double's
+     * digits. */
+    for (slong k = FLINT_MAX(SERIES_TERMS, e->n <= DD_SMALL ? e->n + 10 : 0); k >= 1; k--)
         dd_matrix_multiply_add(&e->in_pairs, &x, &e->in_pairs, 1, (double)k);
 }
 

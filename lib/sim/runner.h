@@ -107,8 +107,8 @@ static inline double runner_output(const runner *r, const propagator_state *s, s
 
 /* The time of a row, as the decimal that one would expect. */
 double runner_row_time(const runner *r, double row);
-/* exact.c: steps to the next row if every input holds still across it, and says whether it did. */
-bool runner_coast(runner *r, double to);
+/* exact.c: whether every input holds still up to then, so that only the propagator need move. */
+bool runner_is_steady(const runner *r, double to);
 
 /* Puts the inputs at the present time into `r->now`, and fails if one is not finite. */
 msd_status runner_read_inputs(runner *r, msd_error *error);

@@ -104,19 +104,22 @@ def _argument(declared: str) -> tuple[Any, Callable[[Any], Any]]:
     return _NUMBERS.get(declared, ctypes.c_int), converters.get(declared, _size)
 
 
-def _take(address: int | None, declared: str) -> Any:
-    if (
-        not address
-        or declared == "msd_scenario *"
-        or not declared.startswith(("char", "const char", "msd_"))
-    ):
-        return address
-    if declared.startswith("msd_"):
-        return Handle(address, declared.split()[0])
+def _own_text(address: int) -> str:
     text = ctypes.string_at(address).decode(errors="replace")
-    if declared.startswith("char"):
-        _free_function("msd_string")(address)
+    _free_function("msd_string")(address)
     return text
+
+
+def _result(declared: str) -> tuple[Any, Callable[[Any], Any]]:
+    """The type of a returned pointer, and what to make of one that is not NULL."""
+    if declared == "const char *":
+        return ctypes.c_char_p, lambda text: text.decode(errors="replace")
+    if declared.startswith("char"):
+        return ctypes.c_void_p, _own_text
+    if declared.startswith("msd_") and declared != "msd_scenario *":
+        kind = declared.split()[0]
+        return ctypes.c_void_p, lambda address: Handle(address, kind)
+    return ctypes.c_void_p, int
 
 
 def _bind(name: str) -> Callable[..., Any]:
@@ -133,23 +136,32 @@ def _bind(name: str) -> Callable[..., Any]:
     arguments = [_argument(kind) for kind in declared]
     function = _SHARED[name]
     function.argtypes = [kind for kind, _ in arguments]
-    function.restype = ctypes.c_void_p if "*" in returned else _NUMBERS.get(returned, ctypes.c_int)
+    pointer, take = _result(made or returned)
+    function.restype = pointer if "*" in returned else _NUMBERS.get(returned, ctypes.c_int)
     converters = [convert for _, convert in arguments[bool(made) : len(arguments) - can_fail]]
 
-    plain = not can_fail and "*" not in returned
+    def call_plain(*given: Any) -> Any:
+        return function(*map(operator.call, converters, given))
 
-    def call(*given: Any) -> Any:
-        values = map(operator.call, converters, given)
-        if plain:
-            return function(*values)
-        if not can_fail:
-            return _take(function(*values), returned)
-        failure, result = Failure(), ctypes.c_void_p()
-        if function(*([ctypes.byref(result)] if made else []), *values, ctypes.byref(failure)):
+    def call_for_pointer(*given: Any) -> Any:
+        found = function(*map(operator.call, converters, given))
+        return None if found is None else take(found)
+
+    def call_checked(*given: Any) -> None:
+        failure = Failure()
+        if function(*map(operator.call, converters, given), ctypes.addressof(failure)):
             raise Error.of(failure)
-        return _take(result.value, made) if made else None
 
-    return call
+    def call_to_make(*given: Any) -> Any:
+        failure, result = Failure(), ctypes.c_void_p()
+        values = map(operator.call, converters, given)
+        if function(ctypes.addressof(result), *values, ctypes.addressof(failure)):
+            raise Error.of(failure)
+        return take(result.value) if result.value else None
+
+    if can_fail:
+        return call_to_make if made else call_checked
+    return call_for_pointer if "*" in returned else call_plain
 
 
 class _Library:

@@ -161,7 +161,8 @@ def read_table(table: Handle) -> dict[str, np.ndarray]:
     names = listed(lib.table_column_name, table)
     rows = np.empty((lib.table_row_count(table), len(names)))
     lib.table_read(rows, ctypes.byref(ctypes.c_size_t()), table, len(rows))
-    return dict(zip(names, np.ascontiguousarray(rows.T), strict=True))
+    # Each column is an array of its own, so that keeping one does not keep the rest.
+    return {name: rows[:, k].copy() for k, name in enumerate(names)}
 
 
 class Bode(Record):

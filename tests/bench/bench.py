@@ -73,10 +73,14 @@ def measure(*command: object, inside: bool = False) -> Run:
     return Run(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs), output)
 
 
-def python_peer(python: str, module: str, *job: object) -> Run:
+def require_module(python: str, module: str) -> None:
     if not shutil.which(python) or subprocess.run([python, "-c", f"import {module}"],
                                                   capture_output=True, check=False).returncode:
         raise Skipped(module)
+
+
+def python_peer(python: str, module: str, *job: object) -> Run:
+    require_module(python, module)
     return measure(python, Path(__file__).resolve().with_name("peers.py"), *job, inside=True)
 
 
@@ -207,13 +211,15 @@ def against_control(car: Path) -> Outcome:
 
 
 def module_against_control(car: Path) -> Outcome:
-    theirs = python_peer(CONTROL_PYTHON, "control", "control_steps")
-    ours = python_peer(CONTROL_PYTHON, "msd", "module_steps", car)
-    return Outcome(ours, theirs, all(abs(a - b) < 1e-8 for a, b in zip(ours.json()["answer"], theirs.json()["answer"])))
+    """Both times are from one process, which is the last that was run."""
+    both = python_peer(CONTROL_PYTHON, "control, msd", "steps_in_turn", car)
+    ours, theirs, their_seconds = both.json()["answer"]
+    return Outcome(Run(both.json()["seconds"], both.megabytes, both.output), Run(their_seconds, both.megabytes, both.output),
+                   all(abs(a - b) < 1e-8 for a, b in zip(ours, theirs, strict=True)))
 
 
 def imports() -> Outcome:
-    python_peer(CONTROL_PYTHON, "control, msd", "control_steps")
+    require_module(CONTROL_PYTHON, "control, msd")
     return Outcome(measure(CONTROL_PYTHON, "-c", "import msd"), measure(CONTROL_PYTHON, "-c", "import control"), True)
 
 

@@ -187,31 +187,25 @@ def control_sweep(points: str) -> Result:
     return found, time.perf_counter() - start
 
 
-def repeated_steps(step: Any) -> Result:
-    """The last of 200 responses, each with another damper. Both sides first run for half a second,
-    since the threads that NumPy's BLAS starts on import spin for longer than msd's 200 take."""
+def steps_in_turn(path: str) -> Result:
+    """Each side gives 600 responses, each with another damper. They take turns at 200 of them,
+    so that both meet the machine in the same state. The answer also holds the peer's time."""
+    import control
+    import msd
     import numpy
 
-    times = numpy.linspace(0, 10, 1000)
-    warm = time.perf_counter() + 0.5
-    while time.perf_counter() < warm:
-        step(350, times)
-    start = time.perf_counter()
-    bodies = [step(bs, times) for bs in range(400, 600)]
-    return bodies[-1].tolist(), (time.perf_counter() - start) / len(bodies)
-
-
-def control_steps() -> Result:
-    import control
-
-    return repeated_steps(lambda bs, t: control.step_response(control.tf(*quarter_car(bs, 80000)), t).outputs)
-
-
-def module_steps(path: str) -> Result:
-    import msd
-
-    car = msd.load(path)
-    return repeated_steps(lambda bs, t: car.set(bs=bs).step(t)["body"])
+    car, times = msd.load(path), numpy.linspace(0, 10, 1000)
+    sides = [lambda bs: car.set(bs=bs).step(times)["body"],
+             lambda bs: control.step_response(control.tf(*quarter_car(bs, 80000)), times).outputs]
+    seconds, last = [0.0, 0.0], [[], []]
+    for first, end in (380, 400), (400, 600), (600, 800), (800, 1000):
+        for k, step in enumerate(sides):
+            start = time.perf_counter()
+            bodies = [step(bs) for bs in range(first, end)]
+            # The first turn only warms up.
+            seconds[k] += (time.perf_counter() - start) / 600 * (first >= 400)
+            last[k] = bodies[-1].tolist()
+    return [*last, seconds[1]], seconds[0]
 
 
 def page_slider(path: str) -> Result:
@@ -337,7 +331,7 @@ if __name__ == "__main__":
         job.__name__: job
         for job in (sympy_transfer, numpy_poles, scipy_modes, scipy_frequency, scipy_step, control_sweep,
                     sympy_links, scipy_riccati, scipy_motion, scipy_spectrum, control_peaks, control_frequency,
-                    scipy_lattice, numpy_tolerances, numpy_log, control_steps, module_steps, page_slider)
+                    scipy_lattice, numpy_tolerances, numpy_log, steps_in_turn, page_slider)
     }
     answer, seconds = jobs[sys.argv[1]](*sys.argv[2:])
     print(json.dumps({"answer": answer, "seconds": seconds}))

@@ -1,13 +1,17 @@
 /* A run as a table. */
 #include "study/simulation/simulation.h"
 
+enum { ROWS_AT_ONCE = 64 };
+
 typedef struct {
     simulation_run run;
     /* The energies are integrals, so a second run follows the whole motion beside the rows. */
     bool energy;
     simulation_run traced;
     motion motion;
-    double *row;
+    double *rows; /* those from `first` up to `end` have been made */
+    size_t first, end;
+    slong width;
     bool overflowed;
 } row_source;
 
@@ -28,21 +32,31 @@ static msd_status produce(const double **row, void *state, size_t index, msd_err
 {
     row_source *s = state;
     simulation_run *r = &s->run;
-    TRY(run_to_row(s->row + 1, r, index, error));
-    const double t = s->row[0] = r->runner.t;
+    if (index >= s->end) {
+        slong count = (slong)FLINT_MIN(r->row_count - index, ROWS_AT_ONCE);
+        if (!run_coast(s->rows, s->width, r, index, count)) {
+            TRY(run_to_row(s->rows + 1, r, index, error));
+            s->rows[0] = r->runner.t;
+            count = 1;
+        }
+        s->first = index;
+        s->end = index + (size_t)count;
+    }
+    double *cells = s->rows + (index - s->first) * (size_t)s->width;
+    const double t = cells[0];
     if (s->energy)
-        TRY(add_energies(s->row + 1 + r->outputs.count + r->inputs.count, s, t, error));
+        TRY(add_energies(cells + 1 + r->outputs.count + r->inputs.count, s, t, error));
     for (slong k = 1; k <= r->outputs.count && !s->overflowed; k++)
-        if (isnan(s->row[k]) && !msd_system_is_linear(r->system))
+        if (isnan(cells[k]) && !msd_system_is_linear(r->system))
             return FAIL(error, MSD_INVALID,
                         "at t = %.9g '%s' is outside a function's domain, or divides zero by zero",
                         t, msd_system_output_name(r->system, r->outputs.items[k - 1]));
-        else if ((s->overflowed = !isfinite(s->row[k])))
+        else if ((s->overflowed = !isfinite(cells[k])))
             model_warn(r->system->model, NOWHERE, "an output overflows or is undefined at t = %g",
                        t);
     if (index + 1 == r->row_count)
         run_finish(r);
-    *row = s->row;
+    *row = cells;
     return MSD_OK;
 }
 
@@ -52,7 +66,7 @@ static void release(void *state)
     motion_clear(&s->motion);
     run_clear(&s->traced);
     run_clear(&s->run);
-    memory_free(s->row);
+    memory_free(s->rows);
 }
 
 msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulation, msd_error *error)
@@ -88,6 +102,7 @@ msd_status msd_simulation_run(msd_table **table, const msd_simulation *simulatio
                           .reduced_order = s->run.reduced_order};
     table_add_column(*table, "t", COLUMN_TIME);
     run_name_columns(*table, &s->run, s->energy);
-    s->row = NEW(double, (*table)->column_count);
+    s->width = (*table)->column_count;
+    s->rows = NEW(double, ROWS_AT_ONCE * s->width);
     return MSD_OK;
 }

@@ -91,18 +91,39 @@ msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *e
 {
     runner *now = &r->runner;
     const double to = r->times ? r->times[row] : runner_row_time(now, (double)row);
-    const bool coasts = !r->times && row >= 2 && runner_coast(now, to);
-    if (!coasts) {
+    if (!r->times && row >= 2 && runner_is_steady(now, to)) {
+        now->propagator.method->advance(&now->now, &now->propagator, now->dt);
+        now->t = to;
+        now->counts.steps++;
+    } else {
         if (r->times ? to > 0 : row > 0)
             TRY(now->method->advance(now, to, r->times ? to - now->t : now->dt, error));
         TRY(runner_read_inputs(now, error));
     }
     FOR_EACH (const size_t, k, r->readings.items, r->readings.count)
-        *cells++ = coasts ? sparse_dot(&now->d.readings, (slong)*k, now->now.z)
-                          : runner_output(now, &now->now, (slong)*k);
+        *cells++ = runner_output(now, &now->now, (slong)*k);
     FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)
         *cells++ = now->now.z[now->d.places[*k].first];
     return MSD_OK;
+}
+
+bool run_coast(double *rows, slong width, simulation_run *r, size_t first, slong count)
+{
+    runner *now = &r->runner;
+    const double to = runner_row_time(now, (double)first + (double)count - 1);
+    if (r->times || first < 2 || !runner_is_steady(now, to) ||
+        !propagator_repeat(rows + 1, width, count, &now->now, &now->propagator, now->dt,
+                           r->readings.items, r->readings.count))
+        return false;
+    for (slong i = 0; i < count; i++) {
+        double *cells = rows + i * width + 1 + r->readings.count;
+        rows[i * width] = runner_row_time(now, (double)first + (double)i);
+        FOR_EACH (const size_t, k, r->inputs.items, r->inputs.count)
+            *cells++ = now->now.z[now->d.places[*k].first];
+    }
+    now->t = to;
+    now->counts.steps += (size_t)count;
+    return true;
 }
 
 static void add_signal_column(msd_table *table, const definition *d, int name, column_role role)

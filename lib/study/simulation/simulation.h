@@ -49,6 +49,10 @@ void run_clear(simulation_run *r);
 /* Moves on to a row, and writes its outputs and inputs. */
 msd_status run_to_row(double *cells, simulation_run *r, size_t row, msd_error *error);
 
+/* The same for several rows at once, each with its time first. False, with nothing done, unless the
+ * model is small and its inputs are steady across them. */
+bool run_coast(double *rows, slong width, simulation_run *r, size_t first, slong count);
+
 /* Adds the columns that follow the time. */
 void run_name_columns(msd_table *table, const simulation_run *r, bool energy);
 
